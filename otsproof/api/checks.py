@@ -10,6 +10,7 @@ from otsproof.model.errors import at
 from otsproof.model.numbers import whole
 from otsproof.proofs.lean import recorded
 from otsproof.report.document import Code, Document, Grid, Heading, to_html, to_text
+from otsproof.report.pages import folder_of
 from otsproof.report.papers import write_report
 from otsproof.search.runner import all_cores
 
@@ -81,7 +82,7 @@ class Checks(Mapping[str, ClaimResult]):
 
     def report(self, folder: FilePath) -> None:
         """Write the index, the errata, and each claim's page and certificate."""
-        write_report(folder, self._verdicts)
+        write_report(folder_of(folder), self._verdicts)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -14,7 +14,8 @@ from otsproof.engine import draws
 from otsproof.engine.estimates.classes import minimax_work, sorted_training_sets
 from otsproof.engine.estimates.extras import chances_work
 from otsproof.engine.minimax import Optimal, Solution, check, solve
-from otsproof.formats.files import FilePath, write_whole
+from otsproof.formats.files import FilePath
+from otsproof.formats.outputs import write_whole
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.model.core import Training
 from otsproof.model.errors import InputError

@@ -9,7 +9,7 @@ from otsproof.formats.files import FilePath
 from otsproof.model.errors import InputError
 from otsproof.report import plots
 from otsproof.report.document import Document, Heading, Picture, to_html, to_text
-from otsproof.report.pages import page_files, write_files
+from otsproof.report.pages import page_files, page_of, picture_name, write_files
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,13 +49,10 @@ class Result:
 
     def report(self, path: FilePath) -> Path:
         """Write a markdown page and its picture: to `path` if that ends in .md, else into it."""
-        page = Path(path) if Path(path).suffix == ".md" else Path(path, "README.md")
-        stem = "".join(c if c.isalnum() and c.isascii() else "-" for c in page.stem)
+        page = page_of(path)
         document = [
-            Picture(f"{stem}-{b.name}".removeprefix("README-"), b.caption, b.draw)
-            if isinstance(b, Picture)
-            else b
+            Picture(picture_name(page, b.name), b.caption, b.draw) if isinstance(b, Picture) else b
             for b in (Heading(self._title, 1), *self._preamble(), *self._table(), *self._document())
         ]
-        write_files(page.parent, page_files(page.stem, document))
+        write_files(page.parent, page_files(page.stem, document, page.suffix))
         return page

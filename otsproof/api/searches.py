@@ -13,7 +13,8 @@ from otsproof.conjectures.conjecture import Conjecture, space_of
 from otsproof.conjectures.space import Space
 from otsproof.conjectures.statement import Condition
 from otsproof.engine.forms.powers import NoForm
-from otsproof.formats.files import FilePath, write_whole
+from otsproof.formats.files import FilePath
+from otsproof.formats.outputs import write_whole
 from otsproof.formats.problem import Problem, learners_of, model_of, named_learner
 from otsproof.language import printing
 from otsproof.language.evaluation import MAX_SIZE, evaluate

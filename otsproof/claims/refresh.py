@@ -15,7 +15,7 @@ from otsproof.claims.claim import Claim
 from otsproof.claims.necessity import space_without
 from otsproof.claims.questions import QUESTIONS, Question
 from otsproof.conjectures.space import Space
-from otsproof.formats.files import write_whole
+from otsproof.formats.outputs import write_whole
 from otsproof.formats.schema import Json
 from otsproof.proofs import papers
 from otsproof.search.course import search

@@ -43,23 +43,6 @@ def _tell(line: str) -> None:
     print(line, file=sys.stderr, flush=True)
 
 
-def _check_outputs(options: Namespace) -> None:
-    """Refuse a file that cannot be written now, and not after the work is done."""
-    from otsproof.report.plots import format_of
-
-    given = [getattr(options, flag, None) for flag in ("plot", "out", "certificate")]
-    for path in map(Path, filter(None, given)):
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(
-                f"{path}: cannot be written: "
-                f"{'it is a folder' if path.is_dir() else 'no such folder'}"
-            )
-        if options.file and path.resolve() == Path(options.file).resolve():
-            raise InputError(f"{path}: this is the input file, so it is not overwritten")
-    if options.plot:
-        format_of(options.plot)
-
-
 def _write_outputs(result: Result, options: Namespace) -> None:
     if options.plot:
         result.plot(options.plot)
@@ -69,9 +52,10 @@ def _write_outputs(result: Result, options: Namespace) -> None:
 
 
 def _problem(options: Namespace) -> Problem:
+    from otsproof.cli.outputs import check_outputs
     from otsproof.formats.problem import Problem
 
-    _check_outputs(options)
+    check_outputs(options)
     problem = Problem.load(options.file, *map(vars(options).get, ("label", "feature")))
     if not options.at:
         return problem
@@ -113,7 +97,9 @@ def _from_file(spec: str) -> object:
 
 def check(options: Namespace) -> int:
     from otsproof.api.checks import run_checks
+    from otsproof.cli.outputs import check_outputs
 
+    check_outputs(options)
     checks = run_checks(options.claims, options.seed, options.jobs, options.lean, _tell)
     _print(checks, options)
     if options.report:
@@ -229,9 +215,10 @@ def minimax(options: Namespace) -> int:
 def search(options: Namespace) -> int:
     from otsproof.api import searches
     from otsproof.api.learners import from_python
+    from otsproof.cli.outputs import check_outputs
     from otsproof.conjectures.conjecture import Conjecture, space_of
 
-    _check_outputs(options)
+    check_outputs(options)
     if options.drop and not options.claim:
         raise InputError("--drop goes with --claim")
     if options.learner and options.claim:
@@ -272,7 +259,11 @@ def search(options: Namespace) -> int:
 
 
 def _not_written(path: str, what: str) -> None:
-    older = f"; {path} is an older file, and not from this search" if Path(path).is_file() else ""
+    from otsproof.formats.outputs import is_stream
+
+    older = ""
+    if Path(path).is_file() and not is_stream(path):
+        older = f"; {path} is an older file, and not from this search"
     _tell(f"Did not write {path}, as there is no {what}{older}")
 
 

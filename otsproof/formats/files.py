@@ -1,4 +1,4 @@
-"""Reading and writing files: TOML in, and any output written whole or not at all."""
+"""Reading text and TOML files, and turning keys into TOML."""
 
 import json
 import os
@@ -103,21 +103,3 @@ def to_toml(keys: Json) -> str:
             for key, value in table.items()
         )
     return text
-
-
-def write_whole(path: FilePath, content: str | bytes) -> None:
-    """Write a file so that an interruption or a full disk leaves the old one as it was."""
-    target = Path(path).resolve()
-    data = content.encode() if isinstance(content, str) else content
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        if target.exists() and not target.is_file():  # a device or a pipe is not ours to replace
-            target.write_bytes(data)
-            return
-        try:
-            scratch.write_bytes(data)
-            scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

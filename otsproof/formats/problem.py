@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from otsproof.formats.data import written
-from otsproof.formats.files import FilePath, read_keys, to_plain, to_toml, write_whole
+from otsproof.formats.files import FilePath, read_keys, to_plain, to_toml
 from otsproof.formats.kinds import KINDS
+from otsproof.formats.outputs import write_whole
 from otsproof.formats.reading import Reader
 from otsproof.formats.schema import Json, tidy
 from otsproof.formats.sheets import of_arrays

@@ -15,7 +15,7 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from otsproof.formats.files import write_whole
+from otsproof.formats.outputs import write_whole
 from otsproof.model.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]

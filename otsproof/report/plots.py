@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from otsproof.engine import cube
-from otsproof.formats.files import FilePath, write_whole
+from otsproof.formats.files import FilePath
+from otsproof.formats.outputs import write_whole
 from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError
 from otsproof.model.numbers import Num, brief
