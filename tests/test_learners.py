@@ -90,7 +90,7 @@ def test_a_declaration_changes_the_work_and_not_the_result(declare):
         return learner, calls
 
     (plain, many), (declared, few) = counted(), counted()
-    assert curve(LINE, declare(declared), 4) == curve(LINE, plain, 4)
+    assert curve(LINE, declare(declared), 5) == curve(LINE, plain, 5)
     assert len(few) * 3 < len(many)
 
 

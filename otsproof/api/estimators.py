@@ -21,6 +21,8 @@ MAX_REMEMBERED = 10**7
 
 
 class Estimator(Foreign):
+    first_trials = 4  # each trial needs new fits
+
     def __init__(self, estimator: Any, ignores_order: bool, name: str) -> None:
         self.template = _clone(estimator)
         self.kind = _kind(estimator)
@@ -81,7 +83,9 @@ class Fits:
         if d not in self.known:
             while len(self.known) * (model.n + 50) > MAX_REMEMBERED:
                 self.known.popitem(last=False)
-            self.known.update(self.ahead(self.fitter, model, d) if self.ahead else ())
+            is_trial = estimator.ignores_order and list(d) != sorted(d)  # of that declaration
+            if self.ahead and not is_trial:
+                self.known.update(self.ahead(self.fitter, model, d))
             if d not in self.known:
                 self.known[d] = self.fitter.fit(d)
         return self.known[d]

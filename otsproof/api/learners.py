@@ -17,7 +17,8 @@ F = TypeVar("F", bound=Callable[..., object])
 def ignores_order(learner: F) -> F:
     """Declare that a function's guess does not depend on the order of the training pairs.
 
-    It is then summed over counts, and is given the pairs sorted. This is not checked.
+    It is then summed over counts, and is given the pairs sorted. Some training sets are also tried
+    in other orders, and the function is refused if an answer changes.
 
     >>> from otsproof import Problem, curve
     >>> @ignores_order

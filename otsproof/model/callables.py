@@ -1,10 +1,13 @@
 """A user's Python function as a learner, with each of its answers checked."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from math import ceil, log
+from numbers import Real
+from random import Random
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -14,10 +17,14 @@ from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError, quoted
 from otsproof.model.forecasts import Forecast
 from otsproof.model.learners import Choices, Constant, Guess, Learner, mix
-from otsproof.model.numbers import brief, exact, unboxed
+from otsproof.model.numbers import brief, exact, nonzero, unboxed
 
 REPEATED, REPEATS, EVERY = 30, 5, 17
 """So many first questions are asked again so often, and after them one in so many."""
+POOLED_FROM = 8
+"""For trials of a declaration, training sets of so many pairs or more count as one size."""
+ROUNDING = Fraction(1, 10**6)
+"""Two floats are one answer, summed in two orders, if they differ by this share of the labels."""
 
 
 class LearnerError(InputError):
@@ -35,10 +42,39 @@ class Timing(NamedTuple):
     later: float
 
 
+class Trials:
+    """The seeded choice of the questions on which a learner's declarations are tried.
+
+    At each size the first questions all are, and later ones ever more rarely. So the trials are
+    spread over a whole job, and their number grows only as the logarithm of its length.
+    """
+
+    def __init__(self, first: int) -> None:
+        self.first, self.rng, self.questions = first, Random(0), Counter[int]()
+
+    def due(self, d: Training) -> bool:
+        size = min(len(d), POOLED_FROM)
+        self.questions[size] += 1
+        return self.rng.random() * self.questions[size] < self.first
+
+    def reordered(self, d: Training) -> Iterator[Training]:
+        yield d[::-1]
+        yield tuple(self.rng.sample(d, len(d)))
+
+    def repeated(self, d: Training) -> Iterator[Training]:
+        """The same pairs in the same order: each once, and with one of them many times."""
+        yield tuple(dict.fromkeys(d))
+        place = self.rng.randrange(len(d))
+        copies = self.rng.choice([1, 2, len(d) + 1, 30])
+        yield d[:place] + (d[place],) * copies + d[place:]
+
+
 class Foreign(Learner):
     """A learner that runs code from outside the product."""
 
     asked = 0
+    first_trials = 16
+    """So many first questions of each size are also asked on other orders and repeats."""
     can_declare: tuple[str, ...] = ("ignores_order",)
     timings: Mapping[int, Timing] = MappingProxyType({})
     """By the size of the training set, once it has been measured."""
@@ -52,14 +88,56 @@ class Foreign(Learner):
         raise NotImplementedError
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
-        """Some questions are asked again, to catch a learner that draws random numbers."""
+        """Some questions are asked again, to catch random numbers and false declarations."""
         guess, self.asked = self.checked_answer(model, d, q), self.asked + 1
-        now_and_then = 1 if self.asked % EVERY == 0 else 0
-        for _ in range(REPEATS if self.asked <= REPEATED else now_and_then):
+        if self.asked <= REPEATED:
+            self._ask_again(model, d, q, guess, REPEATS)
+        elif self.asked % EVERY == 0:
+            self._ask_again(model, d, q, guess, 1)
+        if d and self._has_declarations_in_use(model) and self._trials.due(d):
+            self._try_declarations(model, d, q, guess)
+        return guess
+
+    def _ask_again(self, model: Model, d: Training, q: int, guess: Guess, times: int) -> None:
+        for _ in range(times):
             if self.checked_answer(model, d, q) != guess:
                 hint = "to randomise, return a dict of probabilities"
                 raise self._error(model, d, q, f"gave two answers to one question; {hint}")
-        return guess
+
+    def _has_declarations_in_use(self, model: Model) -> bool:
+        """The reference engine uses no declaration, so its value is right even if one is false."""
+        return (self.ignores_order or self.ignores_repeats) and model.engine != "reference"
+
+    @cached_property
+    def _trials(self) -> Trials:
+        return Trials(self.first_trials)
+
+    def _try_declarations(self, model: Model, d: Training, q: int, guess: Guess) -> None:
+        others: dict[Training, str] = {}
+        if self.ignores_order:
+            others |= dict.fromkeys(self._trials.reordered(d), "order")
+        if self.ignores_repeats and model.design.repeats and _is_noise_free(model, d):
+            others |= dict.fromkeys(self._trials.repeated(d), "repeats")
+        others.pop(d, None)
+        for other, ignored in others.items():
+            if _possible(self.checked_answer(model, other, q)) == _possible(guess):
+                continue
+            first, second = (unboxed(self.answer(model, each, q)) for each in (d, other))
+            if _differ_by_rounding(model, first, second):
+                continue
+            self._ask_again(model, d, q, guess, 4 * REPEATS)
+            query = "" if self.chooses else f"\n  query: {model.inputs.names[q]}"
+            raise LearnerError(
+                f"learner {self.name} is declared to ignore {ignored}, but it does not; "
+                f"remove {self._declaration_of(ignored)}\n"
+                f"  training set: {model.spell_training(d)}, answer: {quoted(first)}\n"
+                f"  training set: {model.spell_training(other)}, answer: {quoted(second)}{query}"
+            )
+
+    def _declaration_of(self, ignored: str) -> str:
+        if ignored == "order" and self.ignores_repeats:
+            return "ignores_repeats, which declares that too, and any ignores_order"
+        return f"ignores_{ignored}"
 
     def checked_answer(self, model: Model, d: Training, q: int) -> Guess:
         try:
@@ -111,7 +189,11 @@ class Foreign(Learner):
         return Timing(last.first * growth, last.later * growth)
 
     def repeating(self, work: int) -> int:
-        return int(REPEATS * min(work, REPEATED * self._timing(0).later)) if self.timings else 0
+        if not self.timings:
+            return 0
+        again = REPEATS * min(work, REPEATED * self._timing(0).later)
+        trials = 4 * self.first_trials * sum(t.first for m, t in self.timings.items() if m)
+        return int(again + (self.ignores_order + self.ignores_repeats) * min(work, trials))
 
 
 class Function(Foreign):
@@ -166,6 +248,28 @@ def foreign(given: Foreign | Callable[..., object], name: str) -> Learner:
     learner = copy(given) if isinstance(given, Foreign) else kind(given, name)
     learner.name = name
     return learner
+
+
+def _is_noise_free(model: Model, d: Training) -> bool:
+    """Whether a function labels the inputs. Equal rows with different labels look like noise."""
+    if model.noise is not None or not model.nature.on_functions:
+        return False
+    pairs = {(model.inputs.values[x], y) for x, y in d}
+    return len(pairs) == len(dict(pairs))
+
+
+def _possible(guess: Guess) -> Guess:
+    return {value: chance for value, chance in guess.items() if nonzero(chance)}
+
+
+def _differ_by_rounding(model: Model, first: object, second: object) -> bool:
+    """A regressor that ignores order may still add its floats in the order of the pairs."""
+    if not (model.loss.on_numbers and (isinstance(first, float) or isinstance(second, float))):
+        return False
+    if not (isinstance(first, Real) and isinstance(second, Real)):
+        return False
+    scale = max(abs(exact(value)) for value in (first, second, *model.labels.values))
+    return bool(abs(exact(first) - exact(second)) <= ROUNDING * scale)
 
 
 def _distribution(answer: object, read: Callable[[object], Value]) -> Guess:
