@@ -4,6 +4,7 @@ No time is asserted: what is to be slow moves a clock of the test's own.
 """
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction as F
 
 import pytest
@@ -186,6 +187,7 @@ def test_formulas_are_estimated_by_their_degree(clock):
 def test_a_first_guess_that_is_too_high_refuses_nothing(clock, monkeypatch):
     def formula(parameters, model, learner, size):
         clock.now += 0.001
+        return size
 
     monkeypatch.setattr(formula_curves, "Formula", formula)
     assert len(curve(STEEP.replace(noise="p"), "gibbs", 7)) == 8
@@ -214,13 +216,22 @@ def test_or_are_refused_long_before_the_limit(slow_formulas, clock):
     assert clock.now < 30
 
 
-def test_a_formula_that_never_ends_is_interrupted(monkeypatch):
+@pytest.mark.parametrize("has_alarm", [True, False])
+def test_a_formula_that_never_ends_is_interrupted(monkeypatch, has_alarm):
     def formula(parameters, model, learner, size):
         while size:
             pass
+        return size
 
     monkeypatch.setattr(formula_curves, "Formula", formula)
+    monkeypatch.setattr(formula_curves, "has_alarm", lambda: has_alarm)
     monkeypatch.setattr(guard, "MAX_SECONDS", 0.5)
     assert "too long, and the limit is 0.5 s. The largest size that fits is 0" in refusal(
         curve, TWINS, upto=1
     )
+
+
+def test_formulas_are_the_same_in_a_thread_where_they_need_a_process():
+    with ThreadPoolExecutor(1) as threads:
+        cost = threads.submit(curve, TWINS, upto=1).result()[1]
+    assert (str(cost), cost.at(e=0.1)) == (str(curve(TWINS, upto=1)[1]), F(9, 50))

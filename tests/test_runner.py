@@ -169,13 +169,12 @@ def test_inline_work_leaves_sigterm_to_take_its_course(no_processes):
     assert ending_of(handler).results == [signal.SIG_DFL]
 
 
-def test_inline_the_time_is_kept_between_the_calls_of_a_learner(capsys):
-    lock, calls = threading.Lock(), []
+def test_inline_the_time_is_kept_between_the_calls_of_a_learner(capsys, no_processes):
+    calls = []
 
     def slow(training, query):
-        with lock:  # which cannot be sent to another process
-            calls.append(print("thinking"))
-            time.sleep(0.2)
+        calls.append(print("thinking"))
+        time.sleep(0.2)
         return 0
 
     found = falsify(Conjecture(inputs=3, learners={"mine": slow}, claim="mine(3) <= 1"), seconds=1)

@@ -30,6 +30,11 @@ class ClaimResult:
     lean: dict[str, str] | None = field(default=None, hash=False)
     """The `theorem`, its `statement`, and whether it was `checked` "now" or is "recorded"."""
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a ClaimResult is neither true nor false; read its .verdict or .as_expected"
+        )
+
 
 _STALE = (
     "The record of Lean's last check does not match the Lean sources, so it counts for nothing. "
@@ -79,6 +84,11 @@ class Checks(Mapping[str, ClaimResult]):
 
     def __len__(self) -> int:
         return len(self._results)
+
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "Checks is neither true nor false; read .as_expected, or a claim's .verdict"
+        )
 
     def report(self, folder: FilePath) -> None:
         """Write the index, the errata, and each claim's page and certificate."""

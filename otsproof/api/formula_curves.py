@@ -1,18 +1,25 @@
-"""Curves of formulas, size by size and against the clock: no count foretells what they take."""
+"""Curves of formulas, size by size and against the clock: no count foretells what they take.
 
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+sympy reads no clock, so the runner stops it: by its alarm, or else by ending its process.
+"""
+
+from collections.abc import Callable, Iterator
 from itertools import product
+from math import inf
 from time import perf_counter
 
 from otsproof.api import guard, timing
 from otsproof.api.columns import Column
+from otsproof.api.estimators import Estimator
 from otsproof.api.formulas import Formula
 from otsproof.engine.estimates.prices import OUT_OF_REACH
 from otsproof.formats.parameters import Parameters
 from otsproof.language.analysis import formula_work, why_undefined
 from otsproof.language.evaluation import Instance
+from otsproof.model.callables import Foreign
 from otsproof.model.core import Model
+from otsproof.model.errors import LimitError
+from otsproof.search.runner import Deadline, Job, Runner, has_alarm
 
 TRIAL_SECONDS = 3
 """No refusal comes before this much has been tried, since the first guesses are rough."""
@@ -38,25 +45,31 @@ class FormulaCurves:
 
     def extend(self, upto: int, force: bool) -> None:
         """Reach this size, or refuse once the first sizes show that that would take too long."""
-        while self.done <= upto:
-            trying = self._total_work(self.learners, self.done) <= TRIAL_SECONDS * 10**6
-            if not (force or trying or guard.fits(total := self._total_work(self.learners, upto))):
-                smaller = guard.ways_to_fit(self._total_work, self.learners, upto, self.start)
-                ways = [*smaller, guard.AT_A_POINT]
-                raise guard.refusal(f"size {upto}", guard.duration(total), ways)
-            try:
-                self._next_size(None if force else guard.MAX_SECONDS)
-            except timing.OutOfTime:
-                ways = [guard.smaller_size(self.done - 1, self.start), guard.AT_A_POINT]
-                raise guard.refusal(f"size {upto}", "too long", ways) from None
+        with self._runner() as runner:
+            while self.done <= upto:
+                if not force:
+                    self._refuse_if_slow(upto)
+                if not self._next_size(runner, inf if force else guard.MAX_SECONDS):
+                    ways = [guard.smaller_size(self.done - 1, self.start), guard.AT_A_POINT]
+                    raise guard.refusal(f"size {upto}", "too long", ways)
 
     def extend_while_quick(self, upto: int, seconds: float) -> None:
         """A size that seemed quick is given up at twice the time."""
-        with suppress(timing.OutOfTime):
-            while (
-                self.done <= upto and self._total_work(self.learners, self.done) <= seconds * 10**6
-            ):
-                self._next_size(2 * seconds)
+        with self._runner() as runner:
+            while self.done <= upto:
+                slow = self._total_work(self.learners, self.done) > seconds * 10**6
+                if slow or not self._next_size(runner, 2 * seconds):
+                    return
+
+    def _runner(self) -> Runner:
+        return Runner(shared=[self.parameters, self.model, *self.wanted.values()])
+
+    def _refuse_if_slow(self, upto: int) -> None:
+        if self._total_work(self.learners, self.done) <= TRIAL_SECONDS * 10**6:
+            return
+        if not guard.fits(total := self._total_work(self.learners, upto)):
+            smaller = guard.ways_to_fit(self._total_work, self.learners, upto, self.start)
+            raise guard.refusal(f"size {upto}", guard.duration(total), [*smaller, guard.AT_A_POINT])
 
     def _guess(self, name: str, learners: guard.Learners, size: int) -> int:
         """A learner's own cost is left out with that learner."""
@@ -74,21 +87,52 @@ class FormulaCurves:
                 break
         return total
 
-    def _next_size(self, seconds_in_all: float | None) -> None:
-        start, spent = perf_counter(), self.spent / 10**6
-        with nullcontext() if seconds_in_all is None else timing.time_limit(seconds_in_all - spent):
-            row = [self._formula(name, self.done) for name in self.wanted]
-        for column, formula in zip(self.columns.values(), row, strict=True):
-            column.append(formula)
+    def _next_size(self, runner: Runner, seconds_in_all: float) -> bool:
+        """Add a formula to each column, and say whether the time was enough for that."""
+        deadline = Deadline(seconds_in_all - self.spent / 10**6)
+        row: dict[str, Formula | None] = dict.fromkeys(self.wanted)
+        for name, column in self.wanted.items():
+            if not why_undefined(column.term, Instance(self.model, self.done, column.learners)):
+                row[name] = self._formula(runner, name, deadline)
+                if row[name] is None:
+                    return False
+        for name, formula in row.items():
+            self.columns[name].append(formula)
         self.done += 1
-        self.spent += int((perf_counter() - start) * 10**6)
+        return True
 
-    def _formula(self, name: str, size: int) -> Formula | None:
+    def _formula(self, runner: Runner, name: str, deadline: Deadline) -> Formula | None:
+        """A column's formula at the next size; or None, if the deadline comes first."""
+        self.starting(f"{name} at size {self.done}")
         column = self.wanted[name]
-        if why_undefined(column.term, Instance(self.model, size, column.learners)):
+        arguments = self.parameters, self.model, column, self.done
+        needs_process = deadline.left() < inf and not has_alarm()
+        ending = runner.run(Job(_compute, arguments, unruly=needs_process), deadline)
+        if ending.error:
+            raise ending.error
+        if ending.died:
+            own = (n for n, each in column.learners.items() if isinstance(each, Foreign))
+            culprits = "".join(f", with the learner {learner}" for learner in own)
+            raise LimitError(f"the process that computed the formulas {ending.died}{culprits}")
+        if not ending.results:
             return None
-        self.starting(f"{name} at size {size}")
-        guess, start = self._guess(name, self.learners, size), perf_counter()
-        formula = Formula(self.parameters, self.model, column, size)
-        self.paces[name].record(guess, (perf_counter() - start) * 10**6)
+        ((formula, microseconds, failures),) = ending.results
+        for estimator, reasons in zip(_estimators(column), failures, strict=True):
+            estimator.fits.failures.update(reasons)
+        self.paces[name].record(self._guess(name, self.learners, self.done), microseconds)
+        self.spent += int(microseconds)
         return formula
+
+
+def _estimators(column: Column) -> list[Estimator]:
+    return [each for each in column.learners.values() if isinstance(each, Estimator)]
+
+
+def _compute(
+    parameters: Parameters, model: Model, column: Column, size: int, _: Deadline
+) -> Iterator[tuple[Formula, float, list[dict[int, str]]]]:
+    """A formula, its microseconds, and where each estimator could not be fitted."""
+    start = perf_counter()
+    formula = Formula(parameters, model, column, size)
+    microseconds = (perf_counter() - start) * 10**6
+    yield formula, microseconds, [each.fits.failures for each in _estimators(column)]

@@ -1,9 +1,14 @@
 """A value that depends on a problem's parameters."""
 
+import copyreg
+import io
+import pickle
 from fractions import Fraction
 from typing import Any
 
 import sympy
+from sympy.polys.fields import FracField
+from sympy.polys.rings import PolyRing
 
 from otsproof.api.columns import Column
 from otsproof.formats.parameters import Parameters
@@ -43,6 +48,20 @@ class Formula:
             for p in self._pieces
         ]
         self.expression = sympy.Piecewise(*cases[:-1], (cases[-1][0], True))
+
+    def __getstate__(self) -> bytes:
+        """The rings and fields of sympy 1.14 fail to pickle themselves, so they are made anew."""
+
+        def reduced(ring: PolyRing | FracField) -> tuple[type, tuple[object, ...]]:
+            return type(ring), (ring.symbols, ring.domain, ring.order)
+
+        pickler = pickle.Pickler(file := io.BytesIO())
+        pickler.dispatch_table = {**copyreg.dispatch_table, PolyRing: reduced, FracField: reduced}
+        pickler.dump(vars(self))
+        return file.getvalue()
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(pickle.loads(state))
 
     @property
     def breakpoints(self) -> tuple[Any, ...]:

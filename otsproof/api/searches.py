@@ -139,6 +139,11 @@ class SearchResult(Result):
     def __repr__(self) -> str:
         return f"<SearchResult: {self.verdict}; {self.scope}>"
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            'a SearchResult is neither true nor false; read its .verdict, such as "refuted"'
+        )
+
     def _table(self) -> Document:
         return what_was_read(model_of(self._space.first))
 
@@ -227,7 +232,7 @@ def run_search(
         budget = None if cases is None else whole(cases, least=1)
     with at("jobs"):
         workers = whole(jobs) or all_cores()
-    with Runner(workers, scheduler) as runner:
+    with Runner(workers, scheduler, shared=[space]) as runner:
         outcome = course.search(space, runner, float(limit), start, budget, certify)
         shown: Document | None = None
         if (

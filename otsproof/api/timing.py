@@ -3,15 +3,13 @@
 The clock only steers the guard and the choice of a path. No value depends on it.
 """
 
-import ctypes
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout, suppress
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout, suppress
 from copy import copy
 from math import log
 from random import Random
 from statistics import fmean
-from threading import Lock, Timer, get_ident
 from time import perf_counter
 
 from otsproof.model.callables import Foreign, LearnerError, Timing, Unfitted
@@ -138,27 +136,3 @@ class Pace:
         if self._last is None or max(self._last) < self.NOTICEABLE:
             return guessed
         return int(self._last[1] * (guessed / self._last[0]) ** self._power)
-
-
-class OutOfTime(BaseException):
-    """Like Ctrl-C, it passes through code that catches errors."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Interrupt this thread's Python code, as Ctrl-C would: sympy has no other way to stop."""
-    thread, lock, running = ctypes.c_ulong(get_ident()), Lock(), True
-
-    def interrupt() -> None:
-        with lock:
-            if running:
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(OutOfTime))
-
-    timer = Timer(seconds, interrupt)
-    timer.start()
-    try:
-        yield
-    finally:
-        with lock:
-            running = False
-        timer.cancel()

@@ -22,6 +22,15 @@ def at(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from error.__cause__
 
 
+def is_interruption(error: BaseException | None) -> bool:
+    """Whether an error is Ctrl-C, or came of it: a library that is loading may raise another."""
+    chain: list[BaseException] = []
+    while error is not None and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    return any(isinstance(each, KeyboardInterrupt) for each in chain)
+
+
 def quoted(value: object, width: int = 60) -> str:
     """A user's value, short and printable enough for a message."""
     try:

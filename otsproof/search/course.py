@@ -54,7 +54,12 @@ def search(
     if runner.inline_because:
         evidence.note(
             f"The work ran in this process, as it could run in no other ({runner.inline_because}). "
-            "So the time limit was kept only between calls."
+            "So a long call into a library may have overrun the time limit."
+        )
+    if runner.local_because:
+        evidence.note(
+            "The work ran on this machine, as your code could not be copied to the cluster "
+            f"({runner.local_because})."
         )
     outcome = verdicts.verdict(space, evidence, seed)
     if lost and outcome.verdict != "refuted":

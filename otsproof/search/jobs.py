@@ -17,7 +17,7 @@ LAST_CALL = 0.5
 def job(work: Callable[..., Iterator[T]], space: Space, *arguments: Any, **options: Any) -> Job[T]:
     """`work(space, *arguments, deadline)`. With a user's code in it, it is unruly."""
     made = Job[T](_keeping_time, (work, space, *arguments), **options)
-    return replace(made, unruly=True) if space.users_code else made
+    return replace(made, unruly=True, foreign=True) if space.users_code else made
 
 
 def _keeping_time(work: Callable[..., Iterator[T]], space: Space, *arguments: Any) -> Iterator[T]:

@@ -55,6 +55,8 @@ class Job(Generic[T]):
     """The most that it may take, once it has started."""
     fresh: bool = False
     """Whether it needs a new process, so that no earlier job can sway its results."""
+    foreign: bool = False
+    """Whether it runs a user's code, so that even a new process must be a fork of the caller."""
 
 
 @dataclass
@@ -65,7 +67,7 @@ class Ending(Generic[T]):
     late: bool = False
     """It was stopped in the middle, as its time was up."""
     stuck: bool = False
-    """It was late, and did not stop by itself, so that its process had to be ended."""
+    """It was late, and did not stop by itself, so that it had to be ended from outside."""
     died: str | None = None
     """What became of its process, such as "was killed by SIGSEGV"."""
     error: Exception | None = None

@@ -1,4 +1,6 @@
-"""Worker processes on this machine: the only place where a process is started or ended."""
+"""Worker processes on this machine, and how they are started and ended."""
+
+from __future__ import annotations
 
 import os
 import pickle
@@ -7,35 +9,36 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from threading import Event, Thread
+from functools import partial
+from threading import Event, Lock, Thread
 from typing import Any
 
+from otsproof.search.runner.child import serve
+from otsproof.search.runner.forks import Fork
 from otsproof.search.runner.jobs import GRACE, READY, Deadline, Ending
 
-_PROGRAM = "from otsproof.search.runner.child import serve; serve()"
+_PROGRAM = "from otsproof.search.runner.child import main; main()"
 _UNABLE = (OSError, RuntimeError, NotImplementedError)
 """What is raised where no process, or no thread, can be started."""
+_STARTING: dict[int, Lock] = {}
+"""By process: held while a worker starts, as a fork made then would keep its pipes open."""
 
 
 class Worker:
     """One process, which leads a group, so that whatever it starts can be ended with it."""
 
-    def __init__(self) -> None:
+    def __init__(self, shared: Mapping[int, object] | None) -> None:
+        """A fork of this process that is sent the `shared` objects by id; or a new interpreter."""
         self.ready = self.ended = False
         self.scratch = tempfile.mkdtemp(prefix="otsproof-")
-        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        self.process: Fork | subprocess.Popen[bytes]
         try:
-            self.process = subprocess.Popen(
-                [sys.executable or "", "-P", "-u", "-c", _PROGRAM, self.scratch],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ
-                | {"PYTHONPATH": path, "TMPDIR": self.scratch}
-                | ({"PYTHONDONTWRITEBYTECODE": "1"} if sys.dont_write_bytecode else {}),
-                start_new_session=True,
-            )
+            if shared is None:
+                self.process = _new_interpreter(self.scratch)
+            else:
+                self.process = Fork(partial(serve, self.scratch, shared))
         except BaseException:
             os.rmdir(self.scratch)
             raise
@@ -73,11 +76,12 @@ class Worker:
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(GRACE)
             self.end()
+            code = self.process.wait()
             if overdue.is_set():
                 return Ending(results, late=started, stuck=started)
-            if not self.ready and self.process.returncode >= 0:
-                return Ending(misplaced=f"a new Python {_fate(self.process.returncode)}")
-            return Ending(results, died=_fate(self.process.returncode))
+            if not self.ready and code >= 0:
+                return Ending(misplaced=f"a new Python {fate(code)}")
+            return Ending(results, died=fate(code))
         finally:
             done.set()
 
@@ -99,7 +103,21 @@ class Worker:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
 
-def _fate(code: int) -> str:
+def _new_interpreter(scratch: str) -> subprocess.Popen[bytes]:
+    settings = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    if sys.dont_write_bytecode:
+        settings["PYTHONDONTWRITEBYTECODE"] = "1"
+    return subprocess.Popen(
+        [sys.executable or "", "-P", "-u", "-c", _PROGRAM, scratch],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env=os.environ | settings,
+        start_new_session=True,
+    )
+
+
+def fate(code: int) -> str:
+    """What became of a process, from its return code."""
     if code >= 0:
         return f"exited with code {code}"
     name = next((s.name for s in signal.Signals if s == -code), f"signal {-code}")
@@ -107,18 +125,46 @@ def _fate(code: int) -> str:
 
 
 class Processes:
-    """Workers, started when none is idle. Several threads may run jobs at once."""
+    """Workers, started when none is idle. Several threads may run jobs at once.
 
-    def __init__(self) -> None:
+    A fork has the state of the thread that made it, so only the caller's thread may make one.
+    """
+
+    def __init__(self, shared: Mapping[int, object] | None = None) -> None:
+        """With `shared`, the workers are forks, and have those objects."""
+        self.shared = shared
         self.all, self.idle, self.closed = set[Worker](), list[Worker](), False
+
+    def fill(self, count: int) -> None:
+        """Start workers until there are so many. A job will report it if none can be started."""
+        with suppress(*_UNABLE):
+            while len(self.all) < count:
+                self.idle.append(self._start())
+
+    def run_if_idle(self, payload: bytes, deadline: Deadline, seconds: float) -> Ending[Any] | None:
+        """Run a job on an idle worker; or give None, if there is none."""
+        if self.closed or deadline.passed():
+            return Ending()
+        try:
+            worker = self.idle.pop()
+        except IndexError:
+            return None
+        return self._run_on(worker, payload, deadline, seconds, fresh=False)
 
     def run(self, payload: bytes, deadline: Deadline, seconds: float, fresh: bool) -> Ending[Any]:
         if self.closed or deadline.passed():
             return Ending()
+        if not fresh and (ending := self.run_if_idle(payload, deadline, seconds)):
+            return ending
         try:
-            worker = self._worker(fresh)
+            worker = self._start()
         except _UNABLE as error:
             return Ending(misplaced=str(error))
+        return self._run_on(worker, payload, deadline, seconds, fresh)
+
+    def _run_on(
+        self, worker: Worker, payload: bytes, deadline: Deadline, seconds: float, fresh: bool
+    ) -> Ending[Any]:
         own, ending = Deadline(seconds), None
         try:
             if self.closed:  # by another thread, meanwhile
@@ -131,11 +177,9 @@ class Processes:
                 worker.end()
                 self.all.discard(worker)
 
-    def _worker(self, fresh: bool) -> Worker:
-        with suppress(IndexError):
-            if not fresh:
-                return self.idle.pop()
-        self.all.add(worker := Worker())
+    def _start(self) -> Worker:
+        with _STARTING.setdefault(os.getpid(), Lock()):
+            self.all.add(worker := Worker(self.shared))
         return worker
 
     def close(self) -> None:

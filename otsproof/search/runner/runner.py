@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from functools import partial
-from pathlib import Path
 from typing import Any, TypeVar
 
-import cloudpickle
-
-from otsproof.model.errors import LimitError
+from otsproof.model.errors import LimitError, is_interruption
+from otsproof.search.runner import forks, packing
+from otsproof.search.runner.alarms import Overdue, alarm
 from otsproof.search.runner.cluster import Cluster
 from otsproof.search.runner.jobs import Deadline, Ending, Job, OutOfTime
 from otsproof.search.runner.processes import Processes
@@ -24,12 +22,10 @@ MAX_JOBS = 1024
 
 
 def all_cores() -> int:
-    """Those that this process may use, within a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-        cores = min(cores, -(-quota // period))
-    return cores
+    """The number of cores that this process may use, within a container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
 
 
 class _Terminated(BaseException):
@@ -44,14 +40,24 @@ class Runner:
     """Runs jobs within their time, and leaves no process behind. Use it in a `with` block.
 
     An unruly job always gets a process that can be ended. Only if it cannot have one does it run
-    inline, where the time is kept between its calls; `inline_because` then says why.
+    inline; `inline_because` then says why. Inline work that overruns is stopped by the alarm.
+
+    A worker runs the code and state that the caller has. On Linux it is a fork of the caller, and
+    has its own copy of each object in `shared` without being sent it. On other systems and on a
+    cluster it is a new interpreter, and the user's modules are sent to it by value.
     """
 
-    def __init__(self, jobs: int = 1, scheduler: str | None = None) -> None:
+    def __init__(
+        self, jobs: int = 1, scheduler: str | None = None, shared: Sequence[object] = ()
+    ) -> None:
         if jobs > MAX_JOBS:
             raise LimitError(f"at most {MAX_JOBS} jobs are allowed")
         self.inline_because: str | None = None
-        self._processes, self._stack, self._tried = Processes(), ExitStack(), False
+        self.local_because: str | None = None
+        """Why some job could not be sent to the cluster, and ran on this machine."""
+        self._jobs, self._shared = jobs, {id(each): each for each in shared}
+        self._forks, self._interpreters = Processes(self._shared), Processes()
+        self._stack, self._tried = ExitStack(), False
         self._handler = ExitStack()
         self._cluster = None if scheduler is None else Cluster(scheduler)
         self._threads = ThreadPoolExecutor(jobs) if jobs > 1 else None
@@ -67,7 +73,8 @@ class Runner:
             self._stack.callback(self._cluster.close)
         if self._threads:
             self._stack.callback(self._threads.shutdown, cancel_futures=True)
-        self._stack.callback(self._processes.close)
+        self._stack.callback(self._forks.close)
+        self._stack.callback(self._interpreters.close)
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -85,7 +92,7 @@ class Runner:
     def run(self, job: Job[T], deadline: Deadline) -> Ending[T]:
         """Run one job, on this machine."""
         if job.unruly and (payload := self._packed(job)):
-            ending = self._processes.run(payload, deadline, job.seconds, job.fresh)
+            ending = self._processes(job).run(payload, deadline, job.seconds, job.fresh)
             return self._or_inline(job, deadline, lambda: ending)
         return _inline(job, deadline)
 
@@ -100,16 +107,16 @@ class Runner:
         deadline, futures = deadline.extended(0), list[Any]()
 
         def start(job: Job[T]) -> Callable[[], Ending[T]]:
-            parallel = at_once and (self._cluster or self._threads)
-            if not parallel or not (payload := self._packed(job)):
-                return partial(self.run, job, deadline)
-            order = payload, deadline, job.seconds, job.fresh
-            if self._cluster:
-                futures.append(self._cluster.submit(*order))
+            if at_once and self._cluster and (payload := self._packed_for_cluster(job)):
+                futures.append(self._cluster.submit(payload, deadline, job.seconds, job.fresh))
                 wait = partial(self._cluster.wait, futures[-1], deadline)
-                return partial(self._or_inline, job, deadline, wait)
-            return partial(self._or_inline, job, deadline, self._in_thread(order).result)
+                return partial(self._from_cluster, job, deadline, wait)
+            if at_once and self._threads:
+                return self._in_thread(job, deadline)
+            return partial(self.run, job, deadline)
 
+        if at_once and self._threads and forks.CAN_FORK and not self._cluster:
+            self._forks.fill(min(self._jobs, len(jobs)))
         try:
             yield list(map(start, jobs))
         finally:
@@ -117,19 +124,55 @@ class Runner:
             if self._cluster:
                 self._cluster.cancel(futures)
 
-    def _in_thread(self, order: tuple[bytes, Deadline, float, bool]) -> Future[Ending[Any]]:
+    def _processes(self, job: Job[T]) -> Processes:
+        """Not even what the caller did before may sway a fresh job of our own."""
+        if forks.CAN_FORK and (job.foreign or not job.fresh):
+            return self._forks
+        return self._interpreters
+
+    def _in_thread(self, job: Job[T], deadline: Deadline) -> Callable[[], Ending[T]]:
+        """Start a job on a free core. One that needs a new fork runs when it is awaited."""
         assert self._threads is not None
+        processes, in_turn = self._processes(job), partial(self.run, job, deadline)
+        if (processes is self._forks and job.fresh) or not (payload := self._packed(job)):
+            return in_turn
+        run: Callable[[], Ending[T] | None]
+        if processes is self._forks:
+            run = partial(processes.run_if_idle, payload, deadline, job.seconds)
+        else:
+            run = partial(processes.run, payload, deadline, job.seconds, job.fresh)
         try:
-            return self._threads.submit(self._processes.run, *order)
+            future = self._threads.submit(run)
         except RuntimeError as error:  # no thread can be started
-            future = Future[Ending[Any]]()
-            future.set_result(Ending(misplaced=str(error)))
-            return future
+            self._go_inline(str(error))
+            return in_turn
+        return partial(self._or_inline, job, deadline, lambda: future.result() or in_turn())
+
+    def _from_cluster(
+        self, job: Job[T], deadline: Deadline, wait: Callable[[], Ending[T]]
+    ) -> Ending[T]:
+        if (ending := wait()).misplaced is None:
+            return ending
+        self.local_because = ending.misplaced
+        return self.run(job, deadline)
+
+    def _packed_for_cluster(self, job: Job[T]) -> bytes | None:
+        if self.local_because:
+            return None
+        try:
+            return packing.for_new_interpreter((job.work, job.arguments))
+        except Exception as error:
+            self.local_because = f"{type(error).__name__}: {error}"
+            return None
 
     def _packed(self, job: Job[T]) -> bytes | None:
-        """The job as another process can read it, or None if all must run inline."""
+        """The job as a process on this machine can read it, or None if all must run inline."""
+        if self.inline_because:
+            return None
         try:
-            return None if self.inline_because else cloudpickle.dumps((job.work, job.arguments))
+            if self._processes(job) is self._forks:
+                return packing.for_fork((job.work, job.arguments), self._shared)
+            return packing.for_new_interpreter((job.work, job.arguments))
         except Exception as error:
             self._go_inline(f"{type(error).__name__}: {error}")
             return None
@@ -156,11 +199,15 @@ def _inline(job: Job[T], deadline: Deadline) -> Ending[T]:
     if deadline.passed():
         return ending
     try:
-        with redirect_stdout(sys.stderr if job.unruly else sys.stdout):
+        with redirect_stdout(sys.stderr if job.unruly else sys.stdout), alarm(deadline):
             for result in job.work(*job.arguments, deadline):
                 ending.results.append(result)
     except OutOfTime:
         ending.late = True
+    except Overdue:
+        ending.late = ending.stuck = True
     except Exception as error:
+        if is_interruption(error):
+            raise KeyboardInterrupt from None
         ending.error = error
     return ending
