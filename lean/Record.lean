@@ -8,6 +8,5 @@ run_meta do
       ppExpr (← mkForallFVars field claim)
     return Json.mkObj [
       ("theorem", toJson (theoremOf statement)),
-      ("statement", printed.pretty 96),
-      ("sentence", toJson (← findDocString? (← getEnv) statement))]
+      ("statement", printed.pretty 96)]
   IO.println (toJson entries).compress

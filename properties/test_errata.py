@@ -1,11 +1,16 @@
-"""The sentences that are false as printed, each with its witness."""
+"""The sentences that are false or ambiguous as printed."""
 
 from fractions import Fraction as F
 
-from otsproof.claims.claim import Case
+import pytest
+from hypothesis import given
+
+from otsproof.claims.claim import Case, rises
 from otsproof.claims.premises import is_ideal
+from otsproof.claims.results.abstract_all_targets import with_ties_toward_a_center
 from otsproof.engine.table import joint_table
 from otsproof.model.learners import bayes, gibbs
+from otsproof.model.priors import all_words
 
 
 def test_lemma_2_as_printed():
@@ -16,12 +21,12 @@ def test_lemma_2_as_printed():
     assert F(1, 18) in coarse
 
 
-def test_corollary_1_any_ties():
-    """Unless ties go to the center, the cost of the target 00 rises under a relative ideal."""
-    case = Case.of(inputs=2, size="distinct", prior={"00": 1, "01": 1, "10": 1})
+@pytest.mark.parametrize("ties", ["split", "first", "last"])
+def test_corollary_1_any_ties(ties):
+    """Under a relative ideal with center 01, the cost of the target 01 rises."""
+    case = Case.of(inputs=2, size="distinct", prior={"00": 1, "01": 1, "11": 1}, ties=ties)
     assert is_ideal(case)
-    assert case.target_curves()[0] == [0, F(1, 2)]
-    assert case.but(ties="last").target_curves()[0] == [0, 1]
+    assert case.target_curves()[1] == [0, F(1, 2)]
 
 
 def test_constant_means_no_variability():
@@ -31,10 +36,18 @@ def test_constant_means_no_variability():
     assert case.target_curves() == [[0, 0], [F(1, 2), F(1, 2)]]
 
 
-def test_decreasing_means_variability():
-    """The curve falls, and its targets agree."""
-    case = Case.of(inputs=2, size="distinct", prior={"00": 1, "11": 1})
+@pytest.mark.parametrize("ties", ["split", "first", "last"])
+def test_decreasing_means_variability(ties):
+    """The curve falls, and its targets agree. The test above refutes the other direction."""
+    case = Case.of(inputs=2, size="distinct", prior={"01": 1, "10": 1}, ties=ties)
     assert case.target_curves() == [[F(1, 2), 0], [F(1, 2), 0]]
+
+
+@given(with_ties_toward_a_center())
+def test_abstract_all_targets(case):
+    """Some function's cost rises if and only if the average over the prior falls."""
+    curves = [case.target_curve(f) for f in all_words(case.model.n, 2)]
+    assert any(map(rises, curves)) == (case.cost(bayes, case.model.n - 1) < case.cost(bayes, 0))
 
 
 def test_abstract_fixed_target_iff():

@@ -13,6 +13,8 @@ from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.claim import Case
 from otsproof.formats.files import to_toml
 from otsproof.model.losses import named_loss
+from otsproof.proofs import lean
+from otsproof.report.document import escape_markdown
 from otsproof.search import generators
 from otsproof.search.strategies import words
 
@@ -113,3 +115,27 @@ def test_its_conjecture_stays_within_its_hypotheses(claim):
         assert all(premise.holds(case) for premise in (*claim.setting, *claim.premises))
 
     test()
+
+
+@pytest.mark.parametrize("claim", CLAIMS.values(), ids=lambda claim: claim.id)
+def test_a_claim_has_one_statement_in_english(claim):
+    assert bool(claim.informal) != (claim.id in lean.sentences())
+    assert claim.statement.count("It is false that") == (claim.expected == "refuted")
+    page = (Path(__file__).parents[1] / "reports/claims" / f"{claim.id}.md").read_text("utf-8")
+    assert f"## Statement\n\n{escape_markdown(claim.statement)}\n" in page
+
+
+def test_a_search_quotes_the_sentence_that_a_false_claim_negates():
+    assert CLAIMS["gibbs-any-loss"].assertion.endswith(
+        "functions. For every loss the Gibbs cost off the training set never rises with the number "
+        "of distinct training inputs."
+    )
+
+
+@pytest.mark.parametrize("ties", ["split", "first", "last", b"\0\0", b"\0\1", b"\1\0", b"\1\1"])
+def test_no_witness_depends_on_the_tie_rule_unless_its_claim_is_about_ties(ties):
+    for claim in CLAIMS.values():
+        if claim.witnesses and (claim.id != "corollary-1-any-ties" or isinstance(ties, str)):
+            case = claim.witnesses()[0]
+            rule = ties if isinstance(ties, str) else ties.ljust(case.model.n, b"\0")
+            assert claim.judge(case.but(ties=rule)) is (claim.expected == "holds"), claim.id

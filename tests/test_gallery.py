@@ -431,6 +431,13 @@ def test_pages_are_current(tmp_path):
         assert ElementTree.parse(picture).getroot().tag.endswith("svg")
 
 
+def test_the_index_says_what_each_page_says():
+    index = (PAGES / "README.md").read_text("utf-8").replace(r"\|", "|")
+    for entry in map(run, PATHS):
+        for text in (entry.words["Claim"], entry.result, entry.words["Opened"]):
+            assert text in index
+
+
 def test_committed_certificates_are_valid():
     found = {path.stem: verify(path) for path in PAGES.glob("*.json")}
     assert len(found) == 19

@@ -48,22 +48,20 @@ TOPICS = [
 INTRODUCTION = """\
 # Gallery
 
-{entries} results from the literature, each recomputed exactly on a small problem through the public
-interface. {certified} have a certificate, which `otsproof verify` checks. An entry is one file in
-[examples/gallery](../../examples/gallery), with its source, claim and set-up.
+{entries} results from the literature, each illustrated exactly on a small problem through the
+public interface. {certified} have a certificate, which `otsproof verify` checks. An entry is one
+file in [examples/gallery](../../examples/gallery), with its source, claim and set-up.
 
-A claim is the source's, in our words. **Every figure under "Our result" is ours**, unless it is
-marked as published. A [verdict](../../docs/conjectures.md#verdicts) is on the entry's own
-conjecture, in the scope that its page states. So `proved` is no proof of the source's theorem, and
-`refuted` is no objection to it: it marks a counterexample that illustrates the claim.
+A claim is in our words, and only as well founded as "Opened" says. The results are ours, not the
+source's. A [verdict](../../docs/conjectures.md#verdicts) is on the entry's own conjecture, in the
+scope that its page states. So `proved` is no proof of the source's theorem, and `refuted` is no
+objection to it: it marks a counterexample that illustrates the claim.
 
 | Opened | Means |
 | --- | --- |
 | Yes | We read the passage that makes the claim |
-| In part | We read some of the source, most often its abstract |
-| No | We have the claim, and the reference, second-hand or from memory |
-
-Each page says what we read, what is second-hand and from where, and what is unchecked."""
+| In part | We read some of the source, most often its abstract, and perhaps not the claim itself |
+| No | We have the claim, and the reference, second-hand or from memory |"""
 
 CONVENTIONS = """\
 Unless the set-up says otherwise: two labels, zero-one loss, no noise, uniform sampling, m
@@ -203,7 +201,7 @@ def page(entry):
         f"# {words['Title']}",
         f"**Source.** {words['Source']}",
         f"**Opened?** {words['Opened']}",
-        table(["The source's claim", "Our result"], [[words["Claim"], entry.result]]),
+        table(["The claim, as we have it", "Our result"], [[words["Claim"], entry.result]]),
         "## Set-up",
         words["Set-up"],
         CONVENTIONS,
@@ -214,22 +212,24 @@ def page(entry):
     ]
 
 
-def first_sentence(text):
-    return re.split(r"\.(?: |$)", text)[0]
-
-
 def index(entries):
     certified = sum(bool(entry.certificates) for entry in entries)
     blocks = [INTRODUCTION.format(entries=len(entries), certified=certified)]
-    header = ["Page and source", "The source's claim", "Our result", "Our conjecture", "Opened"]
+    header = [
+        "Page and source",
+        "The claim, as we have it",
+        "Our result",
+        "Our conjecture",
+        "Opened",
+    ]
     for topic in TOPICS:
         rows = [
             [
                 f"[{words['Title']}]({entry.path.stem}.md): {words['Source'].split(')')[0]})",
-                first_sentence(words["Claim"]) + ".",
-                first_sentence(entry.result) + ".",
+                words["Claim"],
+                entry.result,
                 entry.verdict,
-                first_sentence(words["Opened"]),
+                words["Opened"],
             ]
             for entry in entries
             if (words := entry.words)["Topic"] == topic

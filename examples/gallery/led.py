@@ -15,7 +15,7 @@ Set-up: The source's, generated from that definition. The inputs are the pattern
 the one target gives each the distribution of the digit behind it. The test point is drawn from all
 patterns. Then the fault rate becomes a parameter e.
 
-Result: The Bayes error is {error}, which rounds to the published figure. For a fault rate e from
+Result: The Bayes error is {error}, which rounds to the claimed figure. For a fault rate e from
 1/100 to 1/2 it is {formula}.
 """
 

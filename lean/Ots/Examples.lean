@@ -1,8 +1,7 @@
 import Ots.Proofs.AllSizes
+import Ots.Proofs.AllTargets
 import Ots.Proofs.Coin
 import Ots.Proofs.Converse
-import Ots.Proofs.NoFreeLunch
-import Ots.Proofs.Witnesses
 /-! # The hypotheses can be met
 
 Each theorem is applied here to a case that meets all its hypotheses. A theorem that says that
@@ -153,6 +152,11 @@ meets baxter_large_spaces := Ots.baxter_large_spaces Rat 3 4 _ (by decide) (by d
   (gibbs_isLearner (M := baxter uniform .iid)
     ⟨uniform_isDist 0, boolean_prior, boolean_prior, nofun⟩)
   (gibbs_fits _ _ _)
+
+meets abstract_all_targets := And.intro
+  ((Ots.abstract_all_targets Rat 2 twins (by decide +kernel)).1 .split 0
+    ⟨1 / 3, 0, by decide +kernel⟩)
+  ((Ots.abstract_all_targets Rat 3 _ ideal.1).2 zeros fun _ => ideal.2)
 
 meets ideal_defect := Ots.ideal_defect Rat 3 parities (put zeros 2 1) _ (by decide) parities_isDist
   (split _) (by decide +kernel)

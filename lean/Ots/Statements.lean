@@ -5,12 +5,18 @@ One for each claim, under its id, with `_` for `-`, and one on what a prior is. 
 that `Ots.NAME` proves `Ots.Statement.NAME` over every ordered field. To referee them, read
 `Definitions/` (Numbers, Tables, Model, Settings) and then this file. Lean reads `A → B → C` as
 "if A and B, then C", and `some c` is a cost that is defined.
-The numbers of inputs, labels and guesses (n, r and s) and all sizes are unbounded. -/
+The numbers of inputs, labels and guesses (n, r and s) and all sizes are unbounded.
+
+A docstring here is the one English statement of its claim: `otsproof check` and the report pages
+quote it. So it names every hypothesis, and refers to no other docstring. For a negation, its
+sentence that begins "It is false that" gives the assertion that is refuted. -/
 namespace Ots.Statement
 variable (K : Type) [OrderedField K]
 
-/-- "Any prior and noise" below means `IsPrior`. That covers every prior on functions, every finite
-mixture of targets, each of them with any noise, and the Dirichlet priors. -/
+/-- "Any prior on targets, noisy or not" below means `IsPrior`. That covers every prior on
+functions, every finite mixture of targets, each of them with any noise, and the Dirichlet priors. A
+target gives each training label and the test label independently, from its distribution at that
+input. -/
 def priors_qualify : Prop :=
   ∀ n r : Nat,
     (∀ P : Word n r → K, IsDist P → IsPrior (onWords P)) ∧
@@ -22,9 +28,10 @@ def priors_qualify : Prop :=
 
 /-! ## Grossman, Knill and Wolpert (1995), §2 -/
 
-/-- For finitely many targets f and any learner that draws a hypothesis h given d, the mean of
-E(c | f, h, d) over f, h and d, given a test point, is the cost on the joint table. And drawing a
-target from the posterior, and a label from that target, gives the guess of Gibbs. -/
+/-- For a prior on finitely many targets f, and any learner that draws a hypothesis h given the
+training set d, the mean of E(c | f, h, d) over f, h and d, given that a test point exists, equals
+the sum over the joint table P(d, q, y) in Eq. 8. If such a prior allows d, then drawing a target
+from the posterior, and a label from that target, gives the guess of Gibbs. -/
 def cost_formula : Prop :=
   (∀ (n r s : Nat) (M : Problem K n r s) (targets : List (K × Target K n r)),
     M.nature = mixture targets → (∀ f ∈ targets, IsTarget f.2) →
@@ -39,9 +46,10 @@ def cost_formula : Prop :=
     M.prior = mixture targets → (∀ f ∈ targets, IsTarget f.2) →
     ∀ d q y, M.prior d ≠ 0 → M.gibbs d q y = ∑ f ∈ targets, f.1 * shows f.2 d / M.prior d * f.2 q y
 
-/-- Fix any learner, and then draw a prior on functions from any finite mixture of priors whose mean
-is uniform. Wherever it is defined, the mean zero-one cost off the training set is 1 − 1/r, under
-any sampling and in either kind of size. -/
+/-- Fix any learner, and then draw the prior of the target from any finite mixture of priors on
+functions whose mean is the uniform prior. With r labels, zero-one loss and no noise, the mean cost
+off the training set is 1 − 1/r wherever it is defined: under any sampling, with or without repeated
+inputs, and whatever the learner believes. -/
 def nfl_over_priors : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r) (h : Learner K n r r),
     M.test = .ots → M.loss = zeroOne → IsLearner h →
@@ -51,9 +59,10 @@ def nfl_over_priors : Prop :=
         (∀ i, (M.withTruth (onWords (P i))).cost h m = some (c i)) →
         ∑ i, chance i * c i = 1 - 1 / r
 
-/-- If nature draws from the prior, no learner costs less than a Bayes learner, and all Bayes
-learners cost the same: for any sampling, prior, noise, loss, test and size. Each of the engine's
-tie rules gives a Bayes learner, and Gibbs is a learner. -/
+/-- If the target is drawn from the learner's prior, no learner that picks among the same guesses
+costs less than a Bayes learner, and all Bayes learners cost the same: for any sampling, loss, test
+and size, and any prior on targets, noisy or not. Each of the engine's tie rules gives a Bayes
+learner, and Gibbs is one of the learners compared. -/
 def bayes_is_optimal : Prop :=
   (∀ (n r s : Nat) (M : Problem K n r s) (b h : Learner K n r s) (m : Nat),
     M.Valid → M.truth = none → M.IsBayes b → IsLearner h →
@@ -63,16 +72,18 @@ def bayes_is_optimal : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r), M.Valid → IsLearner M.gibbs
 
 /-- Under a prior on functions and no noise, at an input of any training set that the prior allows,
-Gibbs gives the label that was seen. So does every Bayes learner, if against that label the label
-itself alone has the least loss. -/
+Gibbs guesses the label that was seen there. So does every Bayes learner, if against that label
+every other guess has a greater loss than the label itself. -/
 def noise_free_learners_fit : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r) (P : Word n r → K), IsDist P → M.prior = onWords P →
     ∀ d x y, M.prior d ≠ 0 → (x, y) ∈ d →
       M.gibbs d x y = 1 ∧
       ((∀ g, g ≠ y → M.loss y y < M.loss g y) → ∀ b, M.IsBayes b → b d x y = 1)
 
-/-- For each n ≥ 2, some sampling and some prior on binary words make the Bayes and the Gibbs cost
-off the training set rise with every distinct input, under zero-one loss and any tie rule. -/
+/-- For each n ≥ 2, some sampling and some prior on binary functions of n inputs make the Bayes and
+the Gibbs cost off the training set rise at every step from m′ = 0 to m′ = n − 1, under zero-one
+loss, no noise and any tie rule. Here the target is drawn from that prior, and the training set is
+m′ draws, given that their inputs all differ. -/
 def curves_can_rise : Prop :=
   ∀ n, 2 ≤ n → ∃ (sampling : Fin n → K) (P : Word n 2 → K), IsDist sampling ∧ IsDist P ∧
     let M := (cube P).withSampling sampling
@@ -80,20 +91,22 @@ def curves_can_rise : Prop :=
 
 /-! ## §3 to §4.1: refinement and Bayes -/
 
-/-- Under iid testing, the table at m + 1 draws refines that at m draws, by dropping the last pair:
-for any sampling, prior and noise. -/
+/-- Under iid testing, the joint table P(d, q, y) at m + 1 independent draws refines that at m
+draws, by dropping the last pair: for any sampling, and any prior on targets, noisy or not. -/
 def lemma_1 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s), M.Valid → M.test = .iid → M.size = .draws →
     ∀ m, M.RefinesAt m dropLastPair
 
-/-- Under uniform sampling and off the training set, if m + 1 < n, the table at size m + 1 refines
-that at size m, by dropping the last pair: for any prior and noise, in either kind of size. -/
+/-- Under uniform sampling on n inputs and testing off the training set, if m + 1 < n, the joint
+table P(d, q, y) at m + 1 draws refines that at m draws, by dropping the last pair: for any prior on
+targets, noisy or not, and for independent draws or draws without repeats. -/
 def lemma_2 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s), M.Valid → M.test = .ots → M.sampling = uniform →
     ∀ m, m + 1 < n → M.RefinesAt m dropLastPair
 
-/-- If one table refines another, Bayes costs no more on the finer: for any tables, any map T, any
-loss and any way of breaking ties. -/
+/-- If one table refines another, Bayes costs no more on the finer, where on each joint table P(d,
+q, y) Bayes makes the best guesses for that table: for any tables, any map T, any loss and any way
+of breaking ties. -/
 def theorem_1 : Prop :=
   ∀ (α β : Type) [DecidableEq β] (r s : Nat) (L : Loss K s r)
     (fine : Table K α r) (coarse : Table K β r) (T : α → β),
@@ -102,31 +115,35 @@ def theorem_1 : Prop :=
       (∀ row, IsBayesGuess L (fine.cell row) (b₂ row)) →
       (∀ row, IsBayesGuess L (coarse.cell row) (b₁ row)) → fine.cost L b₂ ≤ coarse.cost L b₁
 
-/-- Under iid testing, if nature draws from the prior, the Bayes cost never rises with the number of
-draws: for any sampling, prior, noise, loss and tie rule. -/
+/-- Under iid testing, if the target is drawn from the learner's prior, the Bayes cost never rises
+with the number of independent draws: for any sampling, loss and tie rule, and any prior on targets,
+noisy or not. -/
 def bayes_monotone_iid : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .iid → M.size = .draws → M.IsBayes b →
     ∀ m, DoesNotRiseAt (M.cost b) m
 
-/-- Under uniform sampling on at least two inputs, if nature draws from the prior, the Bayes cost
-off the training set, given a test point, never rises: at any number of draws, past n too, and at
-any number of distinct inputs below n; for any prior, noise, loss and tie rule. -/
+/-- Under uniform sampling on n ≥ 2 inputs, if the target is drawn from the learner's prior, the
+Bayes cost off the training set, given that a test point exists, never rises with the number of
+independent draws, past n too, nor with the number of draws without repeats, up to n − 1: for any
+loss and tie rule, and any prior on targets, noisy or not. -/
 def bayes_monotone_ots : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → M.IsBayes b → 2 ≤ n →
     ∀ m, M.size = .draws ∨ m + 1 < n → DoesNotRiseAt (M.cost b) m
 
-/-- Under uniform sampling, a learner that always guesses the function g has the same cost off the
-training set at every number of distinct inputs below n: for any prior, noise and loss. -/
+/-- Under uniform sampling on n inputs, a learner that always guesses the same function g has the
+same cost off the training set after 0, …, n − 1 draws without repeats: for any loss, and any prior
+on targets, noisy or not. -/
 def lemma_3 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s),
     M.Valid → M.test = .ots → M.sampling = uniform → M.size = .distinct →
     ∀ g : Word n s, ConstantBelow (M.cost (always g)) n
 
-/-- Under uniform sampling and off the training set, for k < n, Bayes costs the same at k distinct
-inputs as at none if and only if some fixed function g costs the same as Bayes at k: for any true
-prior, noise, loss and tie rule. -/
+/-- Under uniform sampling on n inputs and testing off the training set, if the target is drawn from
+the learner's prior and k < n, Bayes costs the same after k draws without repeats as after none if
+and only if always guessing some fixed function g costs the same as Bayes at k: for any loss and tie
+rule, and any prior on targets, noisy or not. -/
 def lemma_4 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → M.size = .distinct →
@@ -135,23 +152,28 @@ def lemma_4 : Prop :=
 
 /-! ## §4.2: relative ideals -/
 
-/-- The uniform prior on the binary words within any distance of any g is a relative ideal with
-center g. -/
+/-- The uniform prior P on the binary functions within any Hamming distance of any function g is a
+relative ideal with center g. That is, P(u) ≤ P(v) whenever u differs from g at every input at which
+v does. -/
 def hamming_ball_is_ideal : Prop :=
   ∀ (n : Nat) (g : Word n 2) (radius : Nat),
     IsDist (ball g radius : Word n 2 → K) ∧ IsIdeal (ball g radius : Word n 2 → K) g
 
-/-- With two labels, zero-one loss, no noise and uniform sampling, the Bayes cost off the training
-set is the same at 0, …, n − 1 distinct inputs if and only if the prior is a relative ideal: for any
-tie rule. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. If the target is drawn from the learner's prior
+on functions, then under any tie rule the Bayes cost is the same at m′ = 0, …, n − 1 if and only if
+that prior is a relative ideal. -/
 def theorem_2 : Prop :=
   ∀ (n : Nat) (P : Word n 2 → K) (b : Learner K n 2 2), 0 < n → IsDist P → (cube P).IsBayes b →
     (ConstantBelow ((cube P).cost b) n ↔ ∃ g, IsIdeal P g)
 
-/-- The order in the definition of a relative ideal is the transitive closure of the cube's edges
-toward g. If u and v break the definition, some edge between them breaks it. Such an edge is a
-training set of n − 1 pairs and a test point at which g's guess is beaten, so that g costs more than
-Bayes at that size. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. Let the target be drawn from the learner's prior
+P on functions, and point each edge of the Hamming cube toward a function g. Then the strict order
+in the definition of a relative ideal with center g is the transitive closure of the edges, and if u
+and v break that definition, so does some edge between them. Such an edge gives a training set of
+n − 1 pairs and a test point at which g's guess is not the best, so that g costs more than Bayes at
+m′ = n − 1. -/
 def chain_argument : Prop :=
   ∀ (n : Nat) (P : Word n 2 → K) (g : Word n 2), IsDist P →
     (∀ u v, Relation.TransGen (Edge g) u v ↔ u ≠ v ∧ Farther g u v) ∧
@@ -164,15 +186,18 @@ def chain_argument : Prop :=
       ∃ least c, averageCost P (n - 1) = some least ∧
         (cube P).cost (always g) (n - 1) = some c ∧ least < c
 
-/-- In the setting of Theorem 2, if the prior is a relative ideal and Bayes breaks ties toward its
-center, each target costs the same at every number of distinct inputs below n: its distance from the
-center, over n. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. If the learner's prior is a relative ideal and
+Bayes breaks ties toward its center, then each function f, as the target, has the same Bayes cost at
+m′ = 0, …, n − 1: its Hamming distance from the center, divided by n. -/
 def corollary_1 : Prop :=
   ∀ (n : Nat) (P : Word n 2 → K) (g : Word n 2), IsDist P → IsIdeal P g →
     ∀ f, ∀ m < n, targetCost P (.toward g) f m = some ((distance f g : K) / n)
 
-/-- In the setting of Theorem 2, some prior has a possible target whose Bayes cost rises, although
-the two labels tie on no row that can occur. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. Some prior on functions has a target of positive
+probability whose Bayes cost rises with m′, although the two labels tie at no training set and test
+point that can occur. -/
 def fixed_target_can_rise : Prop :=
   ∃ (n : Nat) (P : Word n 2 → K) (f : Word n 2) (m : Nat),
     IsDist P ∧ 0 < P f ∧ RisesAt (targetCost P .split f) m ∧
@@ -182,9 +207,11 @@ def fixed_target_can_rise : Prop :=
 
 /-! ## §4.3: Gibbs -/
 
-/-- If one table refines another, the difference of the two Gibbs costs is the paper's sum of
-squares, for any loss; a row of no weight adds 0. So if the loss is of negative type, symmetric or
-not, Gibbs costs no more on the finer: for any tables and any map T. -/
+/-- If one joint table P(d, q, y) refines another and the loss is of negative type (zᵀLz ≤ 0
+whenever Σz = 0), symmetric or not, then Gibbs costs no more on the finer, where on each table Gibbs
+draws its guess from that table's P(y | d, q): for any tables and any map T. For any square loss
+matrix, the difference of the two costs is the sum of quadratic forms that ends the paper's proof,
+to which a row of no weight adds 0. -/
 def theorem_3 : Prop :=
   ∀ (α β : Type) [DecidableEq β] (r : Nat) (L : Loss K r r)
     (fine : Table K α r) (coarse : Table K β r) (T : α → β),
@@ -195,22 +222,24 @@ def theorem_3 : Prop :=
         let z y := gibbsGuess (fine.cell a) y - gibbsGuess (fine.cell b) y
         fine.weight a * fine.weight b * meanRisk L z z / (2 * coarse.weight t)
 
-/-- Zero-one loss and quadratic loss are of negative type, for any number of labels and any values
-of the labels. -/
+/-- Zero-one loss and quadratic loss are of negative type (zᵀLz ≤ 0 whenever Σz = 0), for any number
+of labels and any values of the labels. -/
 def standard_losses_qualify : Prop :=
   ∀ (r : Nat) (value : Fin r → K),
     NegativeType (zeroOne : Loss K r r) ∧ NegativeType (quadratic value)
 
-/-- Under iid testing, if nature draws from the prior and the loss is of negative type, the Gibbs
-cost never rises with the number of draws: for any sampling, prior and noise. -/
+/-- Under iid testing, if the target is drawn from the learner's prior and the loss is of negative
+type, the Gibbs cost never rises with the number of independent draws: for any sampling, and any
+prior on targets, noisy or not. -/
 def gibbs_monotone_iid : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r),
     M.Valid → M.truth = none → M.test = .iid → M.size = .draws → NegativeType M.loss →
     ∀ m, DoesNotRiseAt (M.cost M.gibbs) m
 
-/-- Under uniform sampling on at least two inputs, if nature draws from the prior and the loss is of
-negative type, the Gibbs cost off the training set, given a test point, never rises: at any number
-of draws, past n too, and at any number of distinct inputs below n; for any prior and noise. -/
+/-- Under uniform sampling on n ≥ 2 inputs, if the target is drawn from the learner's prior and the
+loss is of negative type, the Gibbs cost off the training set, given that a test point exists, never
+rises with the number of independent draws, past n too, nor with the number of draws without
+repeats, up to n − 1: for any prior on targets, noisy or not. -/
 def gibbs_monotone_ots : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → NegativeType M.loss → 2 ≤ n →
@@ -218,9 +247,10 @@ def gibbs_monotone_ots : Prop :=
 
 /-! ## Baxter (1999) -/
 
-/-- Under the uniform prior on Boolean functions the expected error is 1/2: for any vertical
-likelihood, any learner, and any test distribution that depends on d and is zero on its inputs
-whenever d is possible. -/
+/-- If the target f is drawn uniformly from all Boolean functions, every learner's expected zero-one
+error against f is 1/2: for any likelihood P(d | f) of training sets of size m that is vertical (it
+depends on f only at the inputs of d), and any test distribution P(q | d) that is zero on the inputs
+of d whenever d is possible. -/
 def baxter_theorem_1 : Prop :=
   ∀ (n m : Nat) (likelihood : Word n 2 → Data n 2 → K) (test : Data n 2 → Fin n → K)
     (h : Learner K n 2 2),
@@ -228,9 +258,10 @@ def baxter_theorem_1 : Prop :=
     (∀ f d, d.length = m → likelihood f d ≠ 0 → IsDist (test d) ∧ ∀ x ∈ inputs d, test d x = 0) →
     IsLearner h → (experiment uniform likelihood test m).cost zeroOne (fun (d, q) => h d q) = 1 / 2
 
-/-- With at least one draw, a fixed test distribution is zero on every possible training set if and
-only if its support is disjoint from the sampling's. Then, under the uniform prior on Boolean
-functions, every learner's error is 1/2. -/
+/-- Let the target be drawn uniformly from all Boolean functions, with no noise, and let the
+training set be m ≥ 1 independent draws. A fixed test distribution is zero on the inputs of every
+possible training set if and only if its support is disjoint from the sampling's, and in that case
+every learner's expected zero-one error is 1/2. -/
 def baxter_disjoint_supports : Prop :=
   ∀ (n m : Nat) (sampling t : Fin n → K), IsDist sampling → IsDist t → 1 ≤ m →
     let M := baxter sampling (.fixed t)
@@ -238,9 +269,10 @@ def baxter_disjoint_supports : Prop :=
     ((∀ d, M.Possible m d → ∀ x ∈ inputs d, t x = 0) ↔ disjoint) ∧
     (disjoint → ∀ h, IsLearner h → M.cost h m = some (1 / 2))
 
-/-- Under the uniform prior on Boolean functions and a fixed test distribution t, each learner that
-fits the data has the error ½ Σ t(x) (1 − π(x))ᵐ. For m ≥ 1 that is below 1/2 if and only if the
-supports of t and of the sampling π overlap. -/
+/-- Let the target be drawn uniformly from all Boolean functions, with no noise, the training set be
+m independent draws from the sampling π, and the test point come from a fixed distribution t. Then
+each learner that fits the training data has the expected zero-one error ½ Σ t(x) (1 − π(x))ᵐ, which
+for m ≥ 1 is below 1/2 if and only if the supports of t and π overlap. -/
 def baxter_overlap_escapes : Prop :=
   ∀ (n m : Nat) (sampling t : Fin n → K) (h : Learner K n 2 2), IsDist sampling → IsDist t →
     let M := baxter sampling (.fixed t)
@@ -248,8 +280,9 @@ def baxter_overlap_escapes : Prop :=
     IsLearner h → M.Fits h m →
       M.cost h m = some error ∧ (1 ≤ m → (error < 1 / 2 ↔ ∃ x, 0 < sampling x ∧ 0 < t x))
 
-/-- Under the uniform prior on Boolean functions, with sampling and test both uniform, each learner
-that fits the data errs less than half the time after m ≥ 1 draws, however large n is. It gains at
+/-- Let the target be drawn uniformly from all Boolean functions of n inputs, with no noise, and let
+m ≥ 1 training inputs and the test point be drawn independently and uniformly. Then each learner
+that fits the training data has an expected zero-one error below 1/2, however large n is, but by at
 most m/(2n). -/
 def baxter_large_spaces : Prop :=
   ∀ (n m : Nat) (h : Learner K n 2 2), 0 < n → 1 ≤ m →
@@ -259,54 +292,84 @@ def baxter_large_spaces : Prop :=
 
 /-! ## False as printed: each negates a reading of a sentence of Grossman, Knill and Wolpert -/
 
-/-- It is false that under uniform sampling, off the training set and given a test point, some map T
-makes the table at m + 1 draws refine that at m draws whenever both exist. It fails only for
-m + 1 ≥ n, where the paper leaves P(q | d) undefined for some d. -/
+/-- The paper leaves P(q | d) undefined where d holds every input, and we add the convention that
+the joint table P(d, q, y) is conditioned on a test point existing. Take that convention, uniform
+sampling and a test point off the training set. It is false that some map T makes the table at m + 1
+independent draws refine that at m draws whenever both exist. -/
 def lemma_2_as_printed : Prop :=
   ¬∀ (n m : Nat) (P : Word n 2 → K), IsDist P →
     let M := (cube P).withSize .draws
     (M.table m).isSome → (M.table (m + 1)).isSome → ∃ T, M.RefinesAt m T
 
-/-- It is false that under a relative ideal no possible target's Bayes cost rises, whether ties are
-split or go to the last label. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. It is false that if the learner's prior is a
+relative ideal, then however ties are broken no target of positive probability has a Bayes cost that
+rises with m′. One prior refutes this whether ties are split, go to the first label or go to the
+last. -/
 def corollary_1_any_ties : Prop :=
   ¬∀ (n : Nat) (P : Word n 2 → K) (g : Word n 2), IsDist P → IsIdeal P g →
-    ∃ ties ∈ [.split, .last], ∀ f m, 0 < P f → ¬RisesAt (targetCost P ties f) m
+    ∃ ties ∈ [.split, .first, .last], ∀ f m, 0 < P f → ¬RisesAt (targetCost P ties f) m
 
-/-- It is false that under a constant Bayes curve some tie rule makes each possible target cost what
-the average does. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. It is false that if the Bayes cost, averaged
+over the learner's prior, is constant in m′, then each target of positive probability costs what
+that average does. One prior refutes this under each of the engine's tie rules. -/
 def constant_means_no_variability : Prop :=
   ¬∀ (n : Nat) (P : Word n 2 → K), IsDist P → ConstantBelow (averageCost P) n →
     ∃ ties, ¬TargetsDiffer P ties
 
-/-- It is false that if the Bayes curve falls at every step, the possible targets' costs differ at
-some size, with ties split or going to the first or the last label. And it is false that if they
-differ under every tie rule, the curve falls somewhere. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. It is false that the Bayes cost, averaged over
+the learner's prior, falls at some step if and only if at some m′ the targets of positive
+probability differ in cost. One prior refutes "if" under each of the engine's tie rules. Another,
+whose average falls at every step, refutes "only if" when ties are split, go to the first label or
+go to the last. -/
 def decreasing_means_variability : Prop :=
-  (¬∀ (n : Nat) (P : Word n 2 → K), 2 ≤ n → IsDist P →
+  (¬∀ (n : Nat) (P : Word n 2 → K), IsDist P →
+    ∃ ties, TargetsDiffer P ties → ∃ m, FallsAt (averageCost P) m) ∧
+  ¬∀ (n : Nat) (P : Word n 2 → K), 2 ≤ n → IsDist P →
     (∀ m, m + 1 < n → FallsAt (averageCost P) m) →
-    ∃ ties ∈ [.split, .first, .last], TargetsDiffer P ties) ∧
-  ¬∀ (n : Nat) (P : Word n 2 → K), IsDist P →
-    (∀ ties, TargetsDiffer P ties) → ∃ m, FallsAt (averageCost P) m
+    ∃ ties ∈ [.split, .first, .last], TargetsDiffer P ties
 
-/-- It is false that if the average Bayes cost falls at every step, then under some tie rule the
-cost of some possible target rises somewhere. So the abstract's "if and only if" fails if a target
-must have a positive prior probability, as it must in §4.2. -/
+/-- Take uniform sampling, no noise, and a target drawn from the learner's prior on functions. It is
+false that for every loss the Gibbs cost off the training set never rises with the number of
+distinct training inputs. One loss that refutes this grows with the distance between guess and
+label. -/
+def gibbs_any_loss : Prop :=
+  ¬∀ (n r : Nat) (P : Word n r → K) (L : Loss K r r), IsDist P → GrowsWithDistance L →
+    ∀ m, ¬RisesAt ((plain P L).cost (plain P L).gibbs) m
+
+/-! ## Ambiguous as printed: two readings of the abstract's "if and only if" -/
+
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. Let the targets be all functions, those of prior
+probability 0 too. At any step at which the Bayes cost, averaged over the learner's prior, falls,
+the cost of some target rises, under each of the engine's tie rules. If ties go toward one fixed
+function, which is a center if the prior is a relative ideal, then some target's cost rises at some
+step if and only if that average falls at some step. -/
+def abstract_all_targets : Prop :=
+  ∀ (n : Nat) (P : Word n 2 → K), IsDist P →
+    (∀ ties m, FallsAt (averageCost P) m → ∃ f, RisesAt (targetCost P ties f) m) ∧
+    ∀ g, ((∃ center, IsIdeal P center) → IsIdeal P g) →
+      ((∃ f m, RisesAt (targetCost P (.toward g) f) m) ↔ ∃ m, FallsAt (averageCost P) m)
+
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. It is false that the Bayes cost of some target
+of positive prior probability rises at some step if and only if the average over the learner's prior
+falls at some step. One prior, whose average falls at every step, refutes "if" under each of the
+engine's tie rules. -/
 def abstract_fixed_target_iff : Prop :=
   ¬∀ (n : Nat) (P : Word n 2 → K), 2 ≤ n → IsDist P →
     (∀ m, m + 1 < n → FallsAt (averageCost P) m) →
     ∃ ties f m, 0 < P f ∧ RisesAt (targetCost P ties f) m
 
-/-- It is false that under uniform sampling the Gibbs cost off the training set never rises, even if
-the loss grows with the distance between guess and label. Theorem 3 has the right condition. -/
-def gibbs_any_loss : Prop :=
-  ¬∀ (n r : Nat) (P : Word n r → K) (L : Loss K r r), IsDist P → GrowsWithDistance L →
-    ∀ m, ¬RisesAt ((plain P L).cost (plain P L).gibbs) m
-
 /-! ## Beyond the papers -/
 
-/-- In the setting of Theorem 2, with g a Bayes guess on no data, the Bayes cost at size 0 less that
-at n − 1 is (1/n) Σ max(0, P(u) − P(v)), over the cube's edges u → v toward g. -/
+/-- Take two labels, zero-one loss, no noise, uniform sampling and a test point off the training
+set, and let m′ count the distinct training inputs. If the target is drawn from the learner's prior
+P on functions, and g is a Bayes guess on no data, then the Bayes cost at m′ = 0 less that at
+m′ = n − 1 is (1/n) Σ max(0, P(u) − P(v)), summed over the edges u → v of the Hamming cube that
+point toward g. -/
 def ideal_defect : Prop :=
   ∀ (n : Nat) (P : Word n 2 → K) (g : Word n 2) (b : Learner K n 2 2),
     0 < n → IsDist P → (cube P).IsBayes b → (∀ q, IsBest zeroOne ((cube P).believed [] q) (g q)) →
@@ -315,17 +378,21 @@ def ideal_defect : Prop :=
         let v := put u q (g q)
         if u q ≠ g q ∧ P v ≤ P u then P u - P v else 0) / n
 
-/-- For a prior on functions, uniform sampling and any labels, guesses and loss, the Bayes cost off
-the training set is constant in distinct inputs if and only if each input has one guess that is best
-for every labelling of the other inputs. Against an impossible labelling every guess is. -/
+/-- Under uniform sampling and no noise, if the target is drawn from the learner's prior on
+functions, the Bayes cost off the training set is the same at 0, …, n − 1 distinct training inputs
+if and only if each input has one guess that is best given every labelling of the other inputs: for
+any labels, guesses, loss and tie rule. Given a labelling of probability 0, every guess counts as
+best. -/
 def constant_curve_criterion : Prop :=
   ∀ (n r s : Nat) (P : Word n r → K) (L : Loss K s r) (b : Learner K n r s),
     0 < n → IsDist P → (plain P L).IsBayes b →
     (ConstantBelow ((plain P L).cost b) n ↔ ∀ q, ∃ g, ∀ u, IsBest L (fun y => P (put u q y)) g)
 
-/-- Let z sum to 0 with zᵀLz > 0, and let B bound its entries, as their largest absolute value does.
-On two inputs, give the word ab a weight in proportion to B² + z(a) z(b). Then from size 0 to size 1
-the Gibbs cost rises, by ‖z‖² zᵀLz / (r³B⁴). -/
+/-- Let L be a loss on r labels, let z sum to 0 with zᵀLz > 0, and let B be at least the absolute
+value of each entry of z. On two inputs, let the learner's prior, from which the target is drawn,
+give the function with the labels a and b a weight in proportion to B² + z(a) z(b). Then under
+uniform sampling and no noise, the first training pair raises the Gibbs cost off the training set,
+by ‖z‖² zᵀLz / (r³B⁴). -/
 def theorem_3_converse : Prop :=
   ∀ (r : Nat) (L : Loss K r r) (z : Fin r → K) (B : K),
     ∑ y, z y = 0 → 0 < meanRisk L z z → (∀ y, -B ≤ z y ∧ z y ≤ B) →
@@ -334,9 +401,10 @@ def theorem_3_converse : Prop :=
     IsDist P ∧ ∃ before after, curve 0 = some before ∧ curve 1 = some after ∧ before < after ∧
       after - before = (∑ y, z y ^ 2) * meanRisk L z z / (r ^ 3 * B ^ 4)
 
-/-- If a sampling is not uniform on its support, put a fair coin at a rarest input that can be
-drawn, and fix all other labels. Then the zero-one Bayes cost off the training set rises from size 0
-to size 1, in either kind of size and under any tie rule. -/
+/-- If a sampling is not uniform on its support, let the learner's prior, from which the target is
+drawn, put a fair coin at a rarest input of that support and the label 0 at all other inputs. Then
+with two labels, zero-one loss and no noise, the first training pair raises the Bayes cost off the
+training set, under any tie rule. -/
 def uniform_is_necessary : Prop :=
   ∀ (n : Nat) (sampling : Fin n → K) (rarest : Fin n) (size : Size), IsDist sampling →
     0 < sampling rarest → (∀ x, 0 < sampling x → sampling rarest ≤ sampling x) →
@@ -344,8 +412,9 @@ def uniform_is_necessary : Prop :=
     let M := ((cube (coinAt rarest)).withSampling sampling).withSize size
     M.Valid ∧ ∀ b, M.IsBayes b → RisesAt (M.cost b) 0
 
-/-- With two labels and zero-one loss, if nature draws from the prior, the Bayes cost B and the
-Gibbs cost G satisfy B ≤ G ≤ 2B(1 − B): for any sampling, prior, noise, test and size. -/
+/-- With two labels and zero-one loss, if the target is drawn from the learner's prior, the Bayes
+cost B and the Gibbs cost G satisfy B ≤ G ≤ 2B(1 − B) wherever B is defined: for any sampling, test
+and size, and any prior on targets, noisy or not. -/
 def gibbs_bayes_sandwich : Prop :=
   ∀ (n : Nat) (M : Problem K n 2 2) (b : Learner K n 2 2),
     M.Valid → M.truth = none → M.loss = zeroOne → M.IsBayes b →

@@ -334,7 +334,7 @@ def search_claim(name: str, drop: str | None, **settings: Any) -> SearchResult:
     dropped = necessity.premise_of(claim, drop) if drop else None
     result = run_search(necessity.space_without(claim, dropped), **settings)
     kept = [p.text for p in (*claim.premises, *claim.setting) if p is not dropped]
-    result._quoted = propositions.Quoted(claim.statement, kept, dropped.text if dropped else None)
+    result._quoted = propositions.Quoted(claim.assertion, kept, dropped.text if dropped else None)
     if (witness := result._outcome.witness) is None:
         return result
     case = necessity.judged(

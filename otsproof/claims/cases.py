@@ -75,9 +75,9 @@ def with_learner(
 
 
 @st.composite
-def on_the_cube(draw: st.DrawFn, least_inputs: int = 2) -> Case:
+def on_the_cube(draw: st.DrawFn, least_inputs: int = 2, most_inputs: int = 5) -> Case:
     """The setting of §4.2 at its last size, on up to 5 inputs: ideals, near misses and others."""
-    n = draw(st.integers(least_inputs, 5))
+    n = draw(st.integers(least_inputs, most_inputs))
     return Case(plain(n, size="distinct", prior=draw(generators.binary_priors(n))), n - 1)
 
 
@@ -131,6 +131,10 @@ def as_refinement(case: Case) -> Iterator[Case]:
 
 def with_each_word(case: Case) -> Iterator[Case]:
     return (replace(case, word=word) for word in all_words(case.model.n, 2))
+
+
+def with_each_tie_rule(case: Case) -> list[Case]:
+    return [case, *(case.but(ties=g) for g in all_words(case.model.n, 2))]
 
 
 def with_each_of(*learners: Learner) -> Callable[[Case], list[Case]]:

@@ -24,8 +24,9 @@ SECTIONS = {
     """),
     "False as printed": _results("""
         lemma-2-as-printed corollary-1-any-ties constant-means-no-variability
-        decreasing-means-variability abstract-fixed-target-iff gibbs-any-loss
+        decreasing-means-variability gibbs-any-loss
     """),
+    "Ambiguous as printed": _results("abstract-all-targets abstract-fixed-target-iff"),
     "Beyond the papers": _results("""
         ots-coupling ideal-defect constant-curve-criterion theorem-3-converse uniform-is-necessary
         gibbs-bayes-sandwich

@@ -25,7 +25,8 @@ from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.learners import BUILT_IN, Constant, Learner, bayes
 from otsproof.model.numbers import Num, Vector
-from otsproof.model.priors import Mixture, all_words
+from otsproof.model.priors import Mixture, Target, all_words
+from otsproof.proofs import lean
 from otsproof.proofs.statements import problem_spec
 
 ANY_LEARNER = "a"
@@ -62,11 +63,13 @@ class Case:
         sizes = range(self.model.n if upto is None else upto + 1)
         return [cost for cost in paths.costs(self.model, learner, sizes) if cost is not None]
 
+    def target_curve(self, f: Target) -> list[Num]:
+        """E(c | f, m′) for Bayes."""
+        return self.but(truth=Mixture((f,), (1,))).curve()
+
     def target_curves(self) -> list[list[Num]]:
         """E(c | f, m′) for Bayes, for each target of positive probability."""
-        return [
-            self.but(truth=Mixture((f,), (1,))).curve() for f in self.model.prior.listed().merged()
-        ]
+        return [self.target_curve(f) for f in self.model.prior.listed().merged()]
 
     @property
     def has_a_shape(self) -> bool:
@@ -89,9 +92,8 @@ class Case:
 
     def finer_costs_no_more(self, learner: Learner) -> bool:
         fine, coarse = self.refinement.fine, self.refinement.coarse
-        return bool(
-            table.fold(self.model, learner, fine) <= table.fold(self.model, learner, coarse)
-        )
+        model = self.model.but(truth=None)  # so that the learner guesses from the table itself
+        return bool(table.fold(model, learner, fine) <= table.fold(model, learner, coarse))
 
     def problem(self) -> Problem:
         learners = None
@@ -213,7 +215,8 @@ class Claim:
     id: str
     source: str
     title: str
-    statement: str
+    informal: str = ""
+    """The statement, for a claim that has none in Lean."""
     setting: tuple[Premise, ...] = ()
     """The hypotheses that say what the claim is about. Each may rely on those before it."""
     premises: tuple[Premise, ...] = ()
@@ -247,6 +250,20 @@ class Claim:
     """Conjecture keys, for a search with all the premises in place."""
     variants: Callable[[Case], Iterable[Case]] = lambda case: [case]
     """The cases to try for a problem and size that a search comes up with."""
+
+    @property
+    def statement(self) -> str:
+        """The claim in English, with every hypothesis: the docstring of its Lean statement."""
+        return self.informal or lean.sentences()[self.id]
+
+    @property
+    def assertion(self) -> str:
+        """What a search tries to refute: the statement, or the sentence that it calls false."""
+        if self.expected == "holds":
+            return self.statement
+        setting, negated = self.statement.split("It is false that ")
+        sentence = negated.split(". ")[0].removesuffix(".")
+        return f"{setting}{sentence[0].upper()}{sentence[1:]}."
 
     def judge(self, case: Case, without: str | None = None) -> bool | None:
         """Whether the conclusion holds; None if a premise fails, or this is no case."""

@@ -42,6 +42,11 @@ def is_ideal(case: Case) -> bool:
     return cube.is_ideal(cube.weights_of(case.model), case.model.n)
 
 
+def _ties_go_to_a_center(case: Case) -> bool:
+    found = cube.centers(cube.weights_of(case.model), case.model.n)
+    return isinstance(case.model.ties, bytes) and (case.model.ties in found or not found)
+
+
 uniform_sampling = Premise(
     "uniform-sampling",
     "Every input is equally likely to be drawn.",
@@ -157,6 +162,11 @@ relative_ideal = Premise(
     "The prior is a relative ideal.",
     says("relative_ideal(prior)"),
     reads=("prior",),
+)
+ties_to_center = Premise(
+    "ties-to-center",
+    "Ties go toward one fixed function, which is a center if the prior has one.",
+    _ties_go_to_a_center,
 )
 among_the_guesses = Premise(
     "among-the-guesses",

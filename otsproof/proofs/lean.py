@@ -6,6 +6,7 @@ checks them afresh, and renews the record.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -42,6 +43,13 @@ def sources(home: Path) -> dict[str, str]:
     paths = [*home.glob("*.lean"), *home.glob("Ots/**/*.lean"), *home.glob("lakefile.toml")]
     paths += home.glob("lean-toolchain")
     return {p.relative_to(home).as_posix(): p.read_text(encoding="utf-8") for p in sorted(paths)}
+
+
+def sentences(home: Path | None = None) -> dict[str, str]:
+    """The docstring of each Lean statement, by the id of its claim."""
+    text = ((home or HOME) / "Ots/Statements.lean").read_text(encoding="utf-8")
+    documented = re.findall(r"/--(.*?)-/\s*def (\w+)", text, flags=re.DOTALL)
+    return {name.replace("_", "-"): " ".join(docstring.split()) for docstring, name in documented}
 
 
 def copy_sources(files: Mapping[str, str], folder: Path) -> None:
@@ -94,12 +102,11 @@ def check_in(folder: Path) -> Theorems:
     """Build the proofs with their audit, replay them in the kernel, and print what they state."""
     lake(folder, "build")
     lake(folder, "env", "leanchecker", "Ots")
-    return {
-        entry["theorem"].removeprefix("Ots.").replace("_", "-"): Theorem(
-            entry["theorem"], entry["statement"], " ".join(entry["sentence"].split())
-        )
-        for entry in json.loads(lake(folder, "env", "lean", "Record.lean"))
-    }
+    english, theorems = sentences(folder), {}
+    for entry in json.loads(lake(folder, "env", "lean", "Record.lean")):
+        claim = entry["theorem"].removeprefix("Ots.").replace("_", "-")
+        theorems[claim] = Theorem(entry["theorem"], entry["statement"], english[claim])
+    return theorems
 
 
 def checked_now() -> Theorems:

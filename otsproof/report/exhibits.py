@@ -1,6 +1,6 @@
 """Worked examples for the claims' pages. The engine computes every number in them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 from otsproof.claims.claim import Case, Example
@@ -13,6 +13,7 @@ from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.learners import bayes
 from otsproof.model.numbers import Num, Vector, show
+from otsproof.model.priors import Target, all_words
 from otsproof.proofs import coupling
 from otsproof.report.document import Code, Document, Grid
 from otsproof.report.tables import curve_table, problem_block, size_label
@@ -28,10 +29,12 @@ def _curves(model: Model, example: Example) -> Document:
     return [curve_table(size_label(model), columns, draws.chances_of_test_point(model, sizes))]
 
 
-def _targets(model: Model, example: Example) -> Document:
+def _costs_by_target(model: Model, targets: Iterable[Target]) -> Document:
     case, prior = Case(model), model.prior.listed().merged()
-    curves = zip(prior.items(), case.target_curves(), strict=True)
-    rows = [[spell_target(model.labels, f), show(p), *map(show, curve)] for (f, p), curve in curves]
+    rows = [
+        [spell_target(model.labels, f), show(prior.get(f, 0)), *map(show, case.target_curve(f))]
+        for f in targets
+    ]
     header = ["target", "prior", *(f"cost at m′ = {k}" for k in range(model.n))]
     return [Grid(header, [*rows, ["average", "", *map(show, case.curve())]])]
 
@@ -202,7 +205,8 @@ def _pattern_laws(model: Model, example: Example) -> Document:
 
 EXHIBITS: dict[str, Callable[[Model, Example], Document]] = {
     "curves": _curves,
-    "targets": _targets,
+    "targets": lambda model, _: _costs_by_target(model, model.prior.listed().merged()),
+    "all-functions": lambda model, _: _costs_by_target(model, all_words(model.n, model.r)),
     "joint-table": _joint_table,
     "merged-cells": _merged_cells,
     "merged-costs": _merged_costs,
@@ -216,9 +220,11 @@ EXHIBITS: dict[str, Callable[[Model, Example], Document]] = {
 }
 
 
+def computed(example: Example) -> Document:
+    """The tables and diagrams that the example names."""
+    model = model_of(example.problem())
+    return [block for name in example.exhibits for block in EXHIBITS[name](model, example)]
+
+
 def worked(example: Example) -> Document:
-    problem = example.problem()
-    shown = (
-        block for name in example.exhibits for block in EXHIBITS[name](model_of(problem), example)
-    )
-    return [example.caption, problem_block(problem), *shown]
+    return [example.caption, problem_block(example.problem()), *computed(example)]

@@ -24,23 +24,42 @@ PAPERS = (
     "(OTS) Error* (1999)"
 )
 NOTATION = (
-    "A size m counts draws, and m′ counts distinct inputs. Unless "
-    "a page says otherwise: uniform sampling, off-training-set testing, two labels, zero-one loss, "
-    "no noise, ties split, and nature draws from the prior. A prior lists words and their weights."
+    "A size m counts independent draws. We read the paper's m′ as m′ draws, given that their "
+    "inputs all differ. With noise, that is not the same as m′ distinct inputs among more draws. "
+    "OTS means off the training set, and a prior is right if the target is drawn from it. A title "
+    "is a summary: only the statement on a claim's page has every hypothesis. Unless a problem "
+    "says otherwise, it has uniform sampling, OTS testing, two labels, zero-one loss, no noise, "
+    "ties split and a right prior. A prior lists functions, as words of labels, with their "
+    "weights."
 )
-ERRATA = [claim for claim in CLAIMS.values() if claim.expected == "refuted"]
+ERRATA = SECTIONS["False as printed"]
 SMALLER_SLIPS = (
     "**Eq. 2 and Eq. 8** of Grossman, Knill and Wolpert give the loss its arguments as (truth, "
     "guess), while §2.1 and Eq. 9 have (guess, truth). That matters for an asymmetric loss. We use "
     "`loss[guess][truth]` throughout.",
     "**Any noise process** (after Theorem 1) must mean the same process at every size, acting on "
-    "each pair by itself. Noise that grows with the size of the training set can make any curve "
-    "rise.",
-    "**Theorem 2** needs zero-one loss, and the remark that both learners fit noise-free data "
-    "(§2.3) needs a loss under which the true label is the best guess. Neither is said.",
+    "each pair by itself. Noise that grows with the size of the training set can make a Bayes "
+    "curve rise.",
+    "**Theorem 2** fails for some losses other than zero-one, and the remark that both learners "
+    "fit noise-free data (§2.3) needs a loss under which the true label is the one best guess. "
+    "Neither condition is stated.",
     "**Baxter's Theorem 1** writes an expectation over d and then one over f. It means their joint "
     "law, since the labels in d come from f.",
 )
+
+
+def _title(claim: Claim) -> str:
+    if claim in ERRATA:
+        return f"False as printed: {claim.title}"
+    return f"False on this reading: {claim.title}" if claim.expected == "refuted" else claim.title
+
+
+def _source(claim: Claim) -> str:
+    if claim in SECTIONS["Beyond the papers"]:
+        return claim.source
+    if claim in SECTIONS["Baxter (1999)"]:
+        return f"Baxter (1999), {claim.source}"
+    return f"Grossman, Knill and Wolpert (1995), {claim.source}"
 
 
 class Report:
@@ -90,21 +109,27 @@ class Report:
     def summary(self) -> Prose:
         link, false = self.link, len(ERRATA)
         return Prose(f"""
-- **What holds.** The main results. Under iid testing, or uniform sampling off the training set,
-  more data never hurts Bayes, nor Gibbs if the loss is of negative type. The Bayes curve is
-  constant just for relative ideals. Baxter's theorem and his remark on disjoint supports hold.
+- **What holds.** The main results. Let the target be drawn from the learner's prior. Under iid
+  testing, or uniform sampling off the training set, more data never hurts Bayes on average, nor
+  Gibbs if the loss is of negative type. With two labels, zero-one loss, no noise and uniform
+  sampling, the Bayes curve off the training set is constant if and only if the prior is a relative
+  ideal. Baxter's theorem and his remark on disjoint supports hold.
 - **What is false as printed.** {false} sentences; the [errata](errata.md) repair each. Lemma 2
-  needs m + 1 < n, which leaves a gap in the proof of the main result. Corollary 1 needs ties broken
-  toward the center. The two remarks after it, and the abstract's "if and only if", fail. Gibbs
-  needs its condition on the loss, even if the loss grows with distance.
+  needs m + 1 < n: beyond that its table is undefined, and if we condition on a test point existing,
+  the lemma fails. That leaves a gap in the proof of the main result. Corollary 1 holds with ties
+  toward the center, but not under every tie rule. The two remarks after it fail. Gibbs needs its
+  condition on the loss, even if the loss grows with distance.
+- **What is ambiguous.** The abstract's "if and only if". In the setting of §4.2 it holds over all
+  targets, with ties toward the center ({link("abstract-all-targets")}), and fails over those of
+  positive probability ({link("abstract-fixed-target-iff")}).
 - **What is new here,** in that neither paper has it. A proof that closes the gap for every number
-  of draws ({link("bayes-monotone-ots")}). Theorem 2 as an equation ({link("ideal-defect")}).
-  Negative type is necessary ({link("theorem-3-converse")}), and so is a sampling that is uniform
-  on its support ({link("uniform-is-necessary")}). Answers to the
-  [open questions](open-questions.md).
-- **What the verdicts mean.** *Proved* for all sizes means that Lean's kernel checked the statement
-  on the claim's page, over any ordered field. For a false claim it checked the negation. *Proved*
-  up to some sizes means that a small verifier accepts a certificate. *Tested* means no
+  of draws ({link("bayes-monotone-ots")}). Theorem 2 as an equation ({link("ideal-defect")}). If no
+  prior is to make a curve rise off the training set, Gibbs needs a loss of negative type
+  ({link("theorem-3-converse")}), and Bayes a sampling that is uniform on its support
+  ({link("uniform-is-necessary")}). Answers to the [open questions](open-questions.md).
+- **What the verdicts mean.** *Proved* for all sizes means that Lean's kernel checked the Lean
+  statement on the claim's page, over any ordered field. For a false claim that is a negation.
+  *Proved* up to some sizes means that a small verifier accepts a certificate. *Tested* means no
   counterexample in at least {ENOUGH} cases. No machine checks the English. We claim no first:
   others have machine-checked no-free-lunch theorems, and our additions may be known elsewhere.
 """)
@@ -124,44 +149,51 @@ class Report:
     def errata(self) -> Document:
         document: Document = [
             Heading("Errata", 1),
-            "These sentences of Grossman, Knill and Wolpert (1995) are false on their plain "
-            "reading. The paper is an extended abstract with sketched proofs, and its main "
-            "results survive.",
+            f"These {len(ERRATA)} sentences of Grossman, Knill and Wolpert (1995) are false on "
+            "their plain reading, the first under a convention that we add. The paper is an "
+            "extended abstract with sketched proofs, and its main results survive.",
         ]
         for claim in ERRATA:
-            witness = tables.one_line(claim.example.problem())
-            document += [
-                Heading(claim.title),
-                Prose(f"**The reading ({claim.source}).** {claim.statement}"),
-                Prose(f"**The witness.** `{witness}`; see {self.link(claim.id)}."),
-                Prose(f"**The repair.** {claim.repair}"),
-            ]
+            document += [Heading(claim.title), *self.erratum(claim)]
+        true_reading = CLAIMS["abstract-all-targets"]
         return [
             *document,
+            Heading("An ambiguous sentence"),
+            "The abstract says that a fixed target's error can rise if and only if the average "
+            "over targets falls. It does not say which targets it means, so we do not count the "
+            "sentence as false.",
+            Heading(true_reading.title, 3),
+            Prose(f"**Statement (Abstract).** {escape_markdown(true_reading.statement)}"),
+            Prose(f"See {self.link(true_reading.id)}."),
+            Heading(CLAIMS["abstract-fixed-target-iff"].title, 3),
+            *self.erratum(CLAIMS["abstract-fixed-target-iff"]),
             Heading("Smaller points"),
             Prose("\n".join(f"- {s}" for s in SMALLER_SLIPS)),
         ]
 
+    def erratum(self, claim: Claim) -> Document:
+        witness = tables.one_line(claim.example.problem())
+        return [
+            Prose(f"**Statement ({claim.source}).** {escape_markdown(claim.statement)}"),
+            Prose(f"**The witness.** `{witness}`; see {self.link(claim.id)}."),
+            *exhibits.computed(claim.example),
+            Prose(f"**The repair.** {claim.repair}"),
+        ]
+
     def page(self, claim: Claim, certificate: Json | None) -> Document:
         verdict, false = self.verdicts[claim.id], claim.expected == "refuted"
-        paper = next(title for title, claims in SECTIONS.items() if claim in claims)
-        source = (
-            claim.source
-            if paper.startswith("Beyond")
-            else f"{paper if not false else next(iter(SECTIONS))}, {claim.source}"
-        )
         document: Document = [
-            Heading(f"False as printed: {claim.title}" if false else claim.title, 1),
+            Heading(_title(claim), 1),
             Prose(
-                f"`{claim.id}` · {source} · **{verdict.verdict}**: {self.scope(claim)} · "
+                f"`{claim.id}` · {_source(claim)} · **{verdict.verdict}**: {self.scope(claim)} · "
                 "[index](../README.md)"
             ),
-            Heading("The statement that is refuted" if false else "Statement"),
-            Prose(claim.statement),
+            Heading("Statement"),
+            claim.statement,
         ]
         if theorem := verdict.theorem:
             document += [
-                Prose(f"**In Lean,** `{theorem.name}`. {escape_markdown(theorem.sentence)}"),
+                Prose(f"**In Lean,** `{theorem.name}`:"),
                 Code(theorem.statement, "lean"),
             ]
         if hypotheses := (*claim.premises, *claim.setting):

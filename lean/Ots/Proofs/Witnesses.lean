@@ -1,5 +1,5 @@
 import Ots.Proofs.Rationals
-/-! The sentences that are false as printed, and the target whose cost rises.
+/-! The readings of the paper that are false, and the target whose cost rises.
 
 Each witness is a small prior. Lean's kernel computes its costs from the definitions, on `Rat`. -/
 namespace Ots
@@ -44,19 +44,18 @@ theorem fixed_target_can_rise (K : Type) [OrderedField K] : Statement.fixed_targ
     change ∀ k < 2, ∀ row ∈ ((cube misleading).joint k).rows, _
     decide +kernel
 
-/-- An ideal with center 00. After a 0, the other label is a tie. -/
-def corner := weighted 2 2 [([0, 0], 1), ([0, 1], 1), ([1, 0], 1)]
+/-- An ideal with center 01. After either label of the center, the other label is a tie. -/
+def corner := weighted 2 2 [([0, 0], 1), ([0, 1], 1), ([1, 1], 1)]
 
 theorem corollary_1_any_ties (K : Type) [OrderedField K] : Statement.corollary_1_any_ties K := by
-  have ideal : IsIdeal corner zeros := by decide +kernel
+  have ideal : IsIdeal corner id := by decide +kernel
   intro printed
-  obtain ⟨ties, rule, never⟩ := printed 2 (fun u => ofRat K (corner u)) zeros
+  obtain ⟨ties, rule, never⟩ := printed 2 (fun u => ofRat K (corner u)) id
     (.ofRat (by decide +kernel)) fun u v farther => ofRat_le.2 (ideal u v farther)
-  refine never zeros 0 (ofRat_pos.2 (by decide +kernel)) ?_
+  refine never id 0 (ofRat_pos.2 (by decide +kernel)) ?_
   rw [targetCost_ofRat, risesAt_ofRat]
-  obtain rfl | rfl : ties = .split ∨ ties = .last := by simpa using rule
-  · exact ⟨0, 1 / 2, by decide +kernel⟩
-  · exact ⟨0, 1, by decide +kernel⟩
+  obtain rfl | rfl | rfl : ties = .split ∨ ties = .first ∨ ties = .last := by simpa using rule
+  all_goals exact ⟨0, 1 / 2, by decide +kernel⟩
 
 /-- Bayes always guesses 00. The average stays at 1/6, and the targets cost 0 and 1/2. -/
 def lopsided := weighted 2 2 [([0, 0], 2), ([0, 1], 1)]
@@ -76,12 +75,19 @@ theorem constant_means_no_variability (K : Type) [OrderedField K] :
 theorem only_step {p : Nat → Prop} (h : p 0) (m) (room : m + 1 < 2) : p m :=
   (show 0 = m by omega) ▸ h
 
-/-- Both targets cost 1/2, and then 0. -/
+/-- Unless ties go toward one of them, both targets cost 1/2, and then 0. -/
 def opposites := weighted 2 2 [([0, 1], 1), ([1, 0], 1)]
 
 theorem decreasing_means_variability (K : Type) [OrderedField K] :
     Statement.decreasing_means_variability K := by
   constructor <;> intro printed
+  · have := printed 2 (fun u => ofRat K (lopsided u)) (.ofRat (by decide +kernel))
+    simp only [averageCost_ofRat, fallsAt_ofRat, targetsDiffer_ofRat] at this
+    obtain ⟨ties, implies⟩ := this
+    obtain ⟨m, a, b, before, after, falls⟩ := implies (lopsided_differs ties)
+    rw [lopsided_flat _ (room_of_cost rfl rfl before)] at before
+    rw [lopsided_flat _ (room_of_cost rfl rfl after)] at after
+    cases before; cases after; exact Rat.lt_irrefl falls
   · have same : ∀ ties ∈ [.split, .first, .last], ∀ f, 0 < opposites f →
         ∀ m < 2, targetCost opposites ties f m = averageCost opposites m := by decide +kernel
     have := printed 2 (fun u => ofRat K (opposites u)) (by decide) (.ofRat (by decide +kernel))
@@ -89,12 +95,6 @@ theorem decreasing_means_variability (K : Type) [OrderedField K] :
     obtain ⟨ties, rule, f, possible, m, room, differs⟩ :=
       this (only_step ⟨1 / 2, 0, by decide +kernel⟩)
     exact differs (same ties rule f possible m room)
-  · have := printed 2 (fun u => ofRat K (lopsided u)) (.ofRat (by decide +kernel))
-    simp only [averageCost_ofRat, fallsAt_ofRat, targetsDiffer_ofRat] at this
-    obtain ⟨m, a, b, before, after, falls⟩ := this lopsided_differs
-    rw [lopsided_flat _ (room_of_cost rfl rfl before)] at before
-    rw [lopsided_flat _ (room_of_cost rfl rfl after)] at after
-    cases before; cases after; exact Rat.lt_irrefl falls
 
 /-- One pair reveals the target. The average goes from 1/3 to 0, and neither target's cost rises. -/
 def twins := weighted 2 2 [([0, 0], 2), ([1, 1], 1)]

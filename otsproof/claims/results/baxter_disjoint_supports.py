@@ -20,8 +20,6 @@ claim = Claim(
     id="baxter-disjoint-supports",
     source="§3",
     title="A fixed test that always avoids the data has a disjoint support",
-    statement="A fixed test distribution is zero on every possible training set if and only if its "
-    "support is disjoint from the sampling's. Then, with two labels, every learner's error is 1/2.",
     setting=(*premises.BAXTER_SETTING, premises.fixed_test),
     premises=(premises.uniform_prior, premises.some_data),
     conclusion=_disjoint_supports,

@@ -1,4 +1,4 @@
-"""In a large space the escape is real, and small."""
+"""In a large input space, the escape from no free lunch is real but small."""
 
 from fractions import Fraction
 
@@ -31,9 +31,7 @@ def large_spaces(draw: st.DrawFn) -> Case:
 claim = Claim(
     id="baxter-large-spaces",
     source="§3, on very large input spaces",
-    title="In a large space the escape is real, and small",
-    statement="With two labels, and test and sampling both uniform, the error of a learner that "
-    "fits the data is below 1/2 for every n and every m ≥ 1. The gain is at most m/(2n).",
+    title="In a large input space, the escape from no free lunch is real but small",
     setting=(*premises.BAXTER_SETTING, premises.iid_test),
     premises=(
         premises.uniform_prior,

@@ -1,4 +1,4 @@
-"""Any overlap between training and test escapes no free lunch."""
+"""Any overlap between training and test inputs escapes no free lunch."""
 
 from fractions import Fraction
 
@@ -23,10 +23,7 @@ def _overlap_escapes(case: Case) -> bool:
 claim = Claim(
     id="baxter-overlap-escapes",
     source="§4",
-    title="Any overlap between training and test escapes no free lunch",
-    statement="With two labels and a fixed test distribution t, each learner that fits the data "
-    "has the error ½ Σ t(x) (1 − π(x))ᵐ. For m ≥ 1 that is below 1/2 if and only if the supports "
-    "overlap.",
+    title="Any overlap between training and test inputs escapes no free lunch",
     setting=(*premises.BAXTER_SETTING, premises.fixed_test),
     premises=(premises.uniform_prior, premises.fits_the_data),
     conclusion=_overlap_escapes,

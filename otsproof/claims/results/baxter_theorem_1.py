@@ -1,4 +1,4 @@
-"""Off the training set, every learner errs half the time."""
+"""Under the uniform prior, every learner errs half the time on unseen inputs."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -63,10 +63,7 @@ def _some_experiments(case: Case) -> Iterator[Case]:
 claim = Claim(
     id="baxter-theorem-1",
     source="Theorem 1",
-    title="Off the training set, every learner errs half the time",
-    statement="With two labels, the expected error is 1/2, for any learner, any way of gathering "
-    "data that is vertical (iid draws, or an adaptive sampler), and any test distribution that "
-    "depends on d and is zero on its inputs.",
+    title="Under the uniform prior, every learner errs half the time on unseen inputs",
     setting=(
         *premises.BAXTER_SETTING,
         Premise(

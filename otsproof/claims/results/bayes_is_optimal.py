@@ -1,4 +1,4 @@
-"""No learner beats Bayes."""
+"""If its prior is right, no learner beats Bayes."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -21,10 +21,7 @@ def _bayes_is_optimal(case: Case) -> bool | None:
 claim = Claim(
     id="bayes-is-optimal",
     source="Eq. 2 and 9",
-    title="No learner beats Bayes",
-    statement="No learner that picks among the guesses costs less than Bayes, be it Gibbs, "
-    "randomised or dependent on the order of the data. Bayes costs the same under every tie "
-    "rule. This holds for any sampling, noise, loss and test.",
+    title="If its prior is right, no learner beats Bayes",
     premises=(premises.true_prior,),
     conclusion=_bayes_is_optimal,
     corollaries=(Corollary("bayes(m) <= A(m)", (premises.among_the_guesses,)),),

@@ -1,4 +1,4 @@
-"""The iid Bayes curve never rises."""
+"""If its prior is right, the iid Bayes curve never rises."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -11,9 +11,7 @@ CLAIM = "bayes(m + 1) <= bayes(m)"
 claim = Claim(
     id="bayes-monotone-iid",
     source="§4, after Theorem 1",
-    title="The iid Bayes curve never rises",
-    statement="Under iid testing, the Bayes cost at m + 1 draws is at most that at m, for any "
-    "sampling, prior, noise and loss.",
+    title="If its prior is right, the iid Bayes curve never rises",
     setting=(premises.in_draws,),
     premises=(premises.iid_test, premises.true_prior),
     conclusion=says(CLAIM),

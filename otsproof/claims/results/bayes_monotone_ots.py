@@ -1,4 +1,4 @@
-"""Under uniform sampling, the off-training-set Bayes curve never rises."""
+"""With a right prior and uniform sampling, the OTS Bayes curve never rises."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -11,9 +11,7 @@ CLAIM = "bayes(m + 1) <= bayes(m)"
 claim = Claim(
     id="bayes-monotone-ots",
     source="§4, after Theorem 1",
-    title="Under uniform sampling, the off-training-set Bayes curve never rises",
-    statement="The Bayes cost off the training set does not rise with the number of draws, past n "
-    "too, nor with the number of distinct inputs. This holds for any prior, noise and loss.",
+    title="With a right prior and uniform sampling, the OTS Bayes curve never rises",
     setting=(premises.ots_test,),
     premises=(premises.uniform_sampling, premises.true_prior),
     conclusion=says(CLAIM),

@@ -1,4 +1,4 @@
-"""A broken ideal is broken on an edge, and there its center is beaten."""
+"""A prior that is no ideal around g has an edge on which Bayes beats g."""
 
 from dataclasses import replace
 from itertools import pairwise, permutations
@@ -44,11 +44,7 @@ def _chain_argument(case: Case) -> bool:
 claim = Claim(
     id="chain-argument",
     source="§4.2, proof of Theorem 2",
-    title="A broken ideal is broken on an edge, and there its center is beaten",
-    statement="Orient the Hamming cube toward g. The order in the definition of a relative ideal "
-    "is the transitive closure of the edges. If u and v break the definition, a chain from u to v "
-    "has an edge that breaks it. That edge is a training set and a test point at which Bayes "
-    "beats g.",
+    title="A prior that is no ideal around g has an edge on which Bayes beats g",
     setting=(*premises.CUBE_SETTING, premises.uniform_sampling, premises.binary_word),
     premises=(premises.zero_one_loss, premises.no_noise),
     conclusion=_chain_argument,

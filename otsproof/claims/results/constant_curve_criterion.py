@@ -25,9 +25,6 @@ claim = Claim(
     id="constant-curve-criterion",
     source="Not in the papers",
     title="Theorem 2 for any labels and loss",
-    statement="For a prior on functions, the Bayes curve in distinct inputs is constant if and "
-    "only if each input has one guess that is optimal for every possible labelling of the other "
-    "inputs.",
     setting=(
         premises.on_functions,
         premises.true_prior,

@@ -10,7 +10,6 @@ claim = refuted(
     id="constant-means-no-variability",
     source="§4.2, after Corollary 1",
     title="A constant curve means that all targets cost the same",
-    statement="If the Bayes curve is constant, each target's cost equals the average.",
     setting=premises.CUBE_SETTING,
     premises=premises.ON_THE_CUBE,
     conclusion=lambda case: (

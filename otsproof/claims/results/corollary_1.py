@@ -1,18 +1,11 @@
-"""Under a relative ideal, no target's cost changes."""
+"""Under an ideal, with ties toward its center, no target's cost changes."""
 
 from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, Premise, is_constant
+from otsproof.claims.claim import Case, Claim, Example, is_constant
 from otsproof.claims.settings import DISTINCT
-from otsproof.engine import cube
-from otsproof.model.priors import all_words
 from otsproof.search import generators
-
-
-def _ties_go_to_a_center(case: Case) -> bool:
-    found = cube.centers(cube.weights_of(case.model), case.model.n)
-    return isinstance(case.model.ties, bytes) and (case.model.ties in found or not found)
 
 
 def _no_target_changes(case: Case) -> bool | None:
@@ -29,24 +22,18 @@ def _ideals_with_their_ties(draw: st.DrawFn) -> Case:
 claim = Claim(
     id="corollary-1",
     source="§4.2, Corollary 1",
-    title="Under a relative ideal, no target's cost changes",
-    statement="If the prior is a relative ideal and Bayes breaks ties toward its center, then for "
-    "each target f the cost E(c | f, m′) is the same at all m′ below n.",
+    title="Under an ideal, with ties toward its center, no target's cost changes",
     setting=premises.CUBE_SETTING,
     premises=(
         *premises.ON_THE_CUBE,
         premises.relative_ideal,
-        Premise(
-            "ties-to-center",
-            "Ties go to one fixed word, which is a center if the prior has one.",
-            _ties_go_to_a_center,
-        ),
+        premises.ties_to_center,
     ),
     conclusion=_no_target_changes,
     cases=_ideals_with_their_ties(),
     scope="2 to 5 inputs, with at most 16 targets",
     space=DISTINCT,
-    variants=lambda case: [case, *(case.but(ties=g) for g in all_words(case.model.n, 2))],
+    variants=cases.with_each_tie_rule,
     rests_on=("theorem-2", "lemma-3"),
     argument="""
 Take any training set and test point q. Pair each word that fits the data with its neighbour across

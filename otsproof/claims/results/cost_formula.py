@@ -1,4 +1,4 @@
-"""The expected cost is a fold over the joint table."""
+"""The expected cost is a sum over the joint table."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -90,10 +90,7 @@ def _cases(among: cases.Learners, **keys: str) -> st.SearchStrategy[Case]:
 claim = Claim(
     id="cost-formula",
     source="§2.1, Eq. 8",
-    title="The expected cost is a fold over the joint table",
-    statement="Summing E(c | f, h, d) over targets f, hypotheses h and training sets d gives the "
-    "same number as folding the learner's guesses over the joint table P(d, q, y). This holds "
-    "for any problem and any learner.",
+    title="The expected cost is a sum over the joint table",
     setting=(premises.finite_priors,),
     conclusion=_cost_formula,
     cases=_cases(lambda _: st.sampled_from([gibbs, bayes]))

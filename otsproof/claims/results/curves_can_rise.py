@@ -22,8 +22,6 @@ claim = Claim(
     id="curves-can-rise",
     source="§2.3",
     title="Under non-uniform sampling, more data can hurt at every step",
-    statement="For each n ≥ 2 there are a sampling and a prior on n inputs whose Bayes and Gibbs "
-    "off-training-set curves rise at every m′.",
     setting=(premises.ots_test, premises.distinct_inputs, premises.true_prior),
     conclusion=_both_curves_rise,
     scope="2 to 7 inputs",

@@ -1,17 +1,15 @@
-"""False as printed: The curve falls just when the targets' costs differ."""
+"""False as printed: The curve falls if and only if the targets' costs differ."""
 
 from otsproof.claims import premises
 from otsproof.claims.claim import is_constant, refuted
 from otsproof.claims.settings import DISTINCT
 
 claim = refuted(
-    {"inputs": 2, "size": "distinct", "prior": {"00": 1, "11": 1}},
+    {"inputs": 2, "size": "distinct", "prior": {"00": 2, "01": 1}},
     shown={"exhibits": ("targets",)},
     id="decreasing-means-variability",
     source="§4.2, after Corollary 1",
-    title="The curve falls just when the targets' costs differ",
-    statement="The Bayes curve falls somewhere if and only if, at some size, the targets do not "
-    "all cost the same.",
+    title="The curve falls if and only if the targets' costs differ",
     setting=premises.CUBE_SETTING,
     premises=premises.ON_THE_CUBE,
     conclusion=lambda case: (
@@ -22,10 +20,16 @@ claim = refuted(
     repair="Read variability as variation with m′. If the curve falls, some target's cost changes "
     "with m′; with ties toward the center, the converse holds too.",
     argument="""
-Both directions fail. Under equal weights on 00 and 11, with ties split, both targets cost 1/2 on
-no data and 0 after one example: the curve falls and nothing varies between targets. That needs a
-tie, but not a random one: Lean's witness, equal weights on 01 and 10, does the same when ties go to
-the first or to the last label. The other direction is refuted by the witness against the remark on
-constant curves, in which the targets differ and the curve is flat.
+Under the weights 2 and 1 on 00 and 01, Bayes always guesses 00, and no tie occurs. The two targets
+cost 0 and 1/2 at both sizes, and yet the average stays at 1/6. So "if" fails under every tie rule.
+
+Whether "only if" fails depends on the tie rule. Under equal weights on 01 and 10, both targets cost
+1/2 on no data and 0 after one example, if ties are split, go to the first label or go to the last.
+The curve falls, and the targets never differ.
+
+No witness against "only if" serves for every tie rule, by an argument that no machine has checked.
+Let ties go toward a most probable target, and let k be the least distance between two possible
+targets. With k inputs unseen at most two targets fit the data, so that the most probable target
+costs 0. Of two targets at the distance k, one costs more than that.
 """,
 )

@@ -16,8 +16,6 @@ claim = Claim(
     id="fixed-target-can-rise",
     source="§4.2, before Corollary 1",
     title="One target's cost can rise, even under uniform sampling",
-    statement="Under uniform sampling, some prior has a target whose Bayes cost rises with m′, and "
-    "no tie is involved.",
     setting=premises.CUBE_SETTING,
     premises=premises.ON_THE_CUBE,
     conclusion=_rises_without_ties,

@@ -19,8 +19,6 @@ claim = refuted(
     id="gibbs-any-loss",
     source="Abstract, and the end of §4.3",
     title="The Gibbs curve never rises, for any loss",
-    statement="Under uniform sampling the off-training-set Gibbs curve never rises, whatever the "
-    "loss.",
     setting=(premises.ots_test, premises.guesses_are_labels, premises.true_prior),
     premises=(premises.uniform_sampling,),
     conclusion=says(CLAIM),
@@ -34,8 +32,8 @@ claim = refuted(
     },
     space=DISTINCT | {"loss": "any", "m": "0..1"},
     rests_on=("gibbs-monotone-ots", "theorem-3-converse"),
-    repair="Require a loss of negative type, as Theorem 3 and §5 do. That condition is also "
-    "necessary.",
+    repair="Require a loss of negative type, as Theorem 3 and §5 do. For any other loss, some "
+    "prior makes the Gibbs curve rise.",
     argument="""
 The abstract claims its results for both learners and arbitrary losses, but Theorem 3 has a
 condition on the loss. The end of §4.3 suggests that only a loss which shrinks as guess and truth

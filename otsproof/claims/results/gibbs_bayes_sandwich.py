@@ -1,4 +1,4 @@
-"""Gibbs costs less than twice Bayes."""
+"""With a right prior and zero-one loss, binary Gibbs costs at most twice Bayes."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -11,9 +11,7 @@ CLAIM = "bayes(m) <= gibbs(m) <= 2 * bayes(m) * (1 - bayes(m))"
 claim = Claim(
     id="gibbs-bayes-sandwich",
     source="Not in the papers",
-    title="Gibbs costs less than twice Bayes",
-    statement="With B the Bayes cost and G the Gibbs cost, B ≤ G ≤ 2B(1 − B), at any size and for "
-    "any sampling, prior, noise and test.",
+    title="With a right prior and zero-one loss, binary Gibbs costs at most twice Bayes",
     premises=(premises.two_labels, premises.zero_one_loss, premises.true_prior),
     conclusion=says(CLAIM),
     corollaries=(Corollary(CLAIM),),

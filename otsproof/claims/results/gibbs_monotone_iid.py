@@ -1,4 +1,4 @@
-"""The iid Gibbs curve never rises, if the loss is of negative type."""
+"""With a right prior and a loss of negative type, iid Gibbs never gets worse."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -11,9 +11,7 @@ CLAIM = "gibbs(m + 1) <= gibbs(m)"
 claim = Claim(
     id="gibbs-monotone-iid",
     source="§4.3",
-    title="The iid Gibbs curve never rises, if the loss is of negative type",
-    statement="Under iid testing, the Gibbs cost at m + 1 draws is at most that at m, for any "
-    "sampling, prior and noise.",
+    title="With a right prior and a loss of negative type, iid Gibbs never gets worse",
     setting=(premises.in_draws, premises.guesses_are_labels),
     premises=(premises.iid_test, premises.of_negative_type, premises.true_prior),
     conclusion=says(CLAIM),

@@ -1,4 +1,4 @@
-"""Under uniform sampling, the same holds off the training set."""
+"""With a right prior, uniform sampling and negative type, OTS Gibbs never rises."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -11,9 +11,7 @@ CLAIM = "gibbs(m + 1) <= gibbs(m)"
 claim = Claim(
     id="gibbs-monotone-ots",
     source="§4.3 and §5",
-    title="Under uniform sampling, the same holds off the training set",
-    statement="The Gibbs cost off the training set does not rise with the number of draws, past n "
-    "too, nor with the number of distinct inputs. This holds for any prior and noise.",
+    title="With a right prior, uniform sampling and negative type, OTS Gibbs never rises",
     setting=(premises.ots_test, premises.guesses_are_labels),
     premises=(premises.uniform_sampling, premises.of_negative_type, premises.true_prior),
     conclusion=says(CLAIM),

@@ -31,9 +31,6 @@ claim = Claim(
     id="hamming-ball-is-ideal",
     source="§4.2",
     title="A Hamming ball is a relative ideal",
-    statement="A prior on binary words is a relative ideal with center g if P(u) ≤ P(v) whenever u "
-    "differs from g everywhere that v does. The uniform prior on the words within any distance of "
-    "any g is one, with center g.",
     setting=(
         premises.two_labels,
         premises.on_functions,

@@ -37,8 +37,6 @@ claim = Claim(
     id="ideal-defect",
     source="Not in the papers",
     title="Theorem 2 as an equation",
-    statement="For a prior on binary words, bayes(0) − bayes(n − 1) = (1/n) Σ max(0, P(u) − P(v)), "
-    "summed over the cube's edges u → v toward g. Sizes are in distinct inputs.",
     setting=(*premises.CUBE_SETTING, premises.binary_word),
     premises=(
         *premises.ON_THE_CUBE,

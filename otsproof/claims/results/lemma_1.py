@@ -10,8 +10,6 @@ claim = Claim(
     id="lemma-1",
     source="§3, Lemma 1",
     title="Under iid testing, one more draw refines the table",
-    statement="The joint table at m + 1 draws refines that at m draws, by the map T that drops the "
-    "last pair. This holds cell by cell, for any sampling, prior and noise.",
     setting=(premises.in_draws,),
     premises=(premises.iid_test,),
     conclusion=Case.one_more_pair_refines,

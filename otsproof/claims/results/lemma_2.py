@@ -1,4 +1,4 @@
-"""Under uniform sampling, so does one more draw off the training set."""
+"""Off the training set, a uniform draw refines the table while m + 1 < n."""
 
 import sympy
 from hypothesis import strategies as st
@@ -35,9 +35,7 @@ def with_room_left(draw: st.DrawFn, /, of: cases.Models) -> Case:
 claim = Claim(
     id="lemma-2",
     source="§3, Lemma 2",
-    title="Under uniform sampling, so does one more draw off the training set",
-    statement="With off-training-set testing, the table at m + 1 draws refines that at m draws by "
-    "dropping the last pair, for any prior and noise. The paper omits the condition m + 1 < n.",
+    title="Off the training set, a uniform draw refines the table while m + 1 < n",
     setting=(premises.ots_test,),
     premises=(
         premises.uniform_sampling,

@@ -1,4 +1,4 @@
-"""False as printed: Lemma 2, for every m."""
+"""False as printed: Lemma 2 for every m, given that a test point exists."""
 
 from math import lcm
 
@@ -23,25 +23,25 @@ claim = refuted(
     shown={"upto": 2, "exhibits": ("cell-values",)},
     id="lemma-2-as-printed",
     source="§3, Lemma 2",
-    title="Lemma 2, for every m",
-    statement="Under uniform sampling and off-training-set testing, the table at m + 1 draws "
-    "refines that at m draws, whatever m is.",
+    title="Lemma 2 for every m, given that a test point exists",
     setting=(premises.ots_test, premises.in_draws),
     premises=(premises.uniform_sampling,),
     conclusion=_a_map_may_exist,
     space=SMALL,
     rests_on=("lemma-2", "bayes-monotone-ots"),
-    repair="Require m + 1 < n, or count distinct inputs. The curves are monotone for larger m all "
-    "the same, by another argument.",
+    repair="Require m + 1 < n, or forbid repeated inputs. What the paper concludes from the lemma "
+    "holds for larger m all the same, by another argument.",
     argument="""
 The proof's last step sums 1/(inputs unseen) over the last input, and says that this gives
 n/(n − m′). Once n − 1 inputs have been seen, every draw other than q is a repeat, and the sum is
 n − 1 where n is needed. The missing weight is that of the draw which hits q and leaves no test
 point.
 
-The paper does not say what happens to such training sets. Left out, they make the two tables'
-totals differ, so that neither refines the other. Conditioning on a test point, as we do, does not
-save the lemma. With three inputs and one target, every cell at size 3 is a multiple of 1/42, and
-size 2 has a cell of 1/18. No sum of the former is the latter, so no map T exists at all.
+The paper does not say what happens to such training sets: where m draws can cover the inputs, its
+table is undefined rather than false. We add the convention that the table is conditioned on a test
+point existing, and under it the lemma fails. With three inputs and one target, every cell at size 3
+is a multiple of 1/42, and size 2 has a cell of 1/18. No sum of the former is the latter, so no map
+T exists at all. Leaving such training sets out, with no conditioning, does not save the lemma
+either: the two tables then have different totals.
 """,
 )

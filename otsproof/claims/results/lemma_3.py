@@ -1,4 +1,4 @@
-"""A learner that ignores the data has a flat curve."""
+"""Under uniform sampling, a fixed guess has a flat curve."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -20,9 +20,7 @@ def _fixed_guesses(case: Case) -> Iterator[Case]:
 claim = Claim(
     id="lemma-3",
     source="§4.1, Lemma 3",
-    title="A learner that ignores the data has a flat curve",
-    statement="A learner that always guesses the same function g has the same off-training-set "
-    "cost at every m′ below n, for any prior, noise and loss.",
+    title="Under uniform sampling, a fixed guess has a flat curve",
     setting=(premises.ots_test, premises.distinct_inputs),
     premises=(
         premises.uniform_sampling,

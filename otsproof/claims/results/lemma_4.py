@@ -1,4 +1,4 @@
-"""Data is useless just when guessing a fixed function is as good as Bayes."""
+"""Under uniform sampling, Bayes gains nothing iff a fixed guess matches it."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
@@ -34,10 +34,7 @@ def _lemma_4(case: Case) -> bool | None:
 claim = Claim(
     id="lemma-4",
     source="§4.1, Lemma 4",
-    title="Data is useless just when guessing a fixed function is as good as Bayes",
-    statement="For 0 < k < n, Bayes costs the same at k distinct inputs as at none if and only if "
-    "some fixed function g, from inputs to guesses, costs the same as Bayes at k. This holds for "
-    "any prior, noise and loss.",
+    title="Under uniform sampling, Bayes gains nothing iff a fixed guess matches it",
     setting=(premises.ots_test, premises.distinct_inputs, premises.true_prior),
     premises=(premises.uniform_sampling,),
     conclusion=_lemma_4,

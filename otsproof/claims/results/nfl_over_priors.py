@@ -1,4 +1,4 @@
-"""No free lunch, on average over priors."""
+"""No free lunch for zero-one loss, on average over priors."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -20,18 +20,17 @@ def _no_free_lunch(case: Case) -> bool | None:
         f: case.but(truth=Mixture((f,), (1,))).cost(case.learner, case.m)
         for f in all_words(model.n, model.r)
     }
-    prior = model.prior.listed().merged()
-    linear = case.cost(case.learner, case.m) == dot(prior.values(), map(at_corner.get, prior))
-    return bool(linear and sum(at_corner.values()) / len(at_corner) == 1 - Fraction(1, model.r))
+    if model.nature.on_functions:
+        prior = model.nature.listed().merged()
+        if case.cost(case.learner, case.m) != dot(prior.values(), map(at_corner.get, prior)):
+            return False
+    return bool(sum(at_corner.values()) / len(at_corner) == 1 - Fraction(1, model.r))
 
 
 claim = Claim(
     id="nfl-over-priors",
     source="§2.2",
-    title="No free lunch, on average over priors",
-    statement="Fix any learner, and only then draw a prior uniformly from all priors on functions. "
-    "The mean off-training-set cost is 1 − 1/r, under any sampling and at any size.",
-    setting=(premises.on_functions, premises.true_prior),
+    title="No free lunch for zero-one loss, on average over priors",
     premises=(
         premises.zero_one_loss,
         premises.ots_test,

@@ -1,4 +1,4 @@
-"""Without noise, both learners fit the data."""
+"""Without noise Gibbs fits the data, and so does Bayes if errors cost more."""
 
 from fractions import Fraction
 
@@ -17,8 +17,8 @@ def _true_label_is_best(case: Case) -> bool:
 
 
 def _learners_fit(case: Case) -> bool | None:
-    model = case.model
-    trainings = {d for (d, _), _, _ in table.rows(model.but(test="iid"), case.m, ordered=False)}
+    model = case.model.but(test="iid", truth=None)  # every training set that the prior allows
+    trainings = {d for (d, _), _, _ in table.rows(model, case.m, ordered=False)}
     fits = (
         reference.hypothesis(model, learner, d, x).get(model.labels.values[y]) == 1
         and learner.guess(model, d, x).get(model.labels.values[y]) == 1
@@ -42,11 +42,8 @@ def favouring_the_truth(model: Model) -> Model:
 claim = Claim(
     id="noise-free-learners-fit",
     source="§2.3",
-    title="Without noise, both learners fit the data",
-    statement="Asked at a training input, Gibbs answers with the label that it saw there. So does "
-    "Bayes, if the true label alone minimises the loss. Gibbs needs no such condition, since its "
-    "guesses do not depend on the loss.",
-    setting=(premises.guesses_are_labels, premises.true_prior),
+    title="Without noise Gibbs fits the data, and so does Bayes if errors cost more",
+    setting=(premises.guesses_are_labels,),
     premises=(
         premises.no_noise,
         premises.on_functions,

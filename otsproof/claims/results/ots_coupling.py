@@ -38,9 +38,9 @@ claim = Claim(
     id="ots-coupling",
     source="Not in the papers",
     title="A coupling that repairs Lemma 2 for any number of draws",
-    statement="Under uniform sampling, given the test point, the pattern of repeats in m + 1 "
-    "draws (a partition of m + 1) can be coupled to the pattern in m draws, so that the larger is "
-    "always the smaller plus one draw.",
+    informal="Under uniform sampling on n ≥ 2 inputs, given a test point off the training set, "
+    "the pattern of repeats in m + 1 independent draws (a partition of m + 1) can be coupled to "
+    "the pattern in m draws, so that the larger is always the smaller plus one draw.",
     setting=(
         premises.uniform_sampling,
         premises.ots_test,
@@ -54,6 +54,7 @@ claim = Claim(
     argument=r"""
 The certificate is a maximum flow for each size in its scope. The argument below is for all sizes.
 It is ours, and no machine has checked it, but for the inequality in step 3 on the tested sizes.
+Lean has no statement of this claim, and no other claim rests on it.
 
 **Why patterns are enough.** Given q and the pattern, all ways to give its blocks distinct inputs
 other than q are equally likely. So a coupling of patterns lifts to a coupling of the inputs drawn,

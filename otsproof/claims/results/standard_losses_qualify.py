@@ -39,8 +39,6 @@ claim = Claim(
     id="standard-losses-qualify",
     source="§4.3, after Theorem 3",
     title="Zero-one and quadratic loss are of negative type",
-    statement="For any number of labels and any label values, zero-one loss and quadratic loss "
-    "have zᵀLz ≤ 0 whenever Σz = 0.",
     setting=(premises.guesses_are_labels,),
     premises=(
         Premise(

@@ -10,9 +10,6 @@ claim = Claim(
     id="theorem-1",
     source="§4, Theorem 1",
     title="Refinement never hurts Bayes",
-    statement="If the table P₂ refines P₁, Bayes costs no more under P₂ than under P₁. This holds "
-    "for any table, any map T and any loss.",
-    setting=(premises.true_prior,),
     premises=(premises.refines,),
     conclusion=lambda case: case.finer_costs_no_more(bayes),
     cases=cases.refinements(models(prior="any", guesses="any", loss="any-signed")),

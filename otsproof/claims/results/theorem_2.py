@@ -1,4 +1,4 @@
-"""The Bayes curve is constant just for relative ideals."""
+"""In the setting of §4.2, the Bayes curve is constant iff the prior is an ideal."""
 
 from otsproof.claims import cases, premises
 from otsproof.claims.claim import Case, Claim, Corollary, Example, Premise, is_constant, says
@@ -14,10 +14,7 @@ def _theorem_2(case: Case) -> bool | None:
 claim = Claim(
     id="theorem-2",
     source="§4.2, Theorem 2",
-    title="The Bayes curve is constant just for relative ideals",
-    statement="For a prior on binary words, the off-training-set Bayes cost is the same at "
-    "m′ = 0, …, n − 1 if and only if the prior is a relative ideal. That is a condition on the "
-    "weights, not only on the support. The paper leaves zero-one loss unsaid.",
+    title="In the setting of §4.2, the Bayes curve is constant iff the prior is an ideal",
     setting=premises.CUBE_SETTING,
     premises=(
         *premises.ON_THE_CUBE,

@@ -22,10 +22,7 @@ claim = Claim(
     id="theorem-3",
     source="§4.3, Theorem 3",
     title="Refinement never hurts Gibbs, if the loss is of negative type",
-    statement="If the table P₂ refines P₁, Gibbs costs no more under P₂. The loss need not be "
-    "symmetric. The difference of the two costs is exactly the sum of squares that the paper "
-    "gives.",
-    setting=(premises.guesses_are_labels, premises.true_prior),
+    setting=(premises.guesses_are_labels,),
     premises=(premises.refines, premises.of_negative_type),
     conclusion=_theorem_3,
     cases=cases.refinements(models(prior="any", loss="negative-type")),

@@ -1,4 +1,4 @@
-"""Negative type is exactly the right condition for Gibbs."""
+"""Unless the loss is of negative type, some Gibbs curve rises."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -50,10 +50,7 @@ def _small_vectors(case: Case) -> Iterator[Case]:
 claim = Claim(
     id="theorem-3-converse",
     source="Not in the papers",
-    title="Negative type is exactly the right condition for Gibbs",
-    statement="Let z sum to 0, and let M be its largest absolute entry. On two inputs, give the "
-    "word ab the weight M² + z(a) z(b). Then from size 0 to size 1 the Gibbs cost rises by ‖z‖² "
-    "zᵀLz / (r³M⁴).",
+    title="Unless the loss is of negative type, some Gibbs curve rises",
     setting=(
         Premise("two-inputs", "There are two inputs.", says("n == 2")),
         Premise(
@@ -83,15 +80,15 @@ claim = Claim(
     argument=r"""
 The weights are not negative, and since z sums to 0 each input's label is uniform. Write u for the
 uniform law, so that Gibbs costs uᵀLu on no data. After the label a is seen at one input, the other
-has the law $`u + z_a z/(rM^2)`$. Average the quadratic form over the r equally likely labels a. The
+has the law $`u + z_a z/(rB^2)`$. Average the quadratic form over the r equally likely labels a. The
 terms that are linear in $`z_a`$ vanish, and what is left is
 
 ```math
-u^\top L u + \frac{1}{r} \sum_a \frac{z_a^2}{r^2 M^4}\; z^\top L z .
+u^\top L u + \frac{1}{r} \sum_a \frac{z_a^2}{r^2 B^4}\; z^\top L z .
 ```
 
-With Theorem 3: the Gibbs curve is monotone for every prior if and only if the loss is of negative
-type.
+With Theorem 3: under uniform sampling, the Gibbs curve off the training set is monotone for every
+right prior if and only if the loss is of negative type.
 """,
     example=Example(
         "The cubic loss, with z = (1, −2, 1).",

@@ -1,4 +1,4 @@
-"""No sampling is safe unless it is uniform on its support."""
+"""Unless the sampling is uniform on its support, some Bayes curve rises."""
 
 from hypothesis import strategies as st
 
@@ -13,7 +13,7 @@ from otsproof.search.strategies import weights
 
 def with_a_coin_at_the_rarest_input(case: Case) -> Case:
     model = case.model
-    heads = cube.flip(bytes(model.n), model.sampling.index(min(model.sampling)))
+    heads = cube.flip(bytes(model.n), min(model.support, key=model.sampling.__getitem__))
     return case.but(prior=Mixture((bytes(model.n), heads), (1, 1)))
 
 
@@ -28,16 +28,15 @@ def skewed_samplings(draw: st.DrawFn) -> Case:
     sampling = [1 + weight for weight in draw(weights(n))]
     if len(set(sampling)) == 1:
         sampling[0] += 1
+    sampling = draw(st.permutations(sampling + [0] * draw(st.integers(0, 7 - n))))
+    n = len(sampling)
     return Case(cases.plain(n, prior=Mixture((bytes(n),), (1,)), sampling=normalised(sampling)))
 
 
 claim = Claim(
     id="uniform-is-necessary",
     source="Not in the papers",
-    title="No sampling is safe unless it is uniform on its support",
-    statement="Take the inputs to be the sampling's support, and let it not be uniform there. Put "
-    "a fair coin at the rarest input, and fix all other labels. Then the off-training-set Bayes "
-    "cost rises from size 0 to size 1.",
+    title="Unless the sampling is uniform on its support, some Bayes curve rises",
     setting=(
         premises.two_labels,
         premises.zero_one_loss,
@@ -47,18 +46,19 @@ claim = Claim(
     ),
     premises=(
         Premise(
-            "non-uniform", "The sampling is not uniform.", lambda c: not c.model.uniform_sampling
+            "non-uniform",
+            "The sampling is not uniform on its support.",
+            lambda case: len(set(case.model.sampling) - {0}) > 1,
         ),
-        Premise("full-support", "Every input can be drawn.", lambda case: all(case.model.sampling)),
     ),
     conclusion=_the_coin_makes_bayes_rise,
     cases=skewed_samplings(),
     scope="2 to 7 inputs",
     space={"inputs": "2..3", "sampling": "any", "m": 0},
     argument=r"""
-Let p be the probability of the rarest input. The cost is half the chance that this input is asked,
-so it is p/2 at size 0. At size 1, after another input x, it is asked with probability
-p/(1 − π(x)). Since π(x) ≥ p, with strict inequality for some x,
+Let p be the least positive probability of an input. The cost is half the chance that the coin's
+input is asked, so it is p/2 at size 0. At size 1, after another input x, it is asked with
+probability p/(1 − π(x)). Since π(x) ≥ p, with strict inequality for some x,
 
 ```math
 \frac{p}{2} \sum_{x} \frac{\pi(x)}{1 - \pi(x)}
