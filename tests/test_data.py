@@ -150,7 +150,7 @@ def test_bad_data(features, labels, keys, cause):
         Problem.from_data(features, labels, **keys)
 
 
-def test_an_estimator_is_fitted_once_for_each_set_in_the_tables_order():
+def test_an_estimator_is_fitted_on_each_set_in_the_tables_order():
     fitted = []
 
     class Counting:
@@ -160,8 +160,11 @@ def test_an_estimator_is_fitted_once_for_each_set_in_the_tables_order():
         def predict(self, features):
             return [0] * len(features)
 
-    curve(Problem.from_data([3, 1, 2, 0], [0, 1, 1, 0]), Counting())
-    assert sorted(fitted) == sorted(d for m in (1, 2, 3) for d in combinations([3, 1, 2, 0], m))
+    xs = [3, 1, 2, 0, 7, 5, 6, 4]
+    curve(Problem.from_data(xs, [0, 1] * 4), Counting(), 4, start=4)
+    of_four = [d for d in fitted if len(d) == 4]
+    assert set(of_four) == set(combinations(xs, 4))
+    assert len(of_four) == 70 + 8  # eight are fitted again, to check them
 
 
 @pytest.mark.parametrize(
@@ -195,7 +198,7 @@ def test_jobs_fit_in_other_processes():
 
     problem = Problem.from_data(*generated(0, 9)[::2])
     shared = curve(problem, Local(), 4, start=4, jobs=2)
-    assert here.count(4) <= 16  # those that time it, of 126
+    assert here.count(4) <= 24  # those that time it and check it, of 126
     assert shared == curve(problem, GaussianNB(), 4, start=4)
 
 

@@ -1,12 +1,11 @@
 """Reading a table: as people save it, and what is said when it cannot be read."""
 
 import pickle
-import warnings
 from fractions import Fraction
 
 import pytest
 
-from otsproof import InputError, LimitError, Problem
+from otsproof import Conjecture, InputError, LimitError, Problem, falsify
 
 ROWS = [
     ["height", "soil", "note", "grows"],
@@ -31,7 +30,7 @@ CLEAN = saved()
 
 @pytest.fixture
 def read(tmp_path):
-    def load(text, **keys):
+    def load(text, /, **keys):
         (tmp_path / "t.csv").write_bytes(text.encode() if isinstance(text, str) else text)
         return Problem(data={"file": tmp_path / "t.csv", **keys})
 
@@ -78,7 +77,16 @@ def test_a_file_as_people_save_it(read, name):
         ("x;y\n1.200;a\n0,5;b\n", "line 3.*line 2.*data.decimal", {"decimal": ","}, [1200, 0.5]),
         ('x,y\n"1,5",a\n2,b\n', "line 2.*data.decimal", {"decimal": ","}, [1.5, 2]),
         ("Made, 2020\nx,z,y\n1,5,a\n2,5,b\n", "ragged.*data.header", {"header": 2}, [1, 2]),
-        ("1,1,a\n2,3,b\n", "two columns.*data.header", {"header": False}, [1, 2]),
+        ("1,1,a\n2,3,b\n", "--header 1 or --no-header", {"header": False}, [1, 2]),
+        ("0,1,2\n7,1,2\n8,5,1\n", "header or a row", {"header": 1}, [7, 8]),
+        ("2019,2020,y\n7,1,a\n8,5,b\n", "header or a row", {"label": "y"}, [7, 8]),
+        ("7,tall,a\n8,2,a\n9,3,b\n", "header or a row", {"header": False, "text": 2}, [7, 8, 9]),
+        (
+            "x, g;y, g\n1,9;1,1\n7,6;1,6\n",
+            "data.delimiter",
+            {"delimiter": ";"},
+            [Fraction("1.9"), Fraction("7.6")],
+        ),
         ("x y\n1 a\n2 b\n", "data.delimiter", {"delimiter": " "}, [1, 2]),
         ("x,,y\n7,0,a\n8,1,b\n", "column 2 has no.*features", {"features": ["X"]}, [7, 8]),
     ],
@@ -118,19 +126,74 @@ def test_what_is_wrong_is_named_with_its_line(read, text, keys, cause):
         read(text, **keys)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    ("text", "slip"),
+    ("text", "rows"),
     [
-        ("x;y\n1,5;a\ntall;b\n2,5;a\n", "line 3, column 'x': 'tall' is no number"),
-        ("x,y\n1,yes\n2,Yes\n", "line 3, column 'y': 'Yes' and 'yes' are different"),
-        ("x,y\nred,a\n?,b\n", "line 3.* not as missing"),
-        ("x, kg;y, kg\n1,9;1,1\n7,6;1,6\n4,2;9,6\n", "if it is ';', set data.delimiter"),
-        ("1,a\n2,b\n3,a\n", "line 1 is read as the header, but looks like a row"),
+        ("0.5,7,1\n2.5,3,2\n4,1,1\n", 3),
+        ("1,a\n2,b\n3,a\n", 3),
+        ("9,4,0\n2,3,1\n", 2),
+        ("Title\nred,yes\nred,no\nblue,yes\n", 3),
+        ("colour,sweet\nred,no\nblue,yes\n", 2),
+        ("0,1,label\n0.5,3,1\n2,4,0\n", 2),
     ],
 )
-def test_a_likely_slip_gets_a_warning(read, text, slip):
-    with pytest.warns(UserWarning, match=slip):
+def test_a_first_row_that_is_plainly_data_is_data(read, text, rows):
+    assert len(read(text).inputs) == rows
+
+
+def test_the_flags_for_the_header(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("1,2\n4,2\n9,1\n11,1\n")
+    assert "--no-header" in cli("curve", "t.csv").err
+    every_row = cli("curve", "t.csv", "--no-header", "--json").json
+    assert every_row["curves"]["nearest"][3] == "0"
+    assert cli("curve", "t.csv", "--header", 1, "--json").json["curves"]["nearest"][2] == "1/3"
+
+
+@pytest.mark.parametrize(
+    ("text", "column", "cell", "values"),
+    [
+        ("x;y\n1,5;a\ntall;b\n2;a\n", "x", "line 3.*'tall' is not a number", "1,5 tall 2"),
+        ("x,y\n1,a\ninf,b\n", "x", "line 3.*'inf' is not a number", "1 inf"),
+        ("x,y\nred,a\n?,b\n", "x", r"line 3.*'\?' may be a missing value", "red ?"),
+        ("x,y\n1,yes\n2,Yes\n", "y", "line 3.*'Yes' and 'yes'", "Yes yes"),
+        ("x,y\n1,7\n2,007\n", "y", "line 3.*'007' and '7' may be one class or two", "007 7"),
+        ("x,y\n1,2.5\n2,2.50\n", "y", "line 3.*'2.50' and '2.5'", "2.5 2.50"),
+    ],
+)
+def test_a_cell_with_two_readings_stops_until_it_is_text(
+    read, tmp_path, text, column, cell, values
+):
+    with pytest.raises(InputError, match=f"{cell}.*--text {column} "):
         read(text)
+    problem = read(text, text=column)
+    found = problem.labels if column == "y" else [x for (x,) in problem.inputs]
+    assert list(found) == values.split()
+    problem.save(tmp_path / "p.toml")
+    assert Problem.load(tmp_path / "p.toml") == problem
+
+
+def test_spellings_of_one_number_that_need_no_question(read, tmp_path):
+    assert read("x,y\n3.1,1\n3.10,1.0\n2,+1\n1,.5\n1,0.5\n").labels == (Fraction(1, 2), 1)
+    (tmp_path / "t.csv").write_text("x,y\n1,2.5\n2,2.50\n")
+    keys = {"data": {"file": tmp_path / "t.csv"}, "loss": "quadratic"}
+    assert Problem(**keys).labels == (Fraction(5, 2),)
+    assert falsify(Conjecture(**keys, claim="r == 1"), cases=1).verdict != "refuted"
+
+
+def test_the_flag_text_adds_to_the_key(cli, tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n1,04\n2,4\n5,04\n")
+    assert cli("curve", "t.csv", "--text", "y", "--json").json["curves"]["nearest"][2] == "1"
+    keyed = 'data = { file = "t.csv", text = "y" }'
+    read = cli("curve", "in.toml", "--text", "x", "--json", file=keyed).json["data"]
+    assert read["labels"] == ["04", "4"] and read["features"] == {"x": "text"}
+
+
+@pytest.mark.filterwarnings("error")
+def test_rows_that_an_earlier_release_saved_keep_their_meaning():
+    rows = [["1.5", "1/2", "Yes"], ["tall", "3/2", "yes"], ["?", "1/4", "yes"]]
+    problem = Problem(data={"columns": ["a", "b", "y"], "label": "y", "rows": rows})
+    assert problem.inputs[0] == ("1.5", Fraction(1, 2)) and problem.labels == ("Yes", "yes")
 
 
 def test_limits(read):
@@ -163,13 +226,13 @@ def test_the_path_is_relative_to_the_problem_file(cli, tmp_path):
 
 def test_what_was_read_is_said(cli, tmp_path):
     (tmp_path / "t.csv").write_text("id,x,y\n1,1,a\n2,2.5,b\n3,tall,a\n4,2,a\n")
-    with warnings.catch_warnings(action="ignore"):
-        shown = [cli(*line).out for line in (["curve", "t.csv"], ["explain", "t.csv"])]
-        shown += [cli("spread", "t.csv", "--size", 1).out, cli("curve", "t.csv", "--csv").err]
-        found = cli("curve", "t.csv", "--label", "X", "--json").json["data"]
+    table = ["t.csv", "--text", "x"]
+    shown = [cli(command, *table).out for command in ("curve", "explain")]
+    shown += [cli("spread", *table, "--size", 1).out, cli("curve", *table, "--csv").err]
+    found = cli("curve", *table, "--label", "X", "--json").json["data"]
     for text in shown:
         assert "4 rows. The label is y: a (3 rows), b (1 row)." in text
-        assert "is it an id?" in text and "tall among numbers" in text
+        assert "is it an id?" in text and "4: 1, 2, 2.5, tall" in text
     assert found["label"] == "x" and found["features"] == {"id": "number", "y": "text"}
 
 

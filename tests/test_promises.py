@@ -57,7 +57,11 @@ def test_the_public_names():
         assert [*inspect.signature(getattr(otsproof, name)).parameters][: len(promised)] == promised
     for name, members in MEMBERS.items():
         assert set(members.split()) <= set(dir(getattr(otsproof, name)))
-    assert [*inspect.signature(otsproof.Problem.load).parameters] == ["path", "label", "features"]
+    assert [*inspect.signature(otsproof.Problem.load).parameters][:3] == [
+        "path",
+        "label",
+        "features",
+    ]
     assert otsproof.strategies.__all__ == ["problems"]
 
 

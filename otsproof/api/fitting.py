@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from copy import copy
 from itertools import islice
 
-from otsproof.api.estimators import Estimator, Fit, Fitter
+from otsproof.api.estimators import Estimator
+from otsproof.api.fitter import Fit, Fitter
 from otsproof.engine import table
 from otsproof.model.callables import Timing
 from otsproof.model.core import Model, Training
@@ -54,12 +55,12 @@ def in_parallel(learners: Iterable[Learner], jobs: int) -> Iterator[None]:
         return
     with Runner(jobs) as runner:
         for each in estimators:
-            each.fits.ahead = _Ahead(runner, jobs, each)
+            each.fits.prefetch = _Ahead(runner, jobs, each)
         try:
             yield
         finally:
             for each in estimators:
-                each.fits.ahead = None
+                each.fits.prefetch = None
 
 
 class _Ahead:
@@ -70,6 +71,8 @@ class _Ahead:
         self.left: dict[int, Iterator[Training]] = {}
 
     def __call__(self, fitter: Fitter, model: Model, d: Training) -> list[tuple[Training, Fit]]:
+        if self.estimator.ignores_order and list(d) != sorted(d):  # a trial of that declaration
+            return []
         if len(d) not in self.left:
             samples = table.samples(model, len(d), not self.estimator.ignores_order)
             self.left[len(d)] = (sample.training for sample in samples)

@@ -63,8 +63,9 @@ def sklearn_learner(
     tie. A classifier that has seen one class guesses it. `n_neighbors` is cut to the number of
     pairs, and an unset `random_state` becomes 0.
 
-    On a table it is fitted as it is, on rows in the table's order, with text one-hot. Where that
-    fails on too few rows or classes, the cost is undefined.
+    On a table it is fitted as it is, on the table's own columns and in the table's order. Text is
+    one-hot only if the estimator cannot take it. Where a fit fails on too few rows or classes, the
+    cost is undefined.
     """
     return Estimator(estimator, ignores_order, name or type(estimator).__name__)
 

@@ -106,6 +106,21 @@ def _problem(command: ArgumentParser, default_learners: str, picture: str) -> No
         help="a table's column to learn from; may be repeated (default: all the others)",
     )
     command.add_argument(
+        "--text",
+        action="append",
+        metavar="COLUMN",
+        help="a table's column to read as text, just as it is written; may be repeated",
+    )
+    header = command.add_mutually_exclusive_group()
+    header.add_argument("--header", type=int, metavar="N", help="the line of a table's header")
+    header.add_argument(
+        "--no-header",
+        dest="header",
+        action="store_const",
+        const=False,
+        help="the table has no header: its first row is data",
+    )
+    command.add_argument(
         "--learner",
         action="append",
         metavar="NAME",

@@ -56,7 +56,10 @@ def _problem(options: Namespace) -> Problem:
     from otsproof.formats.problem import Problem
 
     check_outputs(options)
-    problem = Problem.load(options.file, *map(vars(options).get, ("label", "feature")))
+    flag = vars(options).get  # not every command has the flags of a table
+    problem = Problem.load(
+        options.file, flag("label"), flag("feature"), text=flag("text"), header=flag("header")
+    )
     if not options.at:
         return problem
     with at("--at"):

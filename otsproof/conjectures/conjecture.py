@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from otsproof.conjectures.space import Space
+from otsproof.formats.data import NUMERIC_LOSSES
 from otsproof.formats.files import FilePath, read_keys
 from otsproof.formats.problem import Problem
 from otsproof.formats.reading import is_hole
@@ -47,7 +48,9 @@ class Conjecture:
 
 def _with_rows(keys: Json) -> Json:
     """The table is read once, and then travels to other processes with the conjecture."""
-    own = {key: keys[key] for key in ("data", "inputs", "labels", "truth") if key in keys}
+    own: Json = {key: keys[key] for key in ("data", "inputs", "labels", "truth") if key in keys}
+    if keys.get("loss") in NUMERIC_LOSSES:  # then 3.1 and 3.10 are plainly one label
+        own["loss"] = keys["loss"]
     data = Problem(**own).to_dict()["data"]
     if data.keys() & {"merge", "count"}:
         for key in ("prior", "hypotheses"):

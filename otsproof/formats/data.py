@@ -1,49 +1,40 @@
-"""The key `data`: from a table's cells to its features and labels, and back."""
+"""The key `data`: from the cells of a table to its features and labels, and back."""
 
 import re
+import shlex
 import unicodedata
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from typing import NoReturn
 
 from otsproof.formats import sheets
+from otsproof.formats.cells import is_missing, is_number, numeral, tidy_cell
 from otsproof.formats.shapes import Json
-from otsproof.formats.sheets import Sheet
 from otsproof.model.alphabets import MAX_INPUTS, MAX_LABELS
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
-from otsproof.model.numbers import as_text, exact, integers, is_numeral, plain
+from otsproof.model.numbers import as_text, exact, integers, plain
 from otsproof.model.rows import Cell, Data
 
-_MISSING = re.compile(r"\?|-+|\.|na|n/a|nan|null|none|#.+[!?]|#n/a", re.I)
-"""What stands for a missing number. Among text, it may be a value like any other."""
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_GROUPED = r"[-+−]?[1-9]\d{{0,2}}(?:[{} ]\d{{3}})+(?:[{}]\d*)?"
-_THOUSANDS = {
-    ".": re.compile(_GROUPED.format(",", ".")),
-    ",": re.compile(_GROUPED.format(".", ",")),
-}
-"""By the decimal mark: a number whose thousands are parted by the other mark, or by spaces."""
-_WHICH_HEADER = "if {} is not the header, set data.header in a problem file to its line, or false"
+NUMERIC_LOSSES = ("quadratic", "absolute")
+"""The losses under which a label is a quantity. Under any other it is a class."""
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def read_data(keys: Json) -> Data:
-    """The table of a problem whose keys have the right shape."""
+    """The table of a problem whose keys fit the schema."""
     spec = keys["data"]
     if taken := [key for key in ("inputs", "labels", "truth") if key in keys]:
         raise InputError(f"{taken[0]}: data stands in place of inputs, labels and truth")
     if ("file" in spec) == ("rows" in spec):
         raise InputError("data: give either file or rows")
     source, others = ("file", {"columns"}) if "file" in spec else ("rows", {"delimiter", "header"})
-    if odd := sorted(others & spec.keys()):
-        raise InputError(f"data: the key {odd[0]} does not go with {source}")
+    if unusable := sorted(others & spec.keys()):
+        raise InputError(f"data: the key {unusable[0]} does not go with {source}")
     if "count" in spec and spec.get("merge") is False:
         raise InputError("data: count makes the table a distribution, so merge cannot be false")
     with at(spec.get("file", "data")):
-        if "file" in spec:
-            sheet = sheets.from_file(spec["file"], spec.get("delimiter"), spec.get("header", True))
-        else:
-            sheet = sheets.from_rows(spec.get("columns"), spec["rows"])
-        data = _Columns(sheet, spec).data()
+        data = _ColumnReader(spec).data(labels_are_classes=keys.get("loss") not in NUMERIC_LOSSES)
         if len(data.classes) > MAX_LABELS:
             raise LimitError(
                 f"the label {quoted(data.label)} has {len(data.classes)} values, and at most "
@@ -58,19 +49,28 @@ def read_data(keys: Json) -> Data:
 
 
 def implied_keys(data: Data) -> Json:
-    """The defaults that a table changes."""
+    """The keys of a problem whose defaults are different for this table, with those defaults."""
     if data.counts is None:
         return {"size": "distinct"}
-    weights = integers(map(sum, data.tallies.values()))[0]
+    weights, _ = integers(map(sum, data.tallies.values()))
     return {"test": "iid", "sampling": weights}
 
 
-def written(data: Data) -> Json:
-    """The value of the key that holds the table itself."""
-    columns: list[Iterable[Cell]] = [*zip(*data.features, strict=True), data.labels]
-    keys: Json = {"columns": [*data.columns, data.label], "label": data.label}
+def keys_of_data(data: Data) -> Json:
+    """A value for the key `data` that holds the rows themselves, and needs no file."""
+    names = [*data.columns, data.label]
+    columns: list[Sequence[Cell]] = [*zip(*data.features, strict=True), data.labels]
+    keys: Json = {"columns": names, "label": data.label}
+    text = [
+        name
+        for name, cells in zip(names, columns, strict=True)
+        if isinstance(cells[0], str) and any(is_number(str(cell)) for cell in set(cells))
+    ]
+    if text:
+        keys["text"] = text
     if data.count is not None and data.counts is not None:
-        keys |= {"columns": [*keys["columns"], data.count], "count": data.count}
+        keys["count"] = data.count
+        names.append(data.count)
         columns.append(data.counts)
     elif data.counts is not None:
         keys["merge"] = True
@@ -78,191 +78,252 @@ def written(data: Data) -> Json:
     return keys | {"rows": [[c if isinstance(c, str) else plain(c) for c in row] for row in rows]}
 
 
-class _Columns:
-    """A sheet's columns, by their positions. Only those that are used are read."""
+def listed_columns(spec: Json, key: str) -> list[object]:
+    """The columns that a key of `data` names. One column need not stand in a list."""
+    given = spec.get(key, [])
+    return given if isinstance(given, list) else [given]
 
-    def __init__(self, sheet: Sheet, spec: Json) -> None:
-        self.sheet, self.spec, self.names = sheet, spec, sheet.header.cells
-        self.in_file = sheet.delimiter is not None
-        self.hint = "; " + _WHICH_HEADER.format(sheet.header.place) if self.in_file else ""
+
+class _ColumnReader:
+    """Reads the columns that `data` uses, as numbers or text. A column goes by its position i."""
+
+    def __init__(self, spec: Json) -> None:
+        self.spec, self.in_file = spec, "file" in spec
+        if self.in_file:
+            keys = ("label", "features", "count", "text")
+            named = [as_text(name) for key in keys for name in listed_columns(spec, key)]
+            words = [name for name in named if not is_number(name)]
+            sheet = sheets.from_file(spec["file"], spec.get("delimiter"), spec.get("header"), words)
+        else:
+            sheet = sheets.from_rows(spec.get("columns"), spec["rows"])
+        self.sheet, self.names, self.header_place = sheet, sheet.header.cells, sheet.header.place
+        self.header_hint = ""
+        if self.in_file:
+            self.header_hint = (
+                f"; if {self.header_place} is not the header, give its line with --header, "
+                "or use --no-header (data.header)"
+            )
         if not sheet.rows:
-            raise InputError(f"there is no row below the header, on {sheet.header.place}")
+            raise InputError(f"there is no row below the header, on {self.header_place}")
         self.check_widths()
-        self.present = [i for i, name in enumerate(self.names) if name or any(self.cells(i))]
+        self.nonempty = [i for i, name in enumerate(self.names) if name or any(self.cells(i))]
 
     def check_widths(self) -> None:
-        """Empty cells at the end of a row, past the header's last name, do not count."""
-        (place, names), rows = self.sheet.header, self.sheet.rows
-        least = max((i for i, name in enumerate(names, 1) if name), default=0)
-        for row in rows:
-            if len(row.cells) < least or any(row.cells[len(names) :]):
-                shown = quoted(", ".join(row.cells), 30)
-                ways = (
-                    f"{self.hint}; or set data.delimiter" if self.in_file and row is rows[0] else ""
-                )
+        """Refuse a row that is too short or long. Empty cells at its end do not count."""
+        named_width = max((i for i, name in enumerate(self.names, 1) if name), default=0)
+        for row in self.sheet.rows:
+            if len(row.cells) < named_width or any(row.cells[len(self.names) :]):
+                hint = ""
+                if self.in_file and row is self.sheet.rows[0]:
+                    hint = f"{self.header_hint}; or set data.delimiter"
                 raise InputError(
-                    f"{row.place}: {shown} is a ragged row: it has {len(row.cells)} "
-                    f"cell{'s' * (len(row.cells) != 1)}, but {place} has {len(names)}{ways}"
+                    f"{row.place}: {quoted(', '.join(row.cells), 30)} is a ragged row: it has "
+                    f"{len(row.cells)} cell{'s' * (len(row.cells) != 1)}, but {self.header_place} "
+                    f"has {len(self.names)}{hint}"
                 )
 
     def cells(self, i: int) -> list[str]:
         return [row.cells[i] if i < len(row.cells) else "" for row in self.sheet.rows]
 
     def place(self, i: int, cell: str) -> str:
-        """Where this cell first stands in a column."""
+        """Where this cell first occurs in column i, for a message."""
         return f"{self.sheet.rows[self.cells(i).index(cell)].place}, column {quoted(self.names[i])}"
 
-    def find(self, key: str, given: object) -> int:
-        """By its name, in any case, or else by its number from 1."""
-        name, names = sheets.tidy(as_text(given)), self.names
+    def positions(self, key: str) -> list[int]:
+        """The columns that a key of `data` names."""
+        with at(key):
+            return [self.position(name) for name in listed_columns(self.spec, key)]
+
+    def position(self, given: object) -> int:
+        """The column with this name, in any letter case, or else with this number from 1."""
+        name, names = tidy_cell(as_text(given)), self.names
         for found in (
-            [i for i in self.present if names[i] == name],
-            [i for i in self.present if names[i].casefold() == name.casefold()],
-            [i for i in self.present if str(i + 1) == name],
+            [i for i in self.nonempty if names[i] == name],
+            [i for i in self.nonempty if names[i].casefold() == name.casefold()],
+            [i for i in self.nonempty if str(i + 1) == name],
         ):
             if len(found) == 1:
                 return found[0]
             if found:
-                raise InputError(f"{key}: {len(found)} columns are named {quoted(name)}")
+                raise InputError(f"{len(found)} columns are named {quoted(name)}")
         known = suggestion(name, (quoted(each)[1:-1] for each in names if each))
-        raise InputError(f"{key}: {self.sheet.header.place} has no column {quoted(name)}; {known}")
+        raise InputError(f"{self.header_place} has no column {quoted(name)}; {known}")
 
-    def data(self) -> Data:
-        spec = self.spec
-        count = [self.find("count", spec["count"])] if "count" in spec else []
-        others = [i for i in self.present if i not in count]
-        label = [self.find("label", spec["label"])] if "label" in spec else others[-1:]
-        features = [i for i in others if i not in label]
-        if "features" in spec:
-            named = spec["features"] if isinstance(spec["features"], list) else [spec["features"]]
-            features = [self.find("features", name) for name in named]
-        elif features[:1] == [0] and features[1:] and not self.names[0]:
-            self.warn("column 1 has no name, so it is left out as the rows' index")
-            features = features[1:]
-        if not features:
-            raise InputError("a table needs a column of features beside its label")
+    def data(self, labels_are_classes: bool) -> Data:
+        count = self.positions("count")  # at most one column, as is the label
+        others = [i for i in self.nonempty if i not in count]
+        label = self.positions("label") or others[-1:]
+        features = self.positions("features") or self.all_features(others, label)
         used = [*features, *label, *count]
         self.check_names(used)
-        mark = spec.get("decimal") or self.decimal_mark(used)
-        columns = {i: self.read(i, mark) for i in used}
-        counts = self.counts(count[0], columns[count[0]]) if count else None
+
+        text = set(self.positions("text")) - set(count)
+        mark = self.spec.get("decimal") or self.decimal_mark([i for i in used if i not in text])
+        columns = {i: self.text(i) if i in text else self.numbers_or_text(i, mark) for i in used}
+        labels = columns[label[0]]
+        if labels_are_classes and not isinstance(labels[0], str):
+            self.check_class_numbers(label[0], labels)
+        counts = None
+        if count:
+            counts = self.counts(count[0], columns[count[0]])
+        elif self.spec.get("merge"):
+            counts = (1,) * len(labels)
         return Data(
             tuple(self.names[i] for i in features),
             tuple(zip(*(columns[i] for i in features), strict=True)),
             self.names[label[0]],
-            columns[label[0]],
-            counts or ((1,) * len(self.sheet.rows) if spec.get("merge") else None),
+            labels,
+            counts,
             self.names[count[0]] if count else None,
         )
 
+    def all_features(self, columns: list[int], label: list[int]) -> list[int]:
+        """All columns but the label, and but the nameless index that pandas and R write first."""
+        features = [i for i in columns if i not in label]
+        if not features:
+            raise InputError("a table needs a column of features beside its label")
+        if features[0] != 0 or self.names[0] or len(features) == 1:
+            return features
+        if self.in_file:
+            notice = "column 1 has no name, so it is left out as the rows' index"
+            warnings.warn(f"{self.spec['file']}: {notice}", stacklevel=1)
+        return features[1:]
+
     def check_names(self, used: Sequence[int]) -> None:
-        place, seen = self.sheet.header.place, dict[str, int]()
+        seen: dict[str, int] = {}
         for i in used:
             name = self.names[i]
-            if not name or _CONTROL.search(name):
+            if not name or _CONTROL_CHARACTER.search(name):
                 raise InputError(
-                    f"{place}: column {i + 1} has no printable name; name it, or name the other "
-                    f"features, as with --feature{self.hint}"
+                    f"{self.header_place}: column {i + 1} has no printable name; name it, or name "
+                    f"the other features, as with --feature{self.header_hint}"
                 )
             if seen.get(name) == i:
                 raise InputError(f"{quoted(name)} is used twice, among features, label and count")
-            if seen.setdefault(name, i) != i:
-                raise InputError(f"{place}: two columns are named {quoted(name)}{self.hint}")
-        like_cells = all(_is_number(self.names[i]) or self.names[i] in self.cells(i) for i in used)
-        if like_cells and "header" not in self.spec:
-            self.warn(f"{place} is read as the header, but looks like a row{self.hint}")
+            if name in seen:
+                raise InputError(
+                    f"{self.header_place}: two columns are named {quoted(name)}{self.header_hint}"
+                )
+            seen[name] = i
 
-    def decimal_mark(self, used: Sequence[int]) -> str | None:
-        """A comma, if the numbers have one and it can mean nothing else."""
+    def decimal_mark(self, columns: Sequence[int]) -> str | None:
+        """The decimal mark of a file: a comma if the numbers have one that can only mean that."""
         if not self.in_file:
             return None
-        columns = {i: dict.fromkeys(self.cells(i)) for i in used}
-        if not any("," in cell for cells in columns.values() for cell in cells):
+        distinct = {i: dict.fromkeys(self.cells(i)) for i in columns}
+        if not any("," in cell for cells in distinct.values() for cell in cells):
             return "."
-        numbers = {
+        column_of = {
             cell: i
-            for i, cells in columns.items()
-            if all(not c or _is_number(c) or _MISSING.fullmatch(c) for c in cells)
+            for i, cells in distinct.items()
+            if all(is_number(cell) or is_missing(cell) for cell in cells)
             for cell in cells
-            if _is_number(cell)
+            if is_number(cell)
         }
-        commas, points = ([cell for cell in numbers if mark in cell] for mark in ",.")
+        commas = [cell for cell in column_of if "," in cell]
+        points = [cell for cell in column_of if "." in cell]
         if not commas:
             return "."
-        if not points and self.sheet.delimiter != "," and not all(_numeral(c, ".") for c in commas):
+        may_be_thousands = all(numeral(cell, ".") for cell in commas)
+        if not points and not may_be_thousands and self.sheet.delimiter != ",":
             return ","
-        beside = f", and {self.place(numbers[points[0]], points[0])} has a point" if points else ""
+        also = f", and {self.place(column_of[points[0]], points[0])} has a point" if points else ""
         raise InputError(
-            f"{self.place(numbers[commas[0]], commas[0])}: the comma in {quoted(commas[0])} may "
-            f'mark decimals or thousands{beside}; set data.decimal in a problem file to "," or "."'
+            f"{self.place(column_of[commas[0]], commas[0])}: the comma in {quoted(commas[0])} may "
+            f'mark decimals or thousands{also}; set data.decimal in a problem file to "," or "."'
         )
 
-    def read(self, i: int, mark: str | None) -> tuple[Cell, ...]:
-        """A column: of numbers if each cell is one, and else of text."""
+    def numbers_or_text(self, i: int, decimal_mark: str | None) -> tuple[Cell, ...]:
+        """Column i: numbers if every cell is one, and text if none is."""
         cells = self.cells(i)
-        numerals = {cell: _numeral(cell, mark) for cell in cells}
-        texts = [cell for cell, numeral in numerals.items() if numeral is None]
-        numeric = len(texts) < len(numerals) and all(map(_MISSING.fullmatch, texts))
-        if "" in texts or (texts and numeric):
-            cell = "" if "" in texts else texts[0]
-            raise InputError(
-                f"{self.place(i, cell)}: the value is missing{f' ({quoted(cell)})' * bool(cell)}; "
-                "fill it in, remove the row, or leave the column out of features"
-            )
-        if texts:
-            self.check_texts(i, texts, list(numerals))
-            return tuple(cells)
-        values: dict[str, Cell] = {}
-        for cell, numeral in numerals.items():
-            try:
-                number = exact(numeral)
-            except InputError as error:
-                raise type(error)(f"{self.place(i, cell)}: {error}") from None
-            values[cell] = int(number) if number.denominator == 1 else number
-        return tuple(map(values.__getitem__, cells))
+        numerals = {cell: numeral(cell, decimal_mark) for cell in dict.fromkeys(cells)}
+        words = [cell for cell in numerals if numerals[cell] is None]
+        if not words:
+            values = {cell: self.number(i, cell, numerals[cell]) for cell in numerals}
+            return tuple(values[cell] for cell in cells)
+        if len(words) < len(numerals) and all(map(is_missing, words)):
+            self.refuse_missing(i, words[0])
+        column = self.text(i)
+        if i in self.sheet.string_columns:  # quotes have said already that it is text
+            return column
+        if any(map(is_number, numerals)):
+            word = next((word for word in words if not is_number(word)), words[0])
+            self.ask(i, word, "is not a number, but other cells of the column are")
+        if two := _first_two_spellings(words, _folded, str):
+            self.ask(i, two[1], f"and {quoted(two[0])} may be one value or two")
+        for word in words:
+            if word.lower() in ("?", "na", "n/a", "nan"):
+                self.ask(i, word, "may be a missing value")
+        return column
 
-    def check_texts(self, i: int, texts: list[str], values: list[str]) -> None:
-        if odd := next(filter(_CONTROL.search, texts), None):
-            raise InputError(f"{self.place(i, odd)}: {quoted(odd)} holds a control character")
-        spellings: dict[str, str] = {}
-        alike = (t for t in texts if spellings.setdefault(_plainly(t), t) != t)
-        if any(map(_is_number, values)):
-            odd = next((text for text in texts if not _is_number(text)), texts[0])
-            self.warn(f"{self.place(i, odd)}: {quoted(odd)} is no number, so the column is text")
-        elif odd := next(alike, None):
-            other = quoted(spellings[_plainly(odd)])
-            self.warn(f"{self.place(i, odd)}: {quoted(odd)} and {other} are different values")
-        elif odd := next((t for t in texts if t.lower() in ("?", "na", "n/a", "nan")), None):
-            self.warn(f"{self.place(i, odd)}: {quoted(odd)} is read as a value, not as missing")
+    def number(self, i: int, cell: str, spelling: str | None) -> int | Fraction:
+        try:
+            number = exact(spelling)
+        except InputError as error:
+            raise type(error)(f"{self.place(i, cell)}: {error}") from None
+        return int(number) if number.denominator == 1 else number
+
+    def text(self, i: int) -> tuple[str, ...]:
+        """Column i, with each cell as it is written."""
+        cells = self.cells(i)
+        if "" in cells:
+            self.refuse_missing(i, "")
+        if cell := next(filter(_CONTROL_CHARACTER.search, cells), None):
+            raise InputError(f"{self.place(i, cell)}: {quoted(cell)} holds a control character")
+        return tuple(cells)
+
+    def check_class_numbers(self, i: int, labels: Sequence[Cell]) -> None:
+        """Refuse 01 beside 1, and 3.10 beside 3.1: as codes they differ. But 1.0 is 1."""
+        value = dict(zip(self.cells(i), labels, strict=True))
+
+        def extra_zeros(cell: str) -> tuple[int, int]:
+            digits = cell.lstrip("+-−")
+            leading = len(digits) - len(re.sub(r"^0+(?=\d)", "", digits))
+            trailing = 0 if isinstance(value[cell], int) else len(digits) - len(digits.rstrip("0"))
+            return leading, trailing
+
+        if two := _first_two_spellings(value, value.get, extra_zeros):
+            self.ask(i, two[1], f"and {quoted(two[0])} may be one class or two")
 
     def counts(self, i: int, column: tuple[Cell, ...]) -> tuple[int | Fraction, ...]:
         for cell, count in zip(self.cells(i), column, strict=True):
-            if not _is_number(cell) or (not isinstance(count, str) and count < 0):
+            if not is_number(cell) or (not isinstance(count, str) and count < 0):
                 raise InputError(f"{self.place(i, cell)}: a count must be a number, at least 0")
         counts = tuple(count for count in column if not isinstance(count, str))
         if not any(counts):
             raise InputError(f"count: {quoted(self.names[i])} holds no number above 0")
         return counts
 
-    def warn(self, message: str) -> None:
-        """Only of a file: rows in a problem's keys may be those of a file that was warned of."""
+    def refuse_missing(self, i: int, cell: str) -> NoReturn:
+        sign = f" ({quoted(cell)})" if cell else ""
+        raise InputError(
+            f"{self.place(i, cell)}: the value is missing{sign}; "
+            "fill it in, remove the row, or leave the column out of features"
+        )
+
+    def ask(self, i: int, cell: str, doubt: str) -> NoReturn:
+        """Stop at a cell that has two readings, and say how to choose."""
+        way = "list it in data.text, or in Python give all its cells as strings"
         if self.in_file:
-            warnings.warn(f"{self.spec['file']}: {message}", stacklevel=1)
+            way = f"use --text {shlex.quote(self.names[i])} (data.text)"
+        raise InputError(
+            f"{self.place(i, cell)}: {quoted(cell)} {doubt}; correct the cell or, "
+            f"to read the column as text, just as it is written, {way}"
+        )
 
 
-def _numeral(cell: str, mark: str | None) -> str | None:
-    """The cell as `exact` reads it, if it is a number with this decimal mark."""
-    if mark and _THOUSANDS[mark].fullmatch(cell):
-        cell = cell.replace(" ", "").replace("," if mark == "." else ".", "")
-    elif mark == "," and "." in cell:
-        return None
-    cell = cell.replace(",", ".") if mark == "," else cell
-    return cell if is_numeral(cell) else None
+def _first_two_spellings(
+    cells: Iterable[str], meaning: Callable[[str], object], spelling: Callable[[str], object]
+) -> tuple[str, str] | None:
+    """The first two cells with the same meaning and different spellings, if there are any."""
+    first: dict[object, str] = {}
+    for cell in cells:
+        earlier = first.setdefault(meaning(cell), cell)
+        if spelling(earlier) != spelling(cell):
+            return earlier, cell
+    return None
 
 
-def _is_number(cell: str) -> bool:
-    return bool(_numeral(cell, ".") or _numeral(cell, ","))
-
-
-def _plainly(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+def _folded(word: str) -> str:
+    """The word without differences of letter case, character width or a final full stop."""
+    return unicodedata.normalize("NFKC", word).casefold().rstrip(".")

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from functools import partial
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from otsproof.formats.data import written
+from otsproof.formats.data import keys_of_data, listed_columns
 from otsproof.formats.files import FilePath, read_keys, to_plain, to_toml
 from otsproof.formats.kinds import KINDS
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.reading import Reader
 from otsproof.formats.schema import Json, tidy
-from otsproof.formats.sheets import of_arrays
+from otsproof.formats.sheets import keys_of_arrays, originals_of
 from otsproof.formats.writing import keys_of
 from otsproof.model.alphabets import Value
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError, at, quoted, suggestion
 from otsproof.model.learners import Learner, known_learners, spelling
-from otsproof.model.rows import Rows
+from otsproof.model.rows import Originals, Rows
 
 if TYPE_CHECKING:
     from otsproof.formats.parameters import Parameters
@@ -48,7 +48,7 @@ class Problem:
         self._model, self._learners = reader.model, reader.learners
         self._parameters = reader.parameters
         if isinstance(rows := self._model.inputs, Rows):  # so that it no longer needs its file
-            self._keys["data"] = written(rows.data)
+            self._keys["data"] = keys_of_data(rows.data)
 
     @classmethod
     def from_data(
@@ -64,21 +64,33 @@ class Problem:
         """
         if "data" in keys:
             raise InputError("data: X and y are the table already")
-        return cls(data=of_arrays(X, y, count) | ({"merge": merge} if merge else {}), **keys)
+        data = keys_of_arrays(X, y, count) | ({"merge": merge} if merge else {})
+        return _with_originals(cls(data=data, **keys), originals_of(X, y, count))
 
     @classmethod
     def load(
-        cls, path: FilePath, label: str | None = None, features: list[str] | None = None
+        cls,
+        path: FilePath,
+        label: str | None = None,
+        features: list[str] | None = None,
+        *,
+        text: str | list[str] | None = None,
+        header: int | bool | None = None,
     ) -> Problem:
-        """Read a problem file, or a .csv or .tsv table, of which the others name columns."""
-        chosen = {k: v for k, v in {"label": label, "features": features}.items() if v is not None}
+        """Read a problem file, or a .csv or .tsv table. The other arguments are keys of `data`."""
+        given = {"label": label, "features": features, "text": text, "header": header}
+        chosen: Json = {key: value for key, value in given.items() if value is not None}
         if Path(path).suffix.lower() in (".csv", ".tsv"):
             return cls(data={"file": path} | chosen)
         with at(path):
             keys = read_keys(path)
-            if chosen and not isinstance(keys.get("data"), dict):
-                raise InputError("a label or a feature is a column, and this problem has no data")
-            problem = cls(**keys | ({"data": keys["data"] | chosen} if chosen else {}))
+            if chosen:
+                if not isinstance(data := keys.get("data"), dict):
+                    raise InputError(f"{next(iter(chosen))} is for a table, and there is no data")
+                if text:
+                    chosen["text"] = listed_columns(data, "text") + listed_columns(chosen, "text")
+                keys["data"] = data | chosen
+            problem = cls(**keys)
         if problem._parameters:
             problem._parameters.file = str(path)
         return problem
@@ -97,7 +109,8 @@ class Problem:
 
     def replace(self, /, **keys: Any) -> Problem:
         """A problem with some keys changed. `None` puts a key back to its default."""
-        return Problem(**(self._keys | keys))
+        originals = None if "data" in keys else _originals_in(self._model)
+        return _rebuilt(self._keys | keys, originals)
 
     def at(self, /, **values: object) -> Problem:
         """The problem with a number in place of each of its parameters."""
@@ -126,7 +139,7 @@ class Problem:
         return isinstance(other, Problem) and self._identity() == other._identity()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Problem, **self._keys), ()
+        return _rebuilt, (self._keys, _originals_in(self._model))
 
     def __hash__(self) -> int:
         return hash((self.inputs, self.labels))
@@ -141,6 +154,21 @@ class Problem:
             for key, value in self.to_dict().items()
         )
         return f"<table>{''.join(rows)}</table>"
+
+
+def _originals_in(model: Model) -> Originals | None:
+    return model.inputs.data.originals if isinstance(model.inputs, Rows) else None
+
+
+def _with_originals(problem: Problem, originals: Originals | None) -> Problem:
+    """Attach the user's own data frame or array, which no key can hold, to a new problem."""
+    if originals and isinstance(rows := problem._model.inputs, Rows):
+        problem._model = problem._model.but(inputs=replace(rows.data, originals=originals).inputs)
+    return problem
+
+
+def _rebuilt(keys: Json, originals: Originals | None) -> Problem:
+    return _with_originals(Problem(**keys), originals)
 
 
 # The rest of the package reaches a problem's insides through these, which are not public.
@@ -161,7 +189,7 @@ def learners_of(problem: Problem) -> dict[str, Learner]:
 
 def problem_of(model: Model, learners: Json | None = None) -> Problem:
     """The problem that describes a model. It keeps the model's choice of engine."""
-    problem = Problem(**keys_of(model), learners=learners)
+    problem = _rebuilt(keys_of(model) | {"learners": learners}, _originals_in(model))
     problem._model = problem._model.but(engine=model.engine)
     return problem
 

@@ -21,6 +21,7 @@ from otsproof.model.alphabets import (
     Alphabet,
     Word,
     checked_name,
+    read_guesses,
     read_space,
 )
 from otsproof.model.core import Model
@@ -65,7 +66,7 @@ class Reader:
             self.labels = read("labels", lambda spec: read_space(spec, MAX_LABELS), 2)
         self.guesses = self.labels
         if "guesses" in keys:
-            self.guesses = read("guesses", lambda spec: read_space(spec, MAX_LABELS))
+            self.guesses = read("guesses", lambda spec: read_guesses(spec, self.labels))
         self.n, self.r = len(self.inputs), len(self.labels)
         self.warn_of_parameters_as_names()
         self.sampling = read("sampling", self.on_inputs, "uniform")
@@ -214,6 +215,8 @@ class Reader:
         if isinstance(spec, str) and spelling(spec) in FAMILIES:
             spec = {"family": spelling(spec)}
             check_shape({"inputs": 1, "prior": spec})
+        if isinstance(spec, list) and not isinstance(spec[0], dict):
+            return Mixture((self.listed_word(spec),), (1,))
         if isinstance(spec, list):
             targets = []
             for number, entry in enumerate(spec, 1):
@@ -234,6 +237,29 @@ class Reader:
             return self.family(spec)
         words = self.labels.words(list(spec), self.n) or self.spelt_words(spec)
         return Mixture(tuple(words), self.weights(list(spec.values())))
+
+    def listed_word(self, spec: list[object]) -> Word:
+        """A prior's one word, as a list of labels. A list of words such as "01" is refused."""
+        hint = 'for several words, give their weights, as in {"00" = 1, "11" = 1}'
+        for part in spec:
+            if isinstance(part, str) and part not in self.labels.names and self.is_word(part):
+                raise InputError(f"{quoted(part)} is a word, and not one label; {hint}")
+        try:
+            return self.labels.word(spec, self.n)
+        except InputError as error:
+            raise InputError(f"{error}; {hint}") from None
+
+    def is_word(self, spec: object) -> bool:
+        """Whether this spells labels for two or more inputs."""
+        try:
+            return len(self.labels.word(spec, self.n)) > 1
+        except InputError:
+            return False
+
+    def as_words(self, spec: list[object], alphabet: Alphabet) -> list[object]:
+        """A list of words. If it has one label for each input, it is itself the only word."""
+        is_one_word = len(spec) == self.n and all(map(alphabet.has, spec))
+        return [spec] if is_one_word and not any(map(self.is_word, spec)) else spec
 
     def spelt_words(self, table: Json) -> list[Word]:
         words: dict[Word, None] = {}
@@ -311,7 +337,9 @@ class Reader:
     def hypotheses(self, spec: object) -> tuple[Word, ...]:
         """Words of labels, in the order given."""
         if isinstance(spec, list):
-            words = Counter(self.labels.word(word, self.n) for word in spec)
+            words = Counter(
+                self.labels.word(word, self.n) for word in self.as_words(spec, self.labels)
+            )
             if twice := [word for word, times in words.items() if times > 1]:
                 raise InputError(f"the word {quoted(self.labels.spell(twice[0]))} is listed twice")
             return tuple(words)
@@ -330,7 +358,7 @@ class Reader:
 
     def guess_words(self, spec: object) -> tuple[Word, ...]:
         if isinstance(spec, list):
-            return tuple(map(self.guess_word, spec))
+            return tuple(map(self.guess_word, self.as_words(spec, self.guesses)))
         if is_hole(spec):
             raise InputError(f'{spec} is no set of hypotheses; for all functions, write "uniform"')
         words = [learners.as_guesses(self.model, f) for f in self.hypotheses(spec)]

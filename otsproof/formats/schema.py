@@ -26,7 +26,9 @@ MAX_NESTING = 8
 def _prior(description: str) -> Json:
     entry = table_of({"weight": NUMBER, "target": WORD}, ["target"])
     table = {"if": {"required": ["family"]}, "then": FAMILY, "else": {"minProperties": 1}}
-    return either(description, string={}, integer={}, array=list_of(entry), object=table)
+    label = {"type": ["string", "number"]}
+    word_or_entries = {"if": list_of(label), "else": list_of(entry)}
+    return either(description, string={}, integer={}, array=word_or_entries, object=table)
 
 
 def _space(description: str, **more: Json) -> Json:
@@ -41,6 +43,7 @@ _DATA = table_of(
         "rows": list_of(list_of()),
         "label": _COLUMN,
         "features": either("Columns", string={}, integer={}, array=list_of(_COLUMN)),
+        "text": either("Columns to read as text", string={}, integer={}, array=list_of(_COLUMN)),
         "merge": {"type": "boolean"},
         "count": _COLUMN,
         "delimiter": {"type": "string"},

@@ -47,7 +47,12 @@ def either(description: str, **by_type: Json) -> Json:
     return {"description": description, "type": list(by_type)} | ({"allOf": cases} if cases else {})
 
 
-WORDS = either("Words, or a family", array=list_of(WORD), object=FAMILY, string={})
+WORDS = either(
+    "Words, or a family",
+    array=list_of({"type": ["string", "number", "array"]}),
+    object=FAMILY,
+    string={},
+)
 
 
 def tagged(tag: str, kinds: Mapping[str, Keys]) -> Json:

@@ -1,94 +1,167 @@
-"""A table's cells as they come, from a file, a problem's keys or Python, before any is read."""
+"""A table as a grid of text, from a file or from lists, arrays and data frames."""
 
 import csv
 import io
-import unicodedata
-import warnings
+import re
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from itertools import pairwise, zip_longest
+from math import prod
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from otsproof.formats.cells import is_missing, is_number, tidy_cell
 from otsproof.formats.files import read_text
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.numbers import as_text, unboxed, whole
+from otsproof.model.numbers import Numeral, as_text, unboxed, whole
+from otsproof.model.rows import Originals
 
 MAX_CELLS = 1_000_000
 DELIMITERS = ",;\t|"
 SNIFFED = 30_000
-"""The delimiter is found from so many first characters."""
+"""The number of characters, at the start of a file, from which its delimiter is found."""
 
 
 class Line(NamedTuple):
+    """A row of the table, or its header."""
+
     place: str
-    """Such as "line 7", for a message."""
+    """Where the row stands, for messages: "line 7" or "row 7"."""
     cells: list[str]
 
 
 class Sheet(NamedTuple):
+    """A table whose cells are not yet read as numbers or words."""
+
     header: Line
     rows: list[Line]
     delimiter: str | None = None
-    """None unless it comes from a file."""
+    """None unless the table comes from a CSV file."""
+    string_columns: frozenset[int] = frozenset()
+    """The positions of the columns whose cells were all given as strings, in TOML or Python."""
 
 
-def from_file(path: str, delimiter: str | None, header: object) -> Sheet:
-    """Empty rows do not count, and a row of one cell above the header is a title."""
+# CSV files
+
+
+def from_file(
+    path: str, delimiter: str | None, header: int | bool | None, named_columns: Sequence[str]
+) -> Sheet:
+    """Read a CSV file. Empty rows are skipped, and so are titles of one cell above the table.
+
+    `header` is the header's line, True for the first row, False for no header, or None if the
+    user has not said. A first row that holds one of `named_columns` is the header.
+    """
     text = read_text(path)
     if not text.strip():
         raise InputError("is empty")
-    given, (delimiter, quote) = delimiter, _dialect(text, delimiter)
+    delimiter, quote = _dialect(text, delimiter)
     lines = _lines(text, delimiter, quote)
-    for other in ";\t" if given is None and delimiter == "," else "":
-        if text.count(other) >= len(lines) - 1 > 1:
-            warnings.warn(
-                f"{path}: commas are read as the delimiter; if it is {other!r}, set data.delimiter "
-                "in a problem file",
-                stacklevel=1,
-            )
-    if isinstance(header, bool):
+    if header is None or isinstance(header, bool):
         start = next((n for n, cells in lines.items() if sum(map(bool, cells)) > 1), None)
         if start is None:
             raise InputError(
-                f"no line has two cells, parted by {quoted(delimiter)}; a table needs a feature "
+                f"no line has two cells, separated by {quoted(delimiter)}; a table needs a feature "
                 "and a label. If the delimiter is another, set data.delimiter in a problem file"
             )
     else:
         with at("header"):
-            if (start := whole(header, least=1)) not in lines:
+            start = whole(header, least=1)
+            if start not in lines:
                 raise InputError(f"no row starts on line {start}")
-    rows = [Line(f"line {n}", cells) for n, cells in lines.items() if n >= start]
-    if header is not False:
-        return Sheet(rows[0], rows[1:], delimiter)
-    width = max(i for i, cell in enumerate(rows[0].cells, 1) if cell)
-    return Sheet(Line(rows[0].place, _numbered(width)), rows, delimiter)
+    first, *others = (Line(f"line {n}", cells) for n, cells in lines.items() if n >= start)
+    if header is None:
+        header = any(name in first.cells for name in named_columns) or _is_header(first, others)
+    if header:
+        return Sheet(first, others, delimiter)
+    width = max(i for i, cell in enumerate(first.cells, 1) if cell)
+    return Sheet(Line(first.place, _default_names(width)), [first, *others], delimiter)
 
 
-def _dialect(text: str, delimiter: str | None) -> tuple[str, str]:
+def _is_header(first: Line, others: list[Line]) -> bool:
+    """Whether the first row names the columns, or is data. Raises if that cannot be told."""
+    different = [row.cells for row in others if row.cells != first.cells]
+    words_over_numbers, numbers_over_numbers, recurring, new_words = [], [], [], []
+    for cell, *column in zip_longest(first.cells, *different, fillvalue=""):
+        below = {other for other in column if not is_missing(other)}
+        of_numbers = 2 * sum(map(is_number, below)) >= len(below) > 0
+        if is_missing(cell):
+            continue
+        if cell in below:
+            recurring.append(cell)
+        if of_numbers and is_number(cell):
+            numbers_over_numbers.append(cell)
+        elif of_numbers:
+            words_over_numbers.append(cell)
+        elif cell not in below:
+            new_words.append(cell)
+
+    # Whole numbers may be names, such as years, or the 0, 1, 2 that pandas writes.
+    unlike_names = recurring + [cell for cell in numbers_over_numbers if not cell.isdecimal()]
+    if words_over_numbers:
+        if len(words_over_numbers) > len(set(unlike_names)):
+            return True
+    elif not recurring and not numbers_over_numbers:
+        if len(different) == len(others):
+            return True
+    elif not new_words and not _are_rising_integers(first.cells):
+        return False
+    line = first.place.removeprefix("line ")
+    raise InputError(
+        f"{first.place}: {quoted(', '.join(first.cells), 40)} may be the header or a row of data; "
+        f"say which with --header {line} or --no-header (data.header = {line} or false)"
+    )
+
+
+def _are_rising_integers(cells: list[str]) -> bool:
+    cells = [cell for cell in cells if cell]
+    if not all(cell.isdecimal() for cell in cells):
+        return False
+    return all((len(a), a) < (len(b), b) for a, b in pairwise(cells))
+
+
+def _dialect(text: str, given: str | None) -> tuple[str, str]:
+    """The delimiter, which the user may have given, and the quotation mark."""
     from clevercsv import Sniffer
 
-    delimiter = "\t" if delimiter in ("tab", "\\t") else delimiter
-    if delimiter is not None and (len(delimiter) != 1 or delimiter in "\"'\r\n"):
+    if given in ("tab", "\\t"):
+        given = "\t"
+    if given is not None and (len(given) != 1 or given in "\"'\r\n"):
         raise InputError('delimiter: must be one character, such as ";" or "\\t", and no quote')
     if "\0" in text:
-        raise InputError("holds a NUL character, so it is no text; save it as CSV in UTF-8")
-    found = Sniffer().sniff(text[:SNIFFED], delimiters=delimiter or DELIMITERS)
-    if not (delimiter := delimiter or (found and found.delimiter) or None):
+        raise InputError("holds a NUL character, so it is not text; save it as CSV in UTF-8")
+    found = Sniffer().sniff(text[:SNIFFED], delimiters=given or DELIMITERS)
+    delimiter = given or (found and found.delimiter)
+    if not delimiter:
         raise InputError(
             "its delimiter cannot be told; a table needs a feature and a label. "
             "If it has both, set data.delimiter in a problem file"
         )
+    if delimiter == "," and not given:
+        _check_commas_are_delimiters(text[:SNIFFED])
     return delimiter, (found and found.quotechar) or '"'
 
 
+def _check_commas_are_delimiters(text: str) -> None:
+    """If a semicolon or a tab splits the same lines, the commas may be decimal marks."""
+    lines = [line.strip() for line in text.split("\n")[:-1] if "," in line]
+    for other in ";\t":
+        if len(lines) > 1 and all(re.search(f"[^,]{other}[^,]", line) for line in lines):
+            raise InputError(
+                f"the delimiter may be ',' or {other!r}; set data.delimiter in a problem file"
+            )
+
+
 def _lines(text: str, delimiter: str, quote: str) -> dict[int, list[str]]:
-    """The rows that are not empty, by the line on which each starts."""
-    file = io.StringIO(text + "\n\n")  # only an open quote keeps the last row from being empty
+    """The rows that are not empty, by the number of the line on which each starts."""
+    file = io.StringIO(text + "\n\n")  # so the last row is empty, unless a quote is left open
     reader = csv.reader(file, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
-    lines, start, count, cells = {}, 1, 0, list[str]()
+    lines, start, size, cells = {}, 1, 0, list[str]()
     try:
         for cells in reader:
-            _check_size(count := count + max(len(cells), 1))
-            if any(tidied := list(map(tidy, cells))):
+            size += max(len(cells), 1)
+            _check_size(size)
+            if any(tidied := list(map(tidy_cell, cells))):
                 lines[start] = tidied
             last, start = start, reader.line_num + 1
     except csv.Error as error:
@@ -98,79 +171,124 @@ def _lines(text: str, delimiter: str, quote: str) -> dict[int, list[str]]:
     return lines
 
 
+# The keys `columns` and `rows`
+
+
 def from_rows(columns: Sequence[object] | None, rows: Sequence[Sequence[object]]) -> Sheet:
     _check_size(sum(map(len, rows)))
+    header = _line("columns", columns or _default_names(len(rows[0])))
     lines = [_line(f"row {n}", row) for n, row in enumerate(rows, 1)]
-    return Sheet(_line("columns", columns or _numbered(len(rows[0]))), lines)
+    return Sheet(header, lines, string_columns=_string_columns(rows))
 
 
-def of_arrays(features: Any, labels: Any, count: Any) -> dict[str, Any]:
-    """The value of the key `data`, for lists, arrays or data frames."""
-    with at("X"):
-        columns, rows = _columns_and_rows(features)
-        if short := next((n for n, row in enumerate(rows, 1) if len(row) != len(rows[0])), None):
-            raise InputError(f"row {short} is ragged: it is not as long as the first")
-    keys: dict[str, Any] = {
-        "columns": (columns := columns or _numbered(len(rows[0]))),
-        "rows": rows,
-    }
-
-    def add(key: str, given: Any) -> None:
-        named, cells = _columns_and_rows(given)
-        if len(cells) != len(rows) or any(len(cell) != 1 for cell in cells):
-            raise InputError(f"needs one {key} for each of the {len(rows)} rows of X")
-        keys[key] = named[0] if named else key
-        while keys[key] in columns:
-            keys[key] += "_"
-        columns.append(keys[key])
-        for row, cell in zip(rows, cells, strict=True):
-            row += cell
-
-    with at("y"):
-        add("label", labels)
-    if isinstance(count, str):
-        keys["count"] = count
-    elif count is not None:
-        with at("count"):
-            add("count", count)
-    return keys
-
-
-def _columns_and_rows(given: Any) -> tuple[list[str], list[list[object]]]:
-    if hasattr(given, "columns"):  # a column at a time, so that each keeps its type
-        names = list(given.columns)
-        rows = list(zip(*(unboxed(given[name].to_numpy()) for name in names), strict=True))
-    else:
-        names = [given.name] if getattr(given, "name", None) else []
-        rows = unboxed(given.toarray() if hasattr(given, "toarray") else given)
-    if not isinstance(rows, list | tuple | range) or not rows:
-        raise InputError("must be a list, an array or a data frame, with at least one row")
-    return list(map(str, names)), [
-        list(row) if isinstance(row, list | tuple) else [row] for row in map(unboxed, rows)
-    ]
+def _string_columns(rows: Sequence[Sequence[object]]) -> frozenset[int]:
+    return frozenset(
+        i
+        for i, cells in enumerate(zip(*rows, strict=False))
+        if all(isinstance(cell, str) and not isinstance(cell, Numeral) for cell in cells)
+    )
 
 
 def _line(place: str, cells: Sequence[object]) -> Line:
     with at(place):
-        return Line(place, list(map(_spelt, cells)))
+        return Line(place, list(map(_cell_text, cells)))
 
 
-def _spelt(cell: object) -> str:
-    """A cell as a file would have it. A float is the decimal that it prints as."""
+def _cell_text(cell: object) -> str:
+    """A cell as a CSV file would have it. A float is the decimal that it prints as."""
     if isinstance(cell, list | tuple | Mapping):
         raise InputError(f"{quoted(cell)} is no cell: give a number or a text")
+    if isinstance(cell, str):
+        return tidy_cell(cell)
     if isinstance(cell, bool):
         return str(int(cell))
     text = as_text(cell)
     absent = text == "nan" if isinstance(cell, Real) else text in ("None", "<NA>", "NaT")
-    return "" if absent and not isinstance(cell, str) else tidy(text)
+    return "" if absent else tidy_cell(text)
 
 
-def tidy(cell: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+# Lists, arrays and data frames
 
 
-def _numbered(width: int) -> list[str]:
+def keys_of_arrays(X: object, y: object, count: object) -> dict[str, object]:
+    """The value of the key `data` for `Problem.from_data`. A column of strings stays text."""
+    with at("X"):
+        names, rows = _names_and_rows(X)
+        for number, row in enumerate(rows, 1):
+            if len(row) != len(rows[0]):
+                raise InputError(f"row {number} is ragged: it is not as long as the first")
+    columns = names or _default_names(len(rows[0]))
+
+    def add_column(default_name: str, given: object) -> str:
+        names, cells = _names_and_rows(given)
+        if len(cells) != len(rows) or any(len(cell) != 1 for cell in cells):
+            raise InputError(f"needs one {default_name} for each of the {len(rows)} rows of X")
+        name = names[0] if names else default_name
+        while name in columns:
+            name += "_"
+        columns.append(name)
+        for row, cell in zip(rows, cells, strict=True):
+            row += cell
+        return name
+
+    keys: dict[str, object] = {"columns": columns, "rows": rows}
+    with at("y"):
+        keys["label"] = add_column("label", y)
+        _check_labels_stay_distinct([row[-1] for row in rows])
+    if text := [columns[i] for i in sorted(_string_columns(rows))]:
+        keys["text"] = text
+    if count is not None:
+        with at("count"):
+            keys["count"] = count if isinstance(count, str) else add_column("count", count)
+    return keys
+
+
+def _check_labels_stay_distinct(labels: list[object]) -> None:
+    seen: dict[str, str] = {}
+    for label in labels:
+        if isinstance(label, str) and (other := seen.setdefault(tidy_cell(label), label)) != label:
+            raise InputError(
+                f"the labels {other!a} and {label!a} look the same; spell them alike, or rename one"
+            )
+
+
+def originals_of(X: object, y: object, count: object) -> Originals:
+    """A copy of what an estimator should be given, for arguments that `keys_of_arrays` took."""
+    import numpy as np
+
+    labels = {
+        tidy_cell(label): label for (label,) in _names_and_rows(y)[1] if isinstance(label, str)
+    }
+    if hasattr(X, "columns") and hasattr(X, "__getitem__"):  # a data frame
+        if isinstance(count, str):
+            counts = tidy_cell(count).casefold()
+            features = [name for name in X.columns if tidy_cell(str(name)).casefold() != counts]
+            return Originals(deepcopy(X[features]) if features != list(X.columns) else None, labels)
+        return Originals(deepcopy(X), labels)
+    if len(getattr(X, "shape", ())) == 2 and not isinstance(count, str):
+        return Originals(deepcopy(X), labels)
+    flat = unboxed(X)
+    is_texts = isinstance(flat, list | tuple) and all(isinstance(row, str) for row in flat)
+    return Originals(np.array(flat, object) if is_texts else None, labels)
+
+
+def _names_and_rows(given: object) -> tuple[list[str], list[list[object]]]:
+    """The names of the columns, if they have any, and the rows as lists of Python's values."""
+    _check_size(prod(getattr(given, "shape", ())))
+    if hasattr(given, "columns") and hasattr(given, "__getitem__"):  # a data frame
+        names = list(given.columns)
+        # A column at a time, so that each keeps its type.
+        rows = list(zip(*(unboxed(given[name].to_numpy()) for name in names), strict=True))
+    else:
+        names = [name] if (name := getattr(given, "name", None)) else []
+        rows = unboxed(given.toarray() if hasattr(given, "toarray") else given)
+    if not isinstance(rows, list | tuple | range) or not rows:
+        raise InputError("must be a list, an array or a data frame, with at least one row")
+    lists = [list(row) if isinstance(row, list | tuple) else [row] for row in map(unboxed, rows)]
+    return list(map(str, names)), lists
+
+
+def _default_names(width: int) -> list[str]:
     return [f"column {i}" for i in range(1, width + 1)]
 
 

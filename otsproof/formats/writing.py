@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from math import gcd
 
-from otsproof.formats.data import implied_keys, written
+from otsproof.formats.data import implied_keys, keys_of_data
 from otsproof.formats.families import FAMILIES
 from otsproof.formats.shapes import Json
 from otsproof.model.alphabets import Alphabet
@@ -41,7 +41,7 @@ def _keys_of_table(model: Model, data: Data) -> Json:
         keys[key] = own[key]
         if own[key] == (whole_weights(implied) if key == "sampling" else implied):
             del keys[key]
-    return keys | {"data": written(data)}
+    return keys | {"data": keys_of_data(data)}
 
 
 def _settings(model: Model) -> Json:

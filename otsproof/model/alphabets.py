@@ -86,6 +86,13 @@ class Alphabet:
             raise InputError(f"there is no {noun} {quoted(text)}; {known}")
         return alike[0]
 
+    def has(self, value: object) -> bool:
+        try:
+            self.find(value)
+        except InputError:
+            return False
+        return True
+
     def _apart(self, name: str) -> str:
         """A name as it stands in a list, where its own commas must not part it."""
         if isinstance(self.values[0], tuple):
@@ -189,15 +196,43 @@ def read_space(spec: object, limit: int, points: bool = False) -> Alphabet:
         raise LimitError(f"at most {limit} are allowed")
     if not isinstance(spec, list):
         return counting(count)
-    if any(isinstance(v, str) and re.fullmatch(r"0\d+", v) for v in spec):  # "01" is a name
-        values = tuple(checked_name(as_text(v)) for v in spec)
-    else:
-        values = tuple(map(_value, spec))
+    values = tuple(map(_name if _are_names(spec) else _value, spec))
     shapes = {len(v) if isinstance(v, tuple) else None for v in values}
     if shapes != {None} and (not points or len(shapes) > 1 or 0 in shapes):
         raise InputError("points must all have the same length, and only inputs can be points")
+    return _without_repeats(values)
+
+
+def read_guesses(spec: object, labels: Alphabet) -> Alphabet:
+    """Read the guesses. One that spells a label is that label, be it a name or a number."""
+    guesses = read_space(spec, MAX_LABELS)
+    spellings = list(map(as_text, spec)) if isinstance(spec, list) else guesses.names
+    values = []
+    for guess, spelling in zip(guesses.values, spellings, strict=True):
+        if spelling in labels.names:
+            guess = labels.values[labels.names.index(spelling)]
+        values.append(guess)
+    return _without_repeats(tuple(values))
+
+
+def _are_names(entries: list[object]) -> bool:
+    """Whether numerals in this list are names: so if it has "01", or both "3.1" and "3.10"."""
+    if any(isinstance(entry, str) and re.fullmatch(r"0\d+", entry) for entry in entries):
+        return True
+    texts = {e.strip() for e in entries if isinstance(e, str) and not isinstance(e, Numeral)}
+    numbers = [exact(text) for text in texts if is_numeral(text)]
+    return len(set(numbers)) < len(numbers)
+
+
+def _name(entry: object) -> str:
+    return checked_name(entry) if isinstance(entry, str) else name_of(_value(entry))
+
+
+def _without_repeats(values: tuple[Value, ...]) -> Alphabet:
     space = Alphabet(values)
-    if len(space.positions) < count:
-        twice = next(v for i, v in enumerate(values) if space.positions[v] != i)
-        raise InputError(f"{quoted(name_of(twice))} is listed twice")
+    for i, value in enumerate(values):
+        if space.positions[value] != i:
+            hint = "; to tell two spellings of a number apart, put both in quotes"
+            is_number = isinstance(value, int | Fraction)
+            raise InputError(f"{quoted(name_of(value))} is listed twice{hint if is_number else ''}")
     return space

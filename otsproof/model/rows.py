@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from operator import contains
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from otsproof.model.alphabets import Alphabet
 from otsproof.model.designs import Training
@@ -18,6 +18,15 @@ Cell: TypeAlias = int | Fraction | str
 Row: TypeAlias = tuple[Cell, ...]
 
 MAX_ONE_HOT = 10**7
+
+
+class Originals(NamedTuple):
+    """A table as the user gave it in Python. Only scikit-learn estimators see this."""
+
+    X: object
+    """The data frame, array or flat list of texts; None for other lists."""
+    labels: dict[str, str]
+    """The user's spelling of each label that is text, with any extra spaces."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Data:
     """The weight of each row, if the table is a distribution."""
     count: str | None = None
     """The name of the column of those weights, if they have one."""
+    originals: Originals | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def classes(self) -> Alphabet:
@@ -85,6 +95,14 @@ class Rows(Alphabet):
     def names(self) -> tuple[str, ...]:
         return tuple(str(x + 1) for x in range(len(self)))
 
+    @property
+    def first_rows(self) -> list[int]:
+        """For each input, the position of its row in the table: the first, if rows are merged."""
+        if self.data.counts is None:
+            return list(range(len(self)))
+        first = {row: i for i, row in reversed(list(enumerate(self.data.features)))}
+        return [first[row] for row in self.values]
+
     def matching(self, given: object) -> list[int]:
         """The row with this number, or else all with these features."""
         text = as_text(given).strip()
@@ -106,7 +124,7 @@ class Rows(Alphabet):
             )
         return found
 
-    def check_one_hot(self) -> None:
+    def _check_one_hot(self) -> None:
         columns = zip(self.data.columns, zip(*self.values, strict=True), strict=True)
         widths = {name: len(set(cells)) for name, cells in columns if isinstance(cells[0], str)}
         if sum(widths.values()) * len(self) > MAX_ONE_HOT:
@@ -126,7 +144,7 @@ class Rows(Alphabet):
 
     def one_hot(self) -> Matrix:
         """The rows in numbers: a column of text becomes one for each of its values, sorted."""
-        self.check_one_hot()
+        self._check_one_hot()
         columns: list[tuple[Cell, ...]] = []
         for column in zip(*self.values, strict=True):
             if isinstance(column[0], str):

@@ -6,7 +6,7 @@ from typing import Any
 
 from otsproof.model.alphabets import name_of
 from otsproof.model.core import Model
-from otsproof.model.numbers import decimal, is_numeral
+from otsproof.model.numbers import decimal
 from otsproof.model.rows import Cell, Data, Row, Rows
 from otsproof.report.document import Document, Grid
 
@@ -65,9 +65,8 @@ def _values(cells: Sequence[Any]) -> str:
         text = " to ".join(map(_short, dict.fromkeys([min(values), max(values)])))
         counting = all(v == cells[0] + i for i, v in enumerate(cells))
     else:
-        words = [value for value in sorted(values) if not is_numeral(value.replace(",", "."))]
-        text = _some(map(_short, words)) + " among numbers" * (len(words) < len(values))
-        counting = len(words) == len(cells)
+        text = _some(map(_short, sorted(values)))
+        counting = len(values) == len(cells)
     an_id = _AN_ID * (counting and len(cells) > 3)
     return f"{len(values)}: {text}{an_id}"
 

@@ -1,0 +1,237 @@
+"""Fitting a scikit-learn estimator to one training set, so that it always gives the same fit."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from numbers import Rational, Real
+from random import Random
+from typing import Any, TypeAlias
+
+from otsproof.api.features import Features, features_of_points, features_of_table, take_rows
+from otsproof.model.core import Model, Training
+from otsproof.model.errors import InputError, quoted
+from otsproof.model.numbers import unboxed
+from otsproof.model.rows import Rows
+
+AnyEstimator: TypeAlias = Any
+"""An object with `fit` and `predict`. Neither scikit-learn nor a user's class has types."""
+Fit: TypeAlias = list[object] | str
+"""A guess for each input; or an empty list, if there is nothing to fit; or why the fit failed."""
+
+
+class Fitter:
+    """An estimator, with a model's inputs and labels as its X and y. It can be pickled."""
+
+    def __init__(self, template: AnyEstimator, model: Model) -> None:
+        self.template, self.kind = template, kind_of(template)
+        self.inputs, self.labels, self.loss_name = model.inputs, model.labels, model.loss.name
+        self.y, self.y_is_position = self._encoded_labels(model)
+        """What the estimator is given for each label, and whether that is only its position."""
+        self.label_of = dict(zip(self.y, model.labels.values, strict=True))
+        self.all_rows: Training = ()
+        """The whole table as a training set; empty if the problem has no table."""
+        self.fits_all_rows = False
+        if isinstance(model.inputs, Rows):
+            self.all_rows = model.inputs.data.pairs
+            self.X = features_of_table(model.inputs, _picks_columns(template), self._accepts)
+        else:
+            self.X = features_of_points(model.inputs)
+
+    def suits(self, model: Model) -> bool:
+        ours = self.inputs, self.labels, self.loss_name
+        return ours == (model.inputs, model.labels, model.loss.name)
+
+    def in_order(self, d: Training) -> Training:
+        """The pairs as they are fitted: a table's rows are in the table's order."""
+        return tuple(sorted(d)) if self.all_rows else d
+
+    def fit(self, d: Training) -> Fit:
+        if not d:
+            return []
+        if self.all_rows:
+            return self._fit_rows(d)
+        one_class = len({y for _, y in d}) == 1
+        if one_class and self.kind == "classifier":
+            return []
+        try:
+            fitted = self._fitted(self.X, d)
+        except ValueError:
+            if one_class and self.kind is None:  # only a classifier refuses a single class
+                return []
+            raise
+        return self._guesses(fitted, self.X)
+
+    def _fit_rows(self, d: Training) -> Fit:
+        """A failure is blamed on too few rows or classes only if the whole table can be fitted."""
+        try:
+            return self._guesses(self._fitted(self.X, d), self.X)
+        except Exception as error:
+            if not self.fits_all_rows:
+                self._guesses(self._fitted(self.X, self.all_rows), self.X)
+                self.fits_all_rows = True
+            return _described(error)
+
+    def flaw(self, d: Training, guesses: Fit) -> str | None:
+        """Evidence, if any is found, that a guess depends on more than d and the test point.
+
+        A second fit is asked about the same rows, and then only about rows that had one guess.
+        """
+        if not guesses or isinstance(guesses, str):
+            return None
+        random = Random(hash(d))
+        guess = random.choice(guesses)
+        alike = [q for q, other in enumerate(guesses) if other == guess]
+        rows = random.choices(alike[: (len(guesses) + 1) // 2], k=len(guesses))
+        try:
+            fitted = self._fitted(self.X, self.in_order(d))
+            again = self._guesses(fitted, self.X)
+            among_alike = self._guesses(fitted, self.X, rows)
+        except Exception as error:
+            return f"it was fitted and asked a second time, and raised {_described(error)}"
+        if not _agree(again, guesses, guesses):
+            return "two fits to one training set guess differently; seed what is random in it"
+        if not _agree(among_alike, [guess] * len(rows), guesses):
+            return "its guess for a row depends on the other rows that predict is given"
+        return None
+
+    def _accepts(self, X: Features) -> bool:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                fitted = self._fitted(X, self.all_rows)
+                fitted.predict(take_rows(X, [0]))
+        except Exception:
+            return False
+        return True
+
+    def _fitted(self, X: Features, d: Training) -> AnyEstimator:
+        import numpy as np
+        from sklearn.base import clone
+
+        estimator = clone(self.template, safe=False)
+        if not self.all_rows:
+            for part in _parts(estimator):
+                if isinstance(neighbours := getattr(part, "n_neighbors", None), int):
+                    _set(part, "n_neighbors", min(neighbours, len(d)))
+        estimator.fit(take_rows(X, [x for x, _ in d]), np.array([self.y[y] for _, y in d]))
+        return estimator
+
+    def _guesses(
+        self, fitted: AnyEstimator, X: Features, rows: list[int] | None = None
+    ) -> list[object]:
+        """The predictions at these inputs, or else at all, as labels where they are labels."""
+        import numpy as np
+
+        rows = rows or list(range(len(self.inputs)))
+        predicted = unboxed(np.asarray(fitted.predict(take_rows(X, rows))).reshape(len(rows)))
+        if self.y_is_position and (unknown := set(predicted) - set(self.y)):
+            raise ValueError(
+                f"{unknown.pop()} is no class; a regressor needs scikit-learn's RegressorMixin, or "
+                "quadratic or absolute loss"
+            )
+        return [self.label_of.get(value, value) for value in predicted]
+
+    def _encoded_labels(self, model: Model) -> tuple[list[object], bool]:
+        labels = model.labels
+        if not labels.numeric:
+            originals = model.inputs.data.originals if isinstance(model.inputs, Rows) else None
+            spelt = originals.labels if originals else {}
+            return [spelt.get(name, name) for name in labels.names], False
+        whole = all(y.denominator == 1 and abs(y) < 2**63 for y in labels.values)
+        if whole and self.kind != "regressor":
+            return list(labels.values), False
+        if self.kind == "regressor" or (self.kind is None and model.loss.on_numbers):
+            return list(map(float, labels.values)), False
+        return list(range(model.r)), True
+
+
+def seeded_clone(estimator: object) -> AnyEstimator:
+    """An unfitted copy, in which every unset `random_state` is 0, a splitter's too."""
+    try:
+        from sklearn.base import clone
+    except ImportError:
+        raise InputError(
+            'this needs scikit-learn: in the checkout, run pip install ".[sklearn]"'
+        ) from None
+    if isinstance(estimator, type):
+        name = estimator.__name__
+        raise InputError(f"{name} is a class; give an instance, as in {name}()")
+    for method in ("fit", "predict"):
+        if not hasattr(estimator, method):
+            raise InputError(f"{quoted(estimator)} is no estimator: it lacks the method {method}")
+    try:
+        seeded = deepcopy(clone(estimator, safe=False))  # a frozen estimator is its own clone
+    except Exception as error:
+        raise InputError(f"{quoted(estimator)} cannot be cloned: {error}") from error
+    for part in _parts(seeded):
+        if getattr(part, "random_state", 0) is None:
+            _set(part, "random_state", 0)
+    return seeded
+
+
+def kind_of(estimator: AnyEstimator) -> str | None:
+    """The word "classifier" or "regressor", if the estimator says which it is."""
+    from sklearn.base import is_classifier, is_regressor
+
+    try:
+        if is_regressor(estimator):
+            return "regressor"
+        if is_classifier(estimator):
+            return "classifier"
+    except AttributeError:  # it has no tags
+        pass
+    kind = getattr(estimator, "_estimator_type", None)  # scikit-learn's tag before version 1.6
+    return kind if kind in ("classifier", "regressor") else None
+
+
+def _parts(value: object) -> Iterator[object]:
+    """An estimator and all that its parameters hold: steps, splitters, a grid's candidates."""
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _parts(item)
+    elif not isinstance(value, type):
+        yield value
+        if hasattr(value, "get_params"):
+            yield from _parts(value.get_params(deep=False))
+
+
+def _set(part: object, parameter: str, value: int) -> None:
+    if hasattr(part, "get_params") and parameter not in part.get_params(deep=False):
+        return
+    if hasattr(part, "set_params"):
+        part.set_params(**{parameter: value})
+    else:  # by scikit-learn's rules, each parameter is an attribute of that name
+        setattr(part, parameter, value)
+
+
+def _picks_columns(estimator: AnyEstimator) -> bool:
+    """Whether a step may pick columns by name or position. Any transformer of a user's may."""
+    from sklearn.compose import ColumnTransformer
+    from sklearn.preprocessing import FunctionTransformer
+
+    return any(
+        isinstance(part, ColumnTransformer | FunctionTransformer)
+        or (hasattr(part, "transform") and not type(part).__module__.startswith("sklearn."))
+        for part in _parts(estimator)
+    )
+
+
+def _agree(found: list[object], expected: list[object], all_guesses: list[object]) -> bool:
+    """Whether the guesses are the same, but for the last digits of a regressor's floats."""
+    import numpy as np
+
+    if found == expected:
+        return True
+    if not all(isinstance(guess, Real) for guess in (*found, *all_guesses)):
+        return False
+    if all(isinstance(guess, Rational) for guess in (*found, *expected)):
+        return False
+    rounding = 1e-5 * np.abs(np.array(all_guesses, float)).max()
+    return bool(np.abs(np.array(found, float) - np.array(expected, float)).max() <= rounding)
+
+
+def _described(error: Exception) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())}"
