@@ -64,9 +64,9 @@ def test_the_first_failing_size(claim, keys, m):
     assert found.smallest
 
 
-def test_a_small_counterexample_is_written_as_version_1():
+def test_a_small_counterexample_needs_no_rule():
     found = searched("bayes(m) > 1/4", {"inputs": 2, "test": "iid"}, certify=True)
-    assert (found.m, found._outcome.certificate["version"]) == (1, 1)
+    assert (found.m, found._outcome.certificate["proof"]) == (1, {})
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_a_failure_past_the_limit_on_sizes(claim, note):
     [
         ("erm(m) == gibbs(m)", T3, "every m ≥ 0"),
         ("erm(m) == (2/3)**m/4 + (1/3)**m/9", T3 | {"m": "1.."}, "every m ≥ 1"),
-        ("erm(m - 1) > erm(m) > 1/m - 1", T3, "the first case has m = 1"),
+        ("erm(m - 1) > erm(m) > 1/m - 1", T3, "every m ≥ 1,"),
         ("m * 0.999999**m < 368000", T3, "every m ≥ 0"),
         ("0**m <= erm(m) * 3", T3, "every m ≥ 0"),
         ("erm(m) <= 1/m", T3 | {"inputs": "2..4", "truth": "in-class", "m": "3.."}, "every m ≥ 3"),
@@ -102,11 +102,11 @@ def test_a_failure_past_the_limit_on_sizes(claim, note):
         (TAIL, T3 | {"inputs": 5, "truth": "in-class"}, "every m ≥ 0"),
         ("P(risk(erm, m + 1) > risk(erm, m)) < 1/2", T3 | {"test": "ots"}, "every m ≥ 0"),
         # The memoriser's risk is 0 only once all three inputs are seen.
-        ("E(1/risk(memoriser, m)) >= 2", T3, "the first case has m = 0 and the last m = 2"),
+        ("E(1/risk(memoriser, m)) >= 2", T3, "m = 0..2,"),
         (FALLS, T3 | {"sampling": [1, 0, 2], "test": [1, 1, 1]}, "every m ≥ 0"),
         (FALLS, T3 | {"test": "ots", "sampling": [1, 0, 1]}, "every m ≥ 0"),
-        (FALLS, T3 | {"test": "ots", "size": "distinct"}, "and the last m = 1"),
-        (FALLS, T3 | {"noise": 0.1, "assume": ["bayes(m) > 0", "m <= 3"]}, "the last m = 3"),
+        (FALLS, T3 | {"test": "ots", "size": "distinct"}, "m = 0..1,"),
+        (FALLS, T3 | {"noise": 0.1, "assume": ["bayes(m) > 0", "m <= 3"]}, "m = 0..3,"),
     ],
 )
 def test_true_at_every_size(claim, keys, scope):

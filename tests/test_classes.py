@@ -177,4 +177,4 @@ def test_the_guard_lets_the_dimension_of_a_long_class_pass():
 def test_a_declared_learner_wins_over_a_new_name(name):
     learners = {name: {"kind": "constant", "guess": "01"}}
     found = searched(f"{name}(1) > 0", inputs=2, truth="01", learners=learners)
-    assert found.verdict == "refuted" and found._outcome.certificate["version"] == 1
+    assert found.verdict == "refuted" and found._outcome.certificate["version"] == 3

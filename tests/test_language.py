@@ -34,7 +34,7 @@ def test_what_a_claim_means(claim):
     assert falsify(Conjecture(**RISING, claim=f"not ({claim})")).verdict == "refuted"
 
 
-@pytest.mark.parametrize("claim", ["1 / (m - 1) > 0", "bayes(2) > 0 or 1 < 2", "bayes(m / 2) > 0"])
+@pytest.mark.parametrize("claim", ["1 / (m - 1) > 0", "bayes(2) > 0 or 1 > 2", "bayes(m / 2) > 0"])
 def test_a_case_with_an_undefined_term_is_not_counted(claim):
     found = falsify(Conjecture(**RISING, size="distinct", claim=claim))
     assert (found.verdict, found.cases) == ("vacuous", 0)

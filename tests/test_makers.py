@@ -4,20 +4,20 @@ from dataclasses import dataclass
 
 import pytest
 
-from otsproof import InputError, verifier
+from otsproof import InputError
 from otsproof.model.core import Model
 from otsproof.proofs.statements import problem_spec
 from tests.certificates import EVERY, accepts, altered, counterexample, spec
 
 
-def test_version_2_is_written_only_where_version_1_cannot_say_it():
-    assert {made["version"] for made in EVERY.values()} == {1}
+def test_version_3_is_written_and_earlier_ones_are_read():
+    assert {made["version"] for made in EVERY.values()} == {3}
     with_class = spec() | {"hypotheses": [[0, 0], [0, 1]]}
     for made in (
         counterexample("P(risk(gibbs, m) > 0, given=train(gibbs, m) == 0) > 1", m=1),
         counterexample("len(hypotheses) > 2", with_class),
     ):
-        assert made["version"] == 2 and verifier.verify(made)
+        assert accepts(made) and accepts(altered(made, "version", 2))
         assert not accepts(altered(made, "version", 1))
 
 

@@ -27,7 +27,7 @@ def sentence(cli, text):
     """What `verify` says of the certificate that `search` writes."""
     found = cli("search", "in.toml", "--certificate", "c.json", "--json", file=text)
     assert (found.status, found.json["verdict"]) == (0, "proved")
-    assert json.loads(Path("c.json").read_text())["version"] == 2
+    assert json.loads(Path("c.json").read_text())["version"] == 3
     checked = cli("verify", "c.json")
     assert checked.status == 0
     return " ".join(checked.out.split()).removeprefix("c.json: valid. ")

@@ -14,6 +14,8 @@ from otsproof.language.parsing import Type, parse
 from otsproof.model.arithmetic import Undefined
 from otsproof.proofs.statements import problem_spec
 from otsproof.search import optimisation, z3_queries
+from otsproof.search.runner import Deadline
+from otsproof.search.z3_queries import decide
 from tests.second_version import value_of
 from tests.test_variables import some_problem, some_term
 
@@ -146,3 +148,21 @@ def test_the_verifier_computes_the_same(seed):
     used = [named_learner(learners_of(problem), name) for name in ("erm", *learners_of(problem))]
     spec = problem_spec(model_of(problem), used)
     assert curve(problem, of=term, upto=upto) == [value_of(term, spec, m) for m in range(upto + 1)]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"sampling": "any"},
+        {"truth": "any", "test": "any", "claim": "erm(m) + 1 >= E(train(erm, m))"},
+        {
+            "loss": "any",
+            "assume": ["erm(m) >= 0", "Var(risk(erm, m)) >= 0"],
+            "claim": "erm(m) >= 0",
+        },
+    ],
+)
+def test_z3_takes_a_cost_beside_a_mean(keys):
+    base = {"inputs": 2, "test": "iid", "hypotheses": "thresholds", "m": 1, "ties": "first"}
+    space = space_of(Conjecture(**base | {"claim": "erm(m) >= E(train(erm, m))"} | keys))
+    assert decide(space, space.shapes[0], {}, Deadline()).word == "holds"

@@ -228,11 +228,18 @@ INVALID = {
         posed("1 / 0 > 1"),
         posed("bayes(-1) > 1"),
         posed("bayes(1/2) > 1"),
-        posed("1 > 2 and bayes(1) > 0", sampling=["1", "0"]),
-        posed("1 > 2 > bayes(2)", size="distinct"),
-        counterexample("1 > 2", assume=["1 < 2 or 1 / 0 > 1"]),
+        posed("1 < 2 and bayes(1) > 0", sampling=["1", "0"]),
+        posed("1 > 2 and bayes(1) > 0", sampling=["1", "0"]) | {"version": 1},
+        posed("1 > 2 > bayes(2)", size="distinct") | {"version": 2},
+        counterexample("1 > 2", assume=["1 < 2 or 1 / 0 > 1"]) | {"version": 2},
         free("1 > 2", assume=["n > 2"]),
         free("1 > 2", assume=["n < 1 or n > 2"]),
+    ],
+    "a case is marked undefined, and is not": [
+        altered(free("1 < 2"), "statement.cases.0.undefined", True)
+    ],
+    "the condition is undefined in every case": [
+        altered(conjecture("1 < 2 < 1 / m", leaf()), "statement.cases.0.undefined", True)
     ],
     "an assumption fails": [counterexample("1 > 2", assume=["n == 2", "n == 3"])],
     "the condition holds": [posed("bayes(0) == 1/2")],
@@ -268,7 +275,7 @@ UNREADABLE = {
     "a key is given twice": [b'{"format": 1, "format": 2}'],
     "it has more than 20 MB": [b" " * (20 * 10**6 + 1)],
     "this is no otsproof certificate": [[], {}, change("lemma-1", "format", "other")],
-    "its version is not known": [change("lemma-1", "version", v) for v in (0, 3, True, "1", GONE)],
+    "its version is not known": [change("lemma-1", "version", v) for v in (0, 4, True, "1", GONE)],
     "it is nested too deeply": [posed("-" * 15_000 + "1 > 2"), posed("1 +" * 1000 + " 1 < 0")],
     "a number must be an integer or a fraction in quotes": [
         change("baxter-theorem-1", "proof.share", text)

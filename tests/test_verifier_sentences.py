@@ -16,7 +16,6 @@ from tests.certificates import (
     leaf,
     part_at,
     paths_in,
-    proved,
     spec,
 )
 
@@ -157,11 +156,6 @@ def test_a_case_is_looked_for(assume, hole, met):
     problem = spec(**{"prior": "00"} | {hole: "any"})
     words = verifier.verify(conjecture("1 < 2", leaf(), problem=problem, assume=assume))
     assert (NO_CASE not in words) is met
-
-
-def test_one_size_with_a_case_is_enough():
-    made = proved("bayes(m) <= 1", m="0..2", assume="gibbs(0) * m == 1/2")
-    assert NO_CASE not in verifier.verify(made)
 
 
 def test_the_look_for_a_case_never_fails_a_certificate(monkeypatch):

@@ -18,9 +18,9 @@ from tests.forms import some_problem
 @pytest.mark.parametrize("made", TRUE, ids=lambda made: made["statement"]["condition"])
 def test_true_statements(made):
     said = verifier.verify(made)
-    assert f"at every m >= {made['statement']['from']} at which each term is defined" in said
+    assert f"at every m >= {made['statement']['from']} at which it is defined" in said
     assert "No case" not in said and said.endswith(".")
-    assert made["version"] == 2
+    assert verifier.verify(made | {"version": 2})
 
 
 def test_it_says_if_there_is_no_case():

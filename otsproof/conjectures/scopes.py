@@ -5,6 +5,7 @@ from itertools import product
 
 from otsproof.conjectures.holes import KINDS, Hole
 from otsproof.conjectures.shapes import Shape
+from otsproof.conjectures.sizes import Span
 from otsproof.conjectures.space import Space
 from otsproof.formats.data import implied_keys
 from otsproof.formats.problem import model_of
@@ -13,7 +14,7 @@ from otsproof.language.evaluation import Instance, mentions_m
 from otsproof.language.experiments import is_statistic
 from otsproof.language.printing import as_written
 from otsproof.language.registry import is_static
-from otsproof.language.terms import LearnerName, Operation, Term, calls, parts
+from otsproof.language.terms import LearnerName, Operation, Term, atoms, calls, parts
 from otsproof.model.numbers import Num, is_formula, show
 from otsproof.model.priors import Mixture
 from otsproof.model.rows import Rows
@@ -34,10 +35,10 @@ def _hole(key: str, hole: Hole) -> str:
     return f"{key} in {show(hole[0])}..{show(hole[1])}"
 
 
-def describe(space: Space, shapes: Sequence[Shape], stopped: int | None = None) -> str:
-    """With `stopped`, a tail stands only for the sizes below that."""
+def describe(space: Space, shapes: Sequence[Shape], span: Span | None = None) -> str:
+    """With a `span`, a tail and the sizes below it stand only for the sizes within that."""
     holes = [_hole(key, hole) for key, hole in space.holes.items()]
-    text = ", ".join([describe_shapes(space, shapes, stopped), *holes])
+    text = ", ".join([describe_shapes(space, shapes, span), *holes])
     if fixed := _fixed(space):
         text += f", with {', '.join(fixed)}"
     needs = dict.fromkeys(need for shape in shapes for need in _needs(space, shape))
@@ -105,8 +106,10 @@ def _needs(space: Space, shape: Shape, all_or_nothing: bool = False) -> Iterator
     sparsest = model.but(sampling=tuple(sure) if any(sure) else (1, *sure[1:]))
     least = {name: hole[0] for name, hole in space.holes.items() if not isinstance(hole, str)}
     for condition in space.statement.in_text:
-        if why_undefined(condition.term, Instance(sparsest, shape.m)):
-            yield "enough inputs can be drawn"
+        for atom in atoms(condition.term):
+            lacking = why_undefined(atom, Instance(sparsest, shape.m))
+            if lacking and (space.is_tail(shape) or not why_undefined(atom, case)):
+                yield "enough inputs can be drawn"
         for divisor in divisors(condition.term, case):
             varies = not is_static(divisor) or (space.is_tail(shape) and mentions_m(divisor))
             if varies and sign(divisor, case, least) != "positive":
@@ -160,11 +163,11 @@ def _never_zero(space: Space, chance: Num) -> bool:
     return all(numerator(*corner) != 0 for corner in corners)  # a weight keeps its sign
 
 
-def describe_shapes(space: Space, shapes: Sequence[Shape], stopped: int | None = None) -> str:
+def describe_shapes(space: Space, shapes: Sequence[Shape], span: Span | None = None) -> str:
     """Such as "2..3 inputs, 2 labels, m = 0..3"; what is no such box is listed in parts."""
     ns, rs, ms = (sorted(set(values)) for values in zip(*shapes, strict=True))
     if len(ns) * len(rs) * len(ms) == len(shapes):
-        sizes = f", {_sizes(space, ms, stopped)}" if space.statement.uses_m else ""
+        sizes = f", {_sizes(space, ms, span)}" if space.statement.uses_m else ""
         inputs = "1 input" if ns == [1] else f"{_spans(ns)} inputs"
         return f"{inputs}, {_spans(rs)} labels{sizes}"
     axis, values = (0, ns) if len(ns) > 1 else (1, rs)
@@ -175,17 +178,22 @@ def describe_shapes(space: Space, shapes: Sequence[Shape], stopped: int | None =
     parts = list(alike.values())
     if len(parts) == 1:
         parts = [[shape for shape in shapes if shape.r == r] for r in rs]
-    return " and ".join(describe_shapes(space, part, stopped) for part in parts)
+    return " and ".join(describe_shapes(space, part, span) for part in parts)
 
 
-def _sizes(space: Space, ms: list[int], stopped: int | None) -> str:
+def _sizes(space: Space, ms: list[int], span: Span | None) -> str:
     if ms[-1] != space.tail:
         return f"m = {_spans(ms)}"
-    if stopped is not None:
-        return f"m = {_spans([m for m in (*ms[:-1], *range(ms[-1], stopped)) if m < stopped])}"
-    first = next(m for m in ms if ms[ms.index(m) :] == [*range(m, ms[-1] + 1)])
-    earlier = f"m = {_spans(ms[: ms.index(first)])} or " if first > ms[0] else ""
-    return f"{earlier}every m ≥ {first}"
+    least, last = span or (0, None)
+    run = next(m for m in ms if ms[ms.index(m) :] == [*range(m, ms[-1] + 1)])
+    first = max(least, run)
+    earlier = [m for m in ms if least <= m < run and (last is None or m <= last)]
+    texts = [_spans(earlier)] if earlier else []
+    if last is None:
+        return " or ".join([*(f"m = {text}" for text in texts), f"every m ≥ {first}"])
+    if first <= last:
+        texts.append(f"{first}..{last}" if first < last else str(first))
+    return f"m = {' or '.join(texts)}"
 
 
 def _spans(values: list[int]) -> str:

@@ -1,12 +1,14 @@
 """The shapes of a conjecture: its numbers of inputs and labels, and its sizes."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
-from otsproof.conjectures.statement import Condition, Statement
+from otsproof.conjectures.statement import Condition, PythonCondition, Statement
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance
 from otsproof.language.registry import is_static
+from otsproof.language.terms import atoms
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError, at
 
@@ -27,9 +29,10 @@ def excluded(
 ) -> dict[Shape, str]:
     """The shapes that n, r and m alone rule out, each with the reason.
 
-    A shape that a term does not fit is an error if `strict`, or if no shape is left. If the
-    sizes are `open_ended`, a negative one is merely undefined. What m shows does not rule out the
-    `tail`, which stands for larger sizes too.
+    A shape that a term does not fit is an error if `strict`, if no shape is left, or if another
+    part of the claim could be false there. A negative size is merely undefined if the sizes are
+    `open_ended`, or beside such a part. What m shows does not rule out the `tail`, which stands for
+    larger sizes too.
     """
     reasons, errors = dict[Shape, str](), []
     static = [c for c in statement.assumptions if isinstance(c, Condition) and is_static(c.term)]
@@ -41,6 +44,8 @@ def excluded(
         except Undefined:
             reasons[shape] = "an assumption divides by zero"
         except InputError as error:
+            if _fits_in_part(statement.conclusion, case_of(shape)):
+                raise
             errors.append(error)
             reasons[shape] = "a size or a power is out of range, or a term does not apply"
     if errors and (strict or len(reasons) == len(shapes)):
@@ -57,5 +62,27 @@ def _check(
                 return f"the assumption {assumption.text} fails"
     for condition in statement.in_text:
         with at("claim" if condition is statement.conclusion else "assume"):
-            analysis.check(condition.term, case, below_zero)
+            if not below_zero and not _has_fitting_atom(condition, case):
+                analysis.check(condition.term, case)
+            analysis.check(condition.term, case, below_zero=True)
     return None
+
+
+def _fits_in_part(claim: Condition | PythonCondition, case: Instance) -> bool:
+    """Whether one atom of the claim fits this n, r and m, while another cannot be evaluated."""
+    if not isinstance(claim, Condition) or len(atoms(claim.term)) == 1:
+        return False
+    try:
+        analysis.check(claim.term, case, below_zero=True)
+    except InputError:
+        return _has_fitting_atom(claim, case)
+    return False
+
+
+def _has_fitting_atom(condition: Condition, case: Instance) -> bool:
+    """Whether some atom fits this n, r and m, and so may settle the condition by itself."""
+    for atom in atoms(condition.term):
+        with suppress(InputError):
+            analysis.check(analysis.essential(atom), case)
+            return True
+    return False

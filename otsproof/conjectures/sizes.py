@@ -1,6 +1,6 @@
 """Whether a statement holds of one problem at every size: by closed forms, or else one by one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -10,7 +10,7 @@ from otsproof.engine.forms.stretches import Form, Stretch, Walk
 from otsproof.language import analysis
 from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate, size_of
 from otsproof.language.forms import fixed_work
-from otsproof.language.registry import ENTRIES, Type, is_static
+from otsproof.language.registry import ENTRIES, is_static
 from otsproof.language.terms import (
     COST,
     Call,
@@ -30,12 +30,15 @@ from otsproof.model.reals import Unsettled
 FOR_FORMS = 500_000
 FOR_SINGLE_SIZES = 30_000
 
+Span = tuple[int, int | None]
+"""A first size, and a last one if there is one."""
+
 
 @dataclass(frozen=True)
 class Reach:
     """What was found out, on the way up from some size."""
 
-    cases: tuple[int, int | None] | None = None
+    cases: Span | None = None
     """The first size that is a case, and the last if there is one."""
     skips: bool = False
     """Whether some size is no case."""
@@ -130,28 +133,44 @@ def _judge(statement: Statement, instance: Instance, work: int, m: Form) -> bool
         raise NoForm(str(error)) from None
 
 
-def last_possible(statement: Statement, instance: Instance) -> int | None:
-    """The last m, from the instance's on, that n, r and m alone allow. None if there is none."""
-    last = instance.m
-    for stretch, possible in Walk().stretches(last, partial(_is_possible, statement, instance)):
+def possible_span(statement: Statement, instance: Instance) -> Span:
+    """The first and last m, from the instance's on, that n, r and m alone allow.
+
+    If they allow none, both are the instance's m.
+    """
+    allowed = []
+    for stretch, possible in Walk().stretches(
+        instance.m, partial(_is_possible, statement, instance)
+    ):
         if possible is not False:
             if stretch.end is None:
-                return None
-            last = max(last, stretch.last)
-    return last
+                return min([stretch.first, *allowed]), None
+            allowed += [stretch.first, stretch.last]
+    return min(allowed, default=instance.m), max(allowed, default=instance.m)
+
+
+def hull(spans: Sequence[Span]) -> Span:
+    """The least span that holds all of these."""
+    lasts = [last for _, last in spans if last is not None]
+    return min(first for first, _ in spans), max(lasts) if len(lasts) == len(spans) else None
 
 
 def _is_possible(statement: Statement, instance: Instance, m: Form) -> bool:
     case = instance.along(m)
     try:
-        for assumption in statement.assumptions:
-            if is_on_sizes(assumption) and not assumption.holds(case):
-                return False
-        for condition in statement.in_text:
-            for call in calls(condition.term):
-                for position, size in enumerate(call.arguments):
-                    if size and ENTRIES[call.name].argument(position).type is Type.SIZE:
-                        size_of(evaluate(size, case), case.model)
+        if not all(each.holds(case) for each in statement.assumptions if is_on_sizes(each)):
+            return False
+    except Undefined:
+        return False
+    return all(any(_has_sizes(atom, case) for atom in group) for group in statement.needed_atoms)
+
+
+def _has_sizes(term: Term, case: Instance) -> bool:
+    """Whether each size that the term names is defined."""
+    try:
+        for call in calls(term):
+            for size in analysis.sizes_of(call):
+                size_of(evaluate(size, case), case.model)
     except Undefined:
         return False
     return True

@@ -82,7 +82,7 @@ class Space:
     def _few_sizes(self) -> range | None:
         """Those that n, r and m alone allow, if they are few enough to be listed."""
         cases = (self.default_case(Shape(*nr, self.start)) for nr in self.bases)
-        ends = [sizes.last_possible(self.statement, case) for case in cases]
+        ends = [sizes.possible_span(self.statement, case)[1] for case in cases]
         found = range(self.start, max(MAX_SIZE if end is None else end for end in ends) + 1)
         return found if None not in ends and len(found) * len(ends) <= FEW_SHAPES else None
 
@@ -113,10 +113,14 @@ class Space:
 
     def why_no_case(self, shape: Shape) -> str | None:
         """Why a shape has no case, whatever fills the holes, if n, r and m alone show that."""
-        if self.is_tail(shape):
+        if self.is_tail(shape) or shape in self._excluded:
             return self._excluded.get(shape)
-        reasons = (why_undefined(c.term, self.default_case(shape)) for c in self.statement.in_text)
-        return self._excluded.get(shape) or next(filter(None, reasons), None)
+        case = self.default_case(shape)
+        for group in self.statement.needed_atoms:
+            reasons = [why_undefined(atom, case) for atom in group]
+            if all(reasons):
+                return reasons[0]
+        return None
 
     def blocks(self, shape: Shape) -> tuple[Block, ...]:
         if shape[:2] not in self._blocks:

@@ -1,6 +1,7 @@
 """What a conjecture states, and whether that holds of one case."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -16,7 +17,9 @@ from otsproof.language.terms import (
     Operation,
     Parameter,
     Term,
+    atoms,
     calls,
+    conjuncts,
     parts,
 )
 from otsproof.model.arithmetic import Truth, Undefined
@@ -51,13 +54,14 @@ class Condition:
     def sides(
         self, instance: Instance, value_of: Callable[[Term, Instance], Num] = evaluate
     ) -> Iterator[tuple[str, Num]]:
-        """Each side of each comparison with its value, but for plain numbers."""
+        """Each defined side of each comparison with its value, but for plain numbers."""
         clauses = [self.term]  # a comparison within a side, as in P(…), has no one value
         for part in clauses:
             clauses += part.operands if isinstance(part, Operation) else ()
             for side in part.sides if isinstance(part, Comparison) else ():
                 if any(isinstance(inner, Call | Parameter) for inner in parts(side)):
-                    yield as_written(side), value_of(side, instance)
+                    with suppress(Undefined):
+                        yield as_written(side), value_of(side, instance)
 
 
 @dataclass(frozen=True)
@@ -119,8 +123,20 @@ class Statement:
         terms = (part for condition in self.in_text for part in parts(condition.term))
         return tuple(sorted({term.name for term in terms if isinstance(term, LearnerName)}))
 
+    @cached_property
+    def needed_atoms(self) -> list[list[Term]]:
+        """Groups of atoms, cut down to their essential parts. A case has one defined in each."""
+        needed = [
+            part
+            for condition in self.in_text
+            for part in (
+                [condition.term] if condition is self.conclusion else conjuncts(condition.term)
+            )
+        ]
+        return [[analysis.essential(atom) for atom in atoms(part)] for part in needed]
+
     def judge(self, instance: Instance) -> bool | None:
-        """Whether the conclusion holds; None if an assumption fails or a term is undefined."""
+        """Whether the conclusion holds; None if it is undefined, or an assumption is not true."""
         try:
             if all(assumption.holds(instance) for assumption in self.assumptions):
                 return bool(self.conclusion.holds(instance))

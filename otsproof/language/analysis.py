@@ -12,7 +12,18 @@ from otsproof.engine.quantities import MEAN_COST
 from otsproof.language.evaluation import MAX_SIZE, Instance, arguments_of, evaluate, operate
 from otsproof.language.printing import as_written
 from otsproof.language.registry import ENTRIES, Need, Sign, Type, is_static
-from otsproof.language.terms import Call, Number, Operation, Parameter, Term, calls, children, parts
+from otsproof.language.terms import (
+    Call,
+    Number,
+    Operation,
+    Parameter,
+    Term,
+    atoms,
+    calls,
+    children,
+    parts,
+    with_children,
+)
 from otsproof.model.arithmetic import EXACT, Arithmetic, Undefined
 from otsproof.model.core import Model
 from otsproof.model.numbers import brief
@@ -83,8 +94,20 @@ def why_irrational(terms: Iterable[Term], model: Model) -> str | None:
     return next((name for name in names if not ENTRIES[name].rational), None)
 
 
+def essential(term: Term) -> Term:
+    """The term, cut down to the parts without whose values it has none.
+
+    A condition with several atoms may do without any of them, but its experiment needs all of its
+    random variables. The result is for analysis, and cannot be evaluated.
+    """
+    if len(atoms(term)) > 1:
+        return Operation("and", tuple(call for call in _outer(term) if ENTRIES[call.name].random))
+    return with_children(term, essential)
+
+
 def why_undefined(term: Term, instance: Instance) -> str | None:
-    """Why it has no value in any case with this n, r, m and support of the sampling."""
+    """Why a number or an atom has no value in any case with this n, r, m and sampling's support."""
+    term = essential(term)
     for divisor in filter(_is_constant, divisors(term, instance)):
         with suppress(Undefined, Unsettled):
             if evaluate(divisor, instance) == 0:

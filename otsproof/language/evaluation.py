@@ -1,6 +1,7 @@
 """The value of a term in a problem, at a size, in whatever kind of number the problem has.
 
-All parts of a term are evaluated, so an undefined one always counts.
+A number is undefined if any part of it is. Conditions follow Kleene's three-valued logic: an `and`
+with a false part is false, and an `or` with a true part is true, even if another part is undefined.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from numbers import Rational
 from typing import assert_never, cast
@@ -29,7 +31,7 @@ from otsproof.language.terms import (
     Term,
     calls,
 )
-from otsproof.model.arithmetic import Arithmetic, Undefined
+from otsproof.model.arithmetic import Arithmetic, Partial, Truth, Undefined
 from otsproof.model.core import Model
 from otsproof.model.learners import Learner, known_learners, spelling
 from otsproof.model.numbers import Irrational, Num, is_formula, nonzero, ratio
@@ -70,7 +72,8 @@ class Instance:
         """A quantity of a learner: by default its expected cost, by the best path."""
         if (key := (name, size, quantity)) not in self.known and quantity.over == "outcomes":
             for (whose, at, larger), law in list(self.known.items()):
-                if (whose, at) == (name, size) and law and (places := quantity.places_in(larger)):
+                places = (whose, at) == (name, size) and quantity.places_in(larger)
+                if places and law is not None:
                     self.known[key] = marginal(law, places)
         if key not in self.known:
             (self.known[key],) = paths.costs(self.model, self.learner(name), [size], path, quantity)
@@ -94,6 +97,8 @@ def evaluate(term: Term, instance: Instance) -> Num:
             return value
         case LearnerName(name) | Option(name):
             return name
+        case Operation("and" | "or" as connective, operands):
+            return _connect(connective, [attempt(each, instance) for each in operands], instance)
         case Operation(_, operands):
             return operate(
                 term,
@@ -101,14 +106,60 @@ def evaluate(term: Term, instance: Instance) -> Num:
                 arithmetic,
                 instance.chance,
             )
+        case Comparison((left, right), (relation,)):
+            return arithmetic.compare(relation, evaluate(left, instance), evaluate(right, instance))
         case Comparison(sides, relations):
-            pairs = pairwise([evaluate(side, instance) for side in sides])
+            pairs = pairwise([attempt(side, instance) for side in sides])
             steps = zip(relations, pairs, strict=True)
-            return arithmetic.every([arithmetic.compare(r, *pair) for r, pair in steps])
+            return _connect("and", [_link(r, *pair, arithmetic) for r, pair in steps], instance)
         case Parameter(name):
-            return instance.parameters[name]
+            value = instance.parameters[name]
+            return _required(value, arithmetic) if isinstance(value, Partial) else value
         case _:
             assert_never(term)
+
+
+def attempt(term: Term, instance: Instance) -> Partial:
+    """A term's value, with the condition under which it is defined."""
+    return instance.model.arithmetic.attempt(partial(evaluate, term, instance))
+
+
+def _required(result: Partial, arithmetic: Arithmetic) -> Num:
+    """The value of an attempt, on which the term at hand depends."""
+    if result.defined is False:
+        raise Undefined
+    if result.defined is not True:
+        arithmetic.require_nonzero(arithmetic.one_if(result.defined))
+    return result.value
+
+
+def _link(relation: str, left: Partial, right: Partial, arithmetic: Arithmetic) -> Partial:
+    """One comparison of a chain."""
+
+    def compare() -> Truth:
+        return arithmetic.compare(
+            relation, _required(left, arithmetic), _required(right, arithmetic)
+        )
+
+    return arithmetic.attempt(compare)
+
+
+def _connect(connective: str, parts: list[Partial], instance: Instance) -> Truth:
+    """Kleene's `and` or `or`, which is defined if one part settles it or all parts are defined."""
+    arithmetic, is_and = instance.model.arithmetic, connective == "and"
+    if all(part.defined is True for part in parts):
+        values = [part.value for part in parts]
+        return arithmetic.every(values) if is_and else arithmetic.some(values)
+    settled = arithmetic.some(
+        arithmetic.every([defined, arithmetic.negate(value) if is_and else value])
+        for defined, value in parts
+        if defined is not False
+    )
+    sufficient = [settled, arithmetic.every(part.defined for part in parts)]
+    if instance.chance is not None:  # an outcome that cannot happen does not count
+        sufficient.append(arithmetic.compare("==", instance.chance, 0))
+    value = arithmetic.negate(settled) if is_and else settled
+    return _required(Partial(arithmetic.some(sufficient), value), arithmetic)
 
 
 def mentions_m(term: Term) -> bool:
@@ -162,10 +213,6 @@ def operate(
             return -values[0]
         case "not":
             return arithmetic.negate(values[0])
-        case "and":
-            return arithmetic.every(values)
-        case "or":
-            return arithmetic.some(values)
     raise ValueError(f"there is no operator {term.operator}")
 
 

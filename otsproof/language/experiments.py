@@ -10,7 +10,7 @@ from otsproof.engine.quantities import law_of
 from otsproof.engine.table import balanced_sum
 from otsproof.engine.variables import Law, Named, Variable, Variables
 from otsproof.language import analysis
-from otsproof.language.evaluation import Instance, evaluate
+from otsproof.language.evaluation import Instance, attempt, evaluate
 from otsproof.language.printing import as_written
 from otsproof.language.registry import ENTRIES, Need
 from otsproof.language.terms import (
@@ -128,7 +128,7 @@ class Experiment:
 
     @cached_property
     def _numbers(self) -> dict[str, Num]:
-        return {name: evaluate(term, self.case) for name, term in self.constants.items()}
+        return {name: attempt(term, self.case) for name, term in self.constants.items()}
 
     def outcome(self, values: Vector, chance: Num) -> tuple[Num, Num]:
         """The chance where the condition holds, or 0; and then the term's value."""

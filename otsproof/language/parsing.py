@@ -42,6 +42,17 @@ def _unknown(name: str, known: Iterable[str]) -> str:
     return f"unknown name {name}; {_INSTEAD.get(name) or suggestion(name, known)}"
 
 
+def _needs_keyword(entry: Entry, argument: Argument) -> str:
+    """The message for an optional argument that is given by position."""
+    if argument.type is not Type.TRUTH:
+        return entry.usage.format(name=entry.name)
+    joint = "P(A and B)" if entry.arguments[0].type is Type.TRUTH else "given=A and B"
+    return (
+        f"a comma is ambiguous in {entry.name}(…): to join two conditions write and, as in "
+        f"{joint}; to condition on one, write {argument.keyword}= before it"
+    )
+
+
 def parse(
     text: str,
     wanted: Type,
@@ -145,11 +156,7 @@ class _ClaimParser(_Parser):
     def __init__(self, text: str, parameters: Collection[str], learners: list[str]) -> None:
         super().__init__(text, parameters)
         self.learners, self.names = learners, registry.names()
-        self.functions = {
-            name: entry
-            for name, entry in registry.functions().items()
-            if entry.reserved or spelling(name) not in learners
-        }
+        self.functions = registry.functions()
         self.enclosing: list[str] = []
         """The functions, of those that take a term itself, whose arguments are being read."""
 
@@ -228,8 +235,27 @@ class _ClaimParser(_Parser):
             case ast.Name() if self.name(node) not in self.parameters:
                 return self.names.get(self.name(node))
             case ast.Call(ast.Name(name)):  # a parameter is never called
-                return self.functions.get(name.lower())
+                entry = self.functions.get(name.lower())
+                return None if entry is None or self.is_learners(node, entry) else entry
         return None
+
+    def is_learners(self, node: ast.Call, entry: Entry) -> bool:
+        """Whether a call is that of a user's learner, which has the name of this function.
+
+        A learner takes one argument. Beside E, Var or P, that must look like a size.
+        """
+        if entry.reserved or spelling(entry.name) not in self.learners:
+            return False
+        if node.keywords or len(node.args) != 1:
+            return False
+        if entry.name.islower():
+            return True
+        static = {name for name, each in ENTRIES.items() if each.static}
+        return not any(
+            isinstance(part, ast.Compare)
+            or (isinstance(part, ast.Name) and self.name(part) not in static)
+            for part in ast.walk(node.args[0])
+        )
 
     def learner(self, node: ast.expr, name: str) -> Term:
         if spelling(name) not in self.learners:
@@ -270,6 +296,9 @@ class _ClaimParser(_Parser):
         first, placed = entry.arguments[0], list[ast.expr | None](node.args)
         if first.optional and not first.keyword and len(placed) < len(entry.arguments):
             placed.insert(0, None)
+        for argument, value in zip(entry.arguments, placed, strict=False):
+            if value and argument.optional and argument.keyword:
+                raise self.span(value).error(_needs_keyword(entry, argument))
         rest = entry.arguments[len(placed) :]
         given = [*placed, *(named.get(argument.keyword or "") for argument in rest)]
         used = sum(argument is not None for argument in given)

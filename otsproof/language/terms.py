@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from otsproof.model.errors import InputError
@@ -122,6 +123,24 @@ def calls(term: Term) -> Iterator[Call]:
         yield term
     for child in children(term):
         yield from calls(child)
+
+
+def conjuncts(condition: Term) -> list[Term]:
+    """The conditions that `and` joins, with a chain taken as its comparisons of two sides."""
+    match condition:
+        case Operation("and", operands):
+            return [conjunct for operand in operands for conjunct in conjuncts(operand)]
+        case Comparison(sides, relations) if len(relations) > 1:
+            links = zip(pairwise(sides), relations, strict=True)
+            return [Comparison(pair, (relation,)) for pair, relation in links]
+    return [condition]
+
+
+def atoms(condition: Term) -> list[Term]:
+    """The predicates, and comparisons of two sides, that `and`, `or` and `not` join."""
+    if isinstance(condition, Operation) and condition.operator in ("and", "or", "not"):
+        return [atom for operand in condition.operands for atom in atoms(operand)]
+    return conjuncts(condition)
 
 
 def with_children(term: Term, change: Callable[[Term], Term]) -> Term:

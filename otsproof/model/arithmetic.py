@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from otsproof.model.numbers import Num, ratio
 
@@ -24,6 +24,13 @@ COMPARISONS: dict[str, Callable[[Num, Num], Truth]] = {
 
 class Undefined(Exception):
     """A term has no value: it divides by zero, leaves a domain, or no test point exists."""
+
+
+class Partial(NamedTuple):
+    """A value that may be undefined. Where `defined` is false, `value` means nothing."""
+
+    defined: Truth
+    value: Num
 
 
 class Arithmetic:
@@ -50,6 +57,13 @@ class Arithmetic:
     def require_nonzero(self, value: Num) -> None:
         if self.equal(value, 0):
             raise Undefined
+
+    def attempt(self, compute: Callable[[], Num]) -> Partial:
+        """The result of a computation, with the condition under which it is defined."""
+        try:
+            return Partial(True, compute())
+        except Undefined:
+            return Partial(False, None)
 
     def compare(self, relation: str, left: Num, right: Num) -> Truth:
         return COMPARISONS[relation](left, right)
@@ -89,6 +103,23 @@ class Arithmetic:
         for option in order:
             chances[option], left = left * tied[option], left * (1 - tied[option])
         return chances
+
+
+class Symbolic(Arithmetic):
+    """Arithmetic on unknowns, where being defined is a condition on them."""
+
+    def __init__(self) -> None:
+        self.defined: list[Truth] = []
+        """What must hold for all that was computed, outside any `attempt`, to be defined."""
+
+    def attempt(self, compute: Callable[[], Num]) -> Partial:
+        before = len(self.defined)
+        result = super().attempt(compute)
+        needed = self.defined[before:]
+        del self.defined[before:]
+        if needed and result.defined:
+            return Partial(self.every(needed), result.value)
+        return result
 
 
 EXACT = Arithmetic()

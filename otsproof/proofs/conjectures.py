@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from math import lcm
 from typing import TypeAlias
 
@@ -82,19 +83,16 @@ def _certificate(kind: str, space: Space, shapes: Sequence[Shape], keep_time: Ke
         case: Json = {"m": shape.m, "problem": case_spec(space, instance, holes)}
         terms = verifier.read_statement(statement | {"cases": [case]})
         found = solutions(space, instance) if holes.keys() <= {"prior", "truth"} else {}
-        problem, parts = _problem(case["problem"], found), None
+        prove = partial(_steps, kind, space, shape, case["problem"], found, terms, keep_time)
         try:
-            if kind == "conjecture":
-                parts = _linear(verifier.ProofChecker(problem, shape.m), terms, keep_time)
-            else:
-                polynomials = Polynomials(problem, shape.m, read_holes(case["problem"]))
-                parts = [*map(Subdivider(polynomials, keep_time).prove, polynomials.goals(terms))]
+            parts = prove(undefined=False)
         except verifier.Undefined:
-            continue
-        except Failed as failure:
-            raise NoProof(space, shape, _point(space, shape, polynomials, failure.point)) from None
-        if parts is None:
-            raise NoProof(space, shape)
+            try:  # beside an undefined conjunct, the others must still not be false
+                parts, case["undefined"] = prove(undefined=True), True
+            except verifier.Undefined:  # an assumption is never true
+                continue
+            if not parts:
+                continue
         statement["cases"].append(case)
         proofs.append(parts)
         solved.append(found)
@@ -109,12 +107,30 @@ def _problem(spec: Json, solved: Json) -> Problem:
     return replace(problem, solution=lambda function, size: solved.get(f"{function}({size})"))
 
 
-def _linear(
-    checker: verifier.ProofChecker, terms: Statement, keep_time: KeepTime
-) -> list[Json | None] | None:
-    goals, facts = checker.obligations(terms)
-    parts = [Prover(checker, keep_time).prove(goal, strict, facts) for goal, strict in goals]
-    return None if None in parts else parts
+def _steps(
+    kind: str,
+    space: Space,
+    shape: Shape,
+    spec: Json,
+    solved: Json,
+    terms: Statement,
+    keep_time: KeepTime,
+    undefined: bool,
+) -> Sequence[Json | None]:
+    """A step for each inequality that one shape requires."""
+    problem = _problem(spec, solved)
+    if kind == "conjecture":
+        checker = verifier.ProofChecker(problem, shape.m)
+        goals, facts = checker.obligations(terms, undefined)
+        steps = [Prover(checker, keep_time).prove(goal, strict, facts) for goal, strict in goals]
+        if None in steps:
+            raise NoProof(space, shape)
+        return steps
+    polynomials = Polynomials(problem, shape.m, read_holes(spec))
+    try:
+        return [*map(Subdivider(polynomials, keep_time).prove, polynomials.goals(terms, undefined))]
+    except Failed as failure:
+        raise NoProof(space, shape, _point(space, shape, polynomials, failure.point)) from None
 
 
 def _point(space: Space, shape: Shape, terms: Polynomials, values: Mapping[str, Fraction]) -> Point:

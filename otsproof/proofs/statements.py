@@ -32,10 +32,9 @@ IMMATERIAL = ["arithmetic", "engine"]
 
 
 def certificate(statement: Json, proof: Json) -> Json:
-    """In the first version that can say the statement."""
     return {
         "format": verifier.FORMAT,
-        "version": verifier.version_of(statement, proof),
+        "version": verifier.VERSION,
         "statement": statement,
         "proof": proof,
     }

@@ -94,6 +94,9 @@ class Sweep:
 
     shape: Shape
     ways: list[Reach] = field(default_factory=list)
+    """Those of the statement less its assumptions on the hole."""
+    assumed: list[Reach] = field(default_factory=list)
+    """Those of the whole statement."""
     met: int = 0
     finished: bool = True
     counterexample: Counterexample | None = None
@@ -116,6 +119,8 @@ class Solution:
     """A simple rational value that fails, if there is any."""
     answers: dict[Shape, dict[Point, bool | None]]
     """What the formulas say at each end and breakpoint, and inside each piece."""
+    with_cases: list[Shape]
+    """The shapes that are a case at some value."""
 
 
 @dataclass

@@ -39,7 +39,7 @@ class Margins(Arithmetic):
         return min(truths, default=1)
 
     def some(self, truths: Iterable[Truth]) -> Truth:
-        return max(truths)
+        return max(truths, default=-1)
 
     def negate(self, truth: Truth) -> Truth:
         return -truth

@@ -60,4 +60,9 @@ def solve(space: Space, found: Counterexample | None, deadline: Deadline) -> Ite
         " or ".join(pieces.interval_text(piece, name) for piece in whole if piece.value is answer)
         for answer in (True, False, None)
     )
-    yield Solution(holds, fails, skipped, example, answers)
+    with_cases = [
+        shape
+        for shape, layer in zip(space.shapes, layers, strict=True)
+        if any(piece.value is not None for piece in layer)
+    ]
+    yield Solution(holds, fails, skipped, example, answers, with_cases)

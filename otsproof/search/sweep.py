@@ -83,6 +83,7 @@ def run(space: Space, timed: bool, deadline: Deadline) -> Iterator[Sweep]:
             if kept != statement.assumptions:  # they were done without, which is sound
                 real = walk(statement, is_late=share.passed)
             found.ways.append(way)
+            found.assumed.append(real)
             found.met += real.cases is not None
             if real.failing is not None:
                 failures.append(Counterexample(shape, point, "a sweep of all sizes", real))

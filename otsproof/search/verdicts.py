@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from otsproof.conjectures import sizes
 from otsproof.conjectures.scopes import describe, describe_shapes, left_out
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
@@ -13,6 +14,7 @@ from otsproof.search.evidence import Evidence, Solution, Sweep, Witness
 
 ORDER = "inputs, then labels, then m, then total weight"
 """That in which a counterexample is the smallest."""
+_NO_CASE = "an assumption fails or the claim is undefined"
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,8 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> Outcome:
     elif evidence.sweeps is not None:
         outcome = _by_sweeps(space, evidence.sweeps, evidence.proof)
     elif evidence.proof and met:
-        cases = evidence.proof["statement"]["cases"]
-        shapes = [Shape(c["problem"]["inputs"], c["problem"]["labels"], c["m"]) for c in cases]
-        outcome = Outcome("proved", _scope(space, shapes), met, certificate=evidence.proof)
+        scope = _proved_scope(space, evidence, evidence.proof["statement"]["cases"])
+        outcome = Outcome("proved", scope, met, certificate=evidence.proof)
         outcome = replace(outcome, holds_on=solution.holds) if solution else outcome
     elif solution:
         outcome = _by_formulas(space, solution, met)
@@ -119,6 +120,23 @@ def _scope(space: Space, shapes: list[Shape], *how: str) -> str:
     return "; ".join([describe(space, shapes), *how, *left_out(space, others)])
 
 
+def _proved_scope(space: Space, evidence: Evidence, cases: list[Json]) -> str:
+    """A proof may cover a shape in which nothing meets the assumptions. Those are named apart."""
+    proved = [
+        Shape(case["problem"]["inputs"], case["problem"]["labels"], case["m"])
+        for case in cases
+        if "undefined" not in case
+    ]
+    met = [shape for shape, known in evidence.coverage.items() if known.met]
+    if all(map(sizes.is_on_sizes, space.statement.assumptions)) or not space.holes:
+        met = proved
+    parts = [describe(space, [shape for shape in proved if shape in met] or proved)]
+    if unmet := [shape for shape in proved if shape not in met]:
+        parts.append(f"also {describe_shapes(space, unmet)}, where no case was met")
+    others = [shape for shape in space.all_shapes if shape not in proved]
+    return "; ".join([*parts, *left_out(space, others)])
+
+
 def _with_formulas(outcome: Outcome, solution: Solution) -> Outcome:
     sets = {"It fails": solution.fails, "No case meets the assumptions": solution.skipped}
     return replace(
@@ -131,11 +149,8 @@ def _with_formulas(outcome: Outcome, solution: Solution) -> Outcome:
 
 def _by_formulas(space: Space, solution: Solution, met: int) -> Outcome:
     word = "refuted" if solution.fails else "decided" if solution.holds else "vacuous"
-    answers = solution.answers.items()
-    shapes = [s for s, said in answers if any(answer is not None for answer in said.values())]
-    if word != "decided" or not all(space.why_no_case(s) for s in {*space.shapes} - {*shapes}):
-        shapes = space.shapes  # a shape may have its only cases at irrational values
-    outcome = _with_formulas(Outcome(word, _scope(space, shapes or space.shapes), met), solution)
+    shapes = solution.with_cases if word == "decided" else space.shapes
+    outcome = _with_formulas(Outcome(word, _scope(space, shapes), met), solution)
     if solution.fails:
         note = "It fails only at irrational values, which no problem file can hold."
         return replace(outcome, notes=(*outcome.notes, note))
@@ -151,17 +166,35 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome
     }
     done = {nr: stop for nr, stop in stops.items() if stop != space.start}
     met, every = sum(s.met for s in sweeps), [way for some in ways.values() for way in some]
-    parts = [
-        describe(space, [s for s in space.all_shapes if done.get(s[:2], -1) == stop], stop)
-        for stop in dict.fromkeys(done.values())
-    ]
+    by_span: dict[sizes.Span | None, list[Shape]] = {}
+    for shape in (shape for shape in space.all_shapes if shape[:2] in done):
+        by_span.setdefault(_cases(ways[shape[:2]], done[shape[:2]]), []).append(shape)
+    empty = by_span.pop(None, [])
+    parts = [describe(space, shapes, span) for span, shapes in by_span.items()]
     tails = [shape for shape in space.all_shapes if space.is_tail(shape)]
     missed = [shape for shape in tails if shape in space.shapes and shape[:2] not in done]
     complete = not missed and set(done.values()) <= {None}
+    for sweep in (sweep for sweep in sweeps if sweep.holds and sweep.shape[:2] in done):
+        stop, shapes = (
+            done[sweep.shape[:2]],
+            [s for s in space.all_shapes if s[:2] == sweep.shape[:2]],
+        )
+        if (span := _cases(sweep.assumed, stop)) != _cases(sweep.ways, stop):
+            where = (
+                f"only for {describe_shapes(space, shapes, span)}"
+                if span
+                else f"for none of {describe_shapes(space, shapes)}"
+            )
+            parts.append(f"a function meets the assumptions {where}")
+    if any(way.skips for way in every if way.cases):
+        parts.append(f"no size counts at which {_NO_CASE}")
+    for shape in (shape for shape in empty if space.is_tail(shape)):
+        stop = done[shape[:2]]
+        span = space.start, None if stop is None else stop - 1
+        where = describe(space, [s for s in empty if s[:2] == shape[:2]], span)
+        parts.append(f"no case for {where}, as at each size {_NO_CASE}")
     if done and not proof:
         parts.append("by closed forms" if complete else "by computing every case")
-    if any(way.skips for way in every):
-        parts.append(_cases([way.cases for way in every if way.cases]))
     parts += left_out(
         space, [s for s in space.all_shapes if s._replace(m=tails[0].m) not in space.shapes]
     )
@@ -176,13 +209,17 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome
     return Outcome(word, "; ".join(parts), met, notes=notes)
 
 
-def _cases(spans: list[tuple[int, int | None]]) -> str:
-    undefined = "an assumption fails or a term is undefined"
+def _cases(ways: list[sizes.Reach], stopped: int | None) -> sizes.Span | None:
+    """From the first size that had a case to the last, below any at which a way was `stopped`."""
+    spans = [way.cases for way in ways if way.cases]
     if not spans:
-        return f"at each size {undefined}"
-    first, lasts = min(first for first, _ in spans), [last for _, last in spans]
-    last = "" if None in lasts else f" and the last m = {max(last or 0 for last in lasts)}"
-    return f"no size counts at which {undefined}, so the first case has m = {first}{last}"
+        return None
+    first, last = sizes.hull(spans)
+    if stopped is None:
+        return first, last
+    if first >= stopped:
+        return None
+    return first, stopped - 1 if last is None else min(last, stopped - 1)
 
 
 def _no_closed_form(reasons: Iterable[str]) -> tuple[str, ...]:
@@ -225,6 +262,18 @@ def _by_words(space: Space, evidence: Evidence) -> Outcome | None:
     return Outcome("decided", _scope(space, holding, _how(space)), met, notes=notes)
 
 
+def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Span | None:
+    """The sizes that the tails among these stand for: those that may be cases, up to `reached`."""
+    cases = (space.default_case(s._replace(m=space.start)) for s in shapes if space.is_tail(s))
+    spans = [sizes.possible_span(space.statement, case) for case in cases]
+    if not spans:
+        return None
+    first, last = sizes.hull(spans)
+    if reached is None:
+        return first, last
+    return min(first, reached), reached if last is None else min(last, reached)
+
+
 def _by_cases(space: Space, evidence: Evidence, seed: int) -> Outcome:
     coverage, settled = evidence.coverage, _settled(evidence)
     touched = [s for s, known in coverage.items() if known.tried or known.met or s in settled]
@@ -242,7 +291,11 @@ def _by_cases(space: Space, evidence: Evidence, seed: int) -> Outcome:
     unjudged = bool(stops) and min(stops) <= first  # some problem, at each of these sizes
     if unjudged and not evidence.met:
         return Outcome("unknown", f"not reached: {describe(space, space.shapes)}", 0, notes=notes)
-    parts = [describe(space, tested, max(min(stops), first + 1) if stops else None)]
+    parts = [
+        describe(
+            space, tested, _tried(space, tested, max(min(stops) - 1, first) if stops else None)
+        )
+    ]
     if stops:
         parts.append(
             f"growing sizes reached m = {min(stops) - 1} always, and {max(stops) - 1} at most"

@@ -13,7 +13,7 @@ from otsproof.conjectures.holes import KINDS, Block, Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.language.evaluation import Instance
-from otsproof.model.arithmetic import COMPARISONS, Arithmetic, Truth, Undefined
+from otsproof.model.arithmetic import COMPARISONS, Symbolic, Truth, Undefined
 from otsproof.model.errors import LimitError
 from otsproof.model.numbers import Num, Vector, integers, show
 from otsproof.model.reals import Unsettled, rationals_around, sqrt
@@ -39,10 +39,11 @@ def _term(value: Num) -> Num:
     return z3.RealVal(show(value)) if _known(value) else value
 
 
-class Z3Arithmetic(Arithmetic):
+class Z3Arithmetic(Symbolic):
     def __init__(self) -> None:
-        self.defined: list[Truth] = []
-        """What must hold for no term to divide by zero, which z3 would let be anything."""
+        super().__init__()
+        self.definitions: list[Truth] = []
+        """What is known of the unknowns that stand for roots and other irrational numbers."""
         self.bounded: dict[str, Num] = {}
         """Irrational numbers, known only by bounds. With any, a case of z3's may be spurious."""
 
@@ -75,13 +76,14 @@ class Z3Arithmetic(Arithmetic):
             return exact
         if function is sqrt:
             root = z3.FreshReal()
-            self.defined += [root >= 0, root * root == _term(value)]
+            self.defined.append(in_domain := _term(value) >= 0)
+            self.definitions += [root >= 0, z3.Implies(in_domain, root * root == _term(value))]
             return root
         if not _known(value):
             raise LimitError(f"z3 has no {function.__name__}")
         low, high = map(_term, rationals_around(exact))
         unknown = self.bounded.setdefault(show(exact), z3.FreshReal())
-        self.defined += [low <= unknown, unknown <= high]
+        self.definitions += [low <= unknown, unknown <= high]
         return unknown
 
     def require_nonzero(self, value: Num) -> None:
@@ -204,7 +206,7 @@ def decide(space: Space, shape: Shape, limit: dict[str, int], deadline: Deadline
                 continue
             arithmetic = case.model.arithmetic
             assert isinstance(arithmetic, Z3Arithmetic)
-            is_case = [*region, *arithmetic.defined, *assumed]
+            is_case = [*region, *arithmetic.definitions, *arithmetic.defined, *assumed]
             answer, solver = check([*is_case, z3.Not(claim)])
             if answer == z3.sat:
                 truth, rational = judged(solver, values)

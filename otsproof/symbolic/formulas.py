@@ -11,7 +11,7 @@ from otsproof.formats.parameters import Parameters
 from otsproof.language.evaluation import Instance
 from otsproof.language.series import value_of
 from otsproof.language.terms import Term
-from otsproof.model.arithmetic import Arithmetic, Truth, Undefined
+from otsproof.model.arithmetic import Symbolic, Truth, Undefined
 from otsproof.model.core import Model
 from otsproof.model.numbers import Num, is_formula
 from otsproof.model.priors import Mixture, Prior
@@ -38,13 +38,12 @@ def term_pieces(parameters: Parameters, term: Term, case: Instance, apart: bool)
     return pieces(parameters, case.model, value, apart)
 
 
-class LeavingMin(Arithmetic):
+class LeavingMin(Symbolic):
     """Leaves each branch in the formula."""
 
     def __init__(self, parameters: Parameters) -> None:
+        super().__init__()
         self.parameters, self.inside = parameters, {}
-        self.divisors: list[Num] = []
-        """Where one of these is 0, the value is undefined."""
         for symbol, (low, high) in zip(parameters.symbols, parameters.ranges.values(), strict=True):
             t = sympy.Dummy(positive=True)
             self.inside[symbol] = (expression(low) + expression(high) * t) / (1 + t)
@@ -104,7 +103,7 @@ class LeavingMin(Arithmetic):
         if value == 0:
             raise Undefined
         if not self.never_zero(value):
-            self.divisors.append(value)
+            self.defined.append(sympy.Ne(value, 0))
 
     def choose(self, costs: Sequence[Num], rule: str, preferred: int | None = None) -> list[Num]:
         """Some option is always least, so a split needs no case for 0/0, on which sympy is slow."""
@@ -141,11 +140,11 @@ def term_formula(parameters: Parameters, term: Term, case: Instance, apart: bool
         here = here.convert(expression, arithmetic)
         # Such a case cannot occur, if no input or no target is left in it.
         empty = not here.support or any(_weightless(prior) for prior in (here.prior, here.nature))
-        arithmetic.divisors.clear()
+        arithmetic.defined.clear()
         value = None if empty else value_of(term, Instance(here, case.m, case.learners, symbols))
         if value is None:
             return sympy.nan
-        undefined = ((sympy.nan, sympy.Eq(zero, 0)) for zero in dict.fromkeys(arithmetic.divisors))
+        undefined = ((sympy.nan, sympy.Not(need)) for need in dict.fromkeys(arithmetic.defined))
         return sympy.Piecewise(*undefined, (sympy.sympify(value, strict=True), True))
 
     def possible(known: list[Num], more: list[Num]) -> bool:

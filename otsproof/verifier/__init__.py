@@ -30,7 +30,7 @@ The format is documented in docs/certificates.md.
 """
 
 from .command import main
-from .files import FORMAT, VERSION, verify, verify_file, version_of
+from .files import FORMAT, VERSION, verify, verify_file
 from .polynomials import Poly, dot
 from .problems import read_problem
 from .reading import MAX_WORK, Budget, NotLinear, Rejected, Undefined, Unreadable
@@ -55,5 +55,4 @@ __all__ = [
     "read_statement",
     "verify",
     "verify_file",
-    "version_of",
 ]

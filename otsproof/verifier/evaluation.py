@@ -27,7 +27,8 @@ RELATIONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
 class Evaluator:
     """Under a hole a value is linear in the hole's weights, or else `NotLinear` is raised.
 
-    All parts of a condition are evaluated, so an undefined term always counts.
+    A number is undefined if any part of it is. An `and` with a false part is false, and an `or`
+    with a true part is true, even if another part is undefined. A chain is an `and`.
     """
 
     def __init__(self, problem: Problem, m: int) -> None:
@@ -45,11 +46,16 @@ class Evaluator:
     def truth(self, condition: terms.Condition) -> bool:
         match condition:
             case terms.Junction(connective, parts):
-                return {"and": all, "or": any}[connective]([self.truth(part) for part in parts])
+                return self._connected(parts, settling={"and": False, "or": True}[connective])
             case terms.Not(operand):
                 return not self.truth(operand)
             case terms.Comparison(sides, relations):
-                pairs = pairwise([self.constant(side) for side in sides])
+                try:
+                    pairs = pairwise([self.constant(side) for side in sides])
+                except Undefined:
+                    if len(relations) == 1:
+                        raise
+                    return self._connected(terms.conjuncts(condition), settling=False)
                 return all(RELATIONS[r](a, b) for r, (a, b) in zip(relations, pairs, strict=True))
             case terms.Property(name, subject):
                 return {
@@ -58,6 +64,21 @@ class Evaluator:
                 }[name]()
             case _:
                 assert_never(condition)
+
+    def _connected(self, parts: Sequence[terms.Condition], settling: bool) -> bool:
+        """One part with the `settling` value gives the whole that value."""
+        values = []
+        for part in parts:
+            try:
+                values.append(self.truth(part))
+            except Undefined:
+                if not self.problem.three_valued:
+                    raise
+        if settling in values:
+            return settling
+        if len(values) < len(parts):
+            raise Undefined
+        return not settling
 
     def value(self, term: terms.Term) -> Value:
         value = self._compute(term)

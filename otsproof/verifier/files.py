@@ -19,7 +19,7 @@ from .reading import (
 )
 from .terms import CAPITALS
 
-FORMAT, VERSION = "otsproof-certificate", 1
+FORMAT, VERSION = "otsproof-certificate", 3
 MAX_BYTES = 20 * 10**6
 
 
@@ -28,11 +28,12 @@ def verify(certificate: object) -> str:
     ours = type(certificate) is dict and certificate.get("format") == FORMAT
     require(ours, "this is no otsproof certificate", Unreadable)
     version = mapping(certificate).get("version")
-    require(type(version) is int and version in (1, 2), "its version is not known", Unreadable)
+    if type(version) is not int or not 1 <= version <= VERSION:
+        raise Unreadable("its version is not known")
     statement = part(certificate, "statement")
-    check = _check_for(part(statement, "claim"))
-    least = version_of(statement, mapping(certificate).get("proof"))
-    require(version == 2 or least == 1, "it uses what version 1 does not have")
+    check = _check_for(part(statement, "claim"), version)
+    if version == 1 and _needs_version_2(statement, mapping(certificate).get("proof")):
+        raise Rejected("it uses what version 1 does not have")
     try:
         return check(statement, part(certificate, "proof"))
     except Undefined:
@@ -41,8 +42,8 @@ def verify(certificate: object) -> str:
         raise Unreadable("it is nested too deeply, or is too large") from None
 
 
-def version_of(statement: object, proof: object = None) -> int:
-    """The first version that can say this.
+def _needs_version_2(statement: object, proof: object) -> bool:
+    """Whether version 1 cannot say this.
 
     Version 2 has more kinds of statement. In the two old kinds, all that is new needs the key
     `hypotheses`, or stands within E, Var or P, which are the only words with capitals; or it is a
@@ -50,17 +51,17 @@ def version_of(statement: object, proof: object = None) -> int:
     """
     claim = part(statement, "claim")
     if claim not in ("counterexample", "conjecture"):
-        return 2 if claim in list(STATEMENTS) else 1
+        return claim in list(STATEMENTS)
     if claim == "counterexample" and uses_seen_sets(proof):
-        return 2
+        return True
     texts = [part(statement, "condition"), *listed(part(statement, "assume"))]
     capitals = any(type(text) is str and re.search(CAPITALS, text) for text in texts)
-    return 2 if capitals or any("hypotheses" in p for p in problems_in(statement)) else 1
+    return capitals or any("hypotheses" in p for p in problems_in(statement))
 
 
-def _check_for(claim: object) -> Check:
+def _check_for(claim: object, version: int) -> Check:
     if isinstance(claim, str) and claim in STATEMENTS:
-        return STATEMENTS[claim]
+        return lambda statement, proof: STATEMENTS[claim](statement, proof, version)
     reason = "its claim is not known"
     require(find_spec(".papers", __package__), f"{reason} without the folder papers", Unreadable)
     from .papers import CLAIMS

@@ -42,7 +42,7 @@ from .reading import (
     part,
     require,
 )
-from .rules import SIGNS, Inequality, holds
+from .rules import SIGNS, Inequality, holds, required
 from .simplices import Goal, Simplices, variables
 from .variables import Experiment, Table, Variable
 
@@ -212,6 +212,12 @@ class Polynomials(Evaluator):
     def constant(self, term: terms.Term) -> Fraction:
         return _number(self.value(term), term)
 
+    def _prior(self, name: str) -> Prior:
+        """A stochastic target has no weights, but at the hole's vertices it is a function."""
+        is_open = name == "truth" and "truth" in self.holes
+        require(not is_open, "the truth's weights are defined in some cases only", NotLinear)
+        return super()._prior(name)
+
     def _compute(self, term: terms.Term) -> Value:
         match term:
             case terms.Symbol("noise") if isinstance(span := self.holes.get("noise"), tuple):
@@ -276,7 +282,7 @@ class Polynomials(Evaluator):
                 ]
         return [(Poly.of(0 if self.truth(condition) else -1), False)]
 
-    def goals(self, statement: terms.Statement) -> list[Goal]:
+    def goals(self, statement: terms.Statement, undefined: bool = False) -> list[Goal]:
         """What must be shown. `Undefined` if this is no case."""
         self.admit(statement)
         facts = []
@@ -286,7 +292,8 @@ class Polynomials(Evaluator):
         if not all(variables(fact) or holds(fact.constant, strict) for fact, strict in facts):
             raise Undefined
         facts = [(fact, strict) for fact, strict in facts if variables(fact)]
-        return [Goal(*each, facts, self.minima) for each in self.inequalities(statement.condition)]
+        needed = required(self.inequalities, statement.condition, undefined)
+        return [Goal(*each, facts, self.minima) for each in needed]
 
 
 def _number(value: Value, subject: terms.Term | str) -> Fraction:

@@ -9,7 +9,7 @@ from . import classes
 from .evaluation import Evaluator
 from .holes import Polynomials, filled, in_words, read_holes
 from .model import Problem, evenly_on, is_hole, targets_of
-from .problems import describe, read_problem
+from .problems import describe, is_misleading, read_problem
 from .reading import (
     MAX_SIZE,
     MAX_WORK,
@@ -20,6 +20,7 @@ from .reading import (
     entry,
     fields,
     listed,
+    mapping,
     number,
     one_of,
     part,
@@ -28,14 +29,28 @@ from .reading import (
 )
 from .rules import ProofChecker
 from .sizes import Along, check_from
-from .terms import Statement, printed, read_statement
+from .terms import Comparison, Junction, Statement, inside, printed, read_statement, renamed
 
 Check = Callable[[object, object], str]
 """From a certificate's statement and proof to what was shown."""
+Place = tuple[int, str]
+"""A size, and a problem in words."""
 MAX_SIZE_BY_SETS = 10_000
 NO_CASE = " No case was shown to meet the assumptions, so there may be none."
+SOME_EMPTY = " Nothing was shown to meet the assumptions, so there may be no case,"
+KLEENE = (
+    " An `and` or a chain with a false part is false, and an `or` with a true part is true, even "
+    "if another part is undefined."
+)
+ANY_UNDEFINED_PART = (
+    " As a certificate of version 2, it says nothing of a size at which any term is undefined, "
+    "where another part of the condition may be false."
+)
 TRIAL_WORK = 2 * 10**5
-"""The steps for finding a case that meets the assumptions. No certificate fails for them."""
+"""The steps for meeting the assumptions in one case; all cases share ten times as many.
+
+No certificate fails for them.
+"""
 
 
 def uses_seen_sets(proof: object) -> bool:
@@ -43,10 +58,10 @@ def uses_seen_sets(proof: object) -> bool:
     return type(proof) is dict and proof.get("rule") == "seen-sets"
 
 
-def counterexample(spec: object, proof: object) -> str:
+def counterexample(spec: object, proof: object, version: int) -> str:
     *_, size, setting = fields(spec, "claim condition assume m problem")
     statement = read_statement(spec)
-    problem = replace(read_problem(setting, Budget()), solution=partial(_solution, proof, 0))
+    problem = _case(read_problem(setting, Budget()), proof, 0, version)
     by_sets = uses_seen_sets(proof)
     m = count(size, 0, MAX_SIZE_BY_SETS if by_sets else MAX_SIZE)
     require(
@@ -57,64 +72,83 @@ def counterexample(spec: object, proof: object) -> str:
     require(all(map(evaluator.truth, statement.assumptions)), "an assumption fails")
     require(not evaluator.truth(statement.condition), "the condition holds")
     where = f"m = {m}, on {describe(problem, statement.learners)}"
-    return (
-        f"It is false that {_in_words(statement)}: at {where}.{_given(statement, [problem.test])}"
-    )
+    said = _in_words(statement, [problem])
+    return f"It is false that {said}: at {where}.{_given(statement, [problem])}"
 
 
-def conjecture(spec: object, proof: object) -> str:
+def conjecture(spec: object, proof: object, version: int) -> str:
     """Of the kind "polynomial", it may have more holes, and its steps are those of `Simplices`."""
     claim, *_, given = fields(spec, "claim condition assume cases")
     cases, is_polynomial = some(given), claim == "polynomial"
-    statement, budget, trial = read_statement(spec), Budget(5 * MAX_WORK), Budget(TRIAL_WORK)
-    sizes: dict[str, list[str]] = {}
-    met = not statement.assumptions
-    tests: list[object] = []
+    statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
+    trial_work = min(TRIAL_WORK, 10 * TRIAL_WORK // len(cases))
+    problems = []
+    holding, not_false, unmet = list[Place](), list[Place](), list[Place]()
     for i, steps in enumerate(listed(part(proof, "cases"), len(cases))):
-        size, setting = fields(cases[i], "m problem")
+        undefined = version >= 3 and mapping(cases[i]).get("undefined") is True
+        size, setting = fields(cases[i], "m problem" + " undefined" * undefined)[:2]
         holes = read_holes(setting) if is_polynomial else {}
-        problem = read_problem(filled(setting, holes, budget), budget)
-        problem = replace(problem, solution=partial(_solution, proof, i))
+        problem = _case(read_problem(filled(setting, holes, budget), budget), proof, i, version)
         m = count(size, 0, MAX_SIZE)
-        tests.append(problem.test)
+        problems.append(problem)
         require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
+        met = not statement.assumptions
         if is_polynomial:
             polynomials = Polynomials(problem, m, holes)
-            polynomials.simplices.check_all(steps, polynomials.goals(statement))
+            polynomials.simplices.check_all(steps, polynomials.goals(statement, undefined))
         else:
             checker = ProofChecker(problem, m)
-            goals, facts = checker.obligations(statement)
+            goals, facts = checker.obligations(statement, undefined)
             for (goal, strict), step in zip(goals, listed(steps, len(goals)), strict=True):
                 checker.check(step, goal, strict, facts)
             met = met or not is_hole(problem.nature)  # each assumption was evaluated
-        met = met or _is_met(statement, replace(problem, budget=trial), m)
-        sizes.setdefault(describe(problem, statement.learners, in_words(holes)), []).append(str(m))
-    where = "; and at ".join(f"m = {', '.join(ms)}, on {words}" for words, ms in sizes.items())
-    caveat = "" if met else NO_CASE
-    return f"It holds that {_in_words(statement)}: at {where}.{_given(statement, tests)}{caveat}"
+        place = m, describe(problem, statement.learners, in_words(holes))
+        if undefined:
+            not_false.append(place)
+            continue
+        holding.append(place)
+        if not (met or _is_met(statement, replace(problem, budget=Budget(trial_work)), m)):
+            unmet.append(place)
+    require(holding, "the condition is undefined in every case")
+    said = f"It holds that {_in_words(statement, problems)}: at {_where(holding)}."
+    if not_false:
+        said += f" A part of it is undefined, and no other part is false, at {_where(not_false)}."
+    said += _given(statement, problems)
+    if len(unmet) == len(holding):
+        return said + NO_CASE
+    return f"{said}{SOME_EMPTY} at {_where(unmet)}." if unmet else said
 
 
-def all_sizes(spec: object, proof: object) -> str:
+def all_sizes(spec: object, proof: object, version: int) -> str:
     """The proof has nothing to choose, unless a minimax is named."""
     *_, start, given = fields(spec, "claim condition assume from cases")
     statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
-    first, problems, met = count(start, 0, MAX_SIZE_BY_SETS), [], False
+    first, problems, unmet = count(start, 0, MAX_SIZE_BY_SETS), [], []
     for i, case in enumerate(some(given)):
         (setting,) = fields(case, "problem")
-        problem = replace(read_problem(setting, budget), solution=partial(_solution, proof, i))
+        problem = _case(read_problem(setting, budget), proof, i, version)
         require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
         Evaluator(problem, first).admit(statement)
-        met = check_from(problem, statement, first) or met
+        if not check_from(problem, statement, first):
+            unmet.append(problem)
         problems.append(problem)
-    where = "; and on ".join(describe(problem, statement.learners) for problem in problems)
-    tests: list[object] = [problem.test for problem in problems]
-    return (
-        f"It holds that {_in_words(statement)}: at every m >= {first} at which each term is "
-        f"defined, on {where}.{_given(statement, tests)}{'' if met else NO_CASE}"
+
+    def where(which: list[Problem]) -> str:
+        return "; and on ".join(describe(problem, statement.learners) for problem in which)
+
+    said = (
+        f"It holds that {_in_words(statement, problems)}: at every m >= {first} at which "
+        f"{'it' if version >= 3 else 'each term'} is defined, on {where(problems)}."
     )
+    if _has_connectives(statement):
+        said += KLEENE if version >= 3 else ANY_UNDEFINED_PART
+    said += _given(statement, problems)
+    if len(unmet) == len(problems):
+        return said + NO_CASE
+    return f"{said}{SOME_EMPTY} on {where(unmet)}." if unmet else said
 
 
-def minimax(spec: object, proof: object) -> str:
+def minimax(spec: object, proof: object, version: int) -> str:
     _, name, size, value, setting = fields(spec, "claim function m value problem")
     function = one_of(name, ("minimax", "proper_minimax"), "the function is not known")
     problem = replace(read_problem(setting, Budget(5 * MAX_WORK)), solution=lambda *_: proof)
@@ -128,6 +162,11 @@ def minimax(spec: object, proof: object) -> str:
         f"It holds that {function}(m) == {found}: at m = {m}, on {describe(problem, ())}. That is "
         f"the least, over {learners}, of the greatest cost on a truth in the class{given}."
     )
+
+
+def _case(problem: Problem, proof: object, case: int, version: int) -> Problem:
+    """The problem, with the proof's solutions for this case, and the logic of this version."""
+    return replace(problem, solution=partial(_solution, proof, case), three_valued=version >= 3)
 
 
 def _solution(proof: object, case: int, function: str, size: int) -> object:
@@ -159,21 +198,47 @@ def _trials(problem: Problem) -> Iterator[Problem]:
             yield replace(problem, truth=evenly_on(support))
 
 
-def _in_words(statement: Statement) -> str:
-    return ", given ".join(map(printed, (statement.condition, *statement.assumptions)))
+def _in_words(statement: Statement, problems: list[Problem]) -> str:
+    """A learner whose name would mislead is marked, as in learner[sqrt](m)."""
+    marked = {
+        name: f"learner[{name}]"
+        for name in statement.learners
+        if any(is_misleading(problem, name) for problem in problems)
+    }
+    conditions = statement.condition, *statement.assumptions
+    return ", given ".join(printed(renamed(condition, marked)) for condition in conditions)
 
 
-def _given(statement: Statement, tests: list[object]) -> str:
-    """What its numbers are conditioned on, beside what they say themselves."""
-    if not (statement.has_risk and "ots" in tests):
-        return ""
-    return (
-        " Off the training set, each E, Var or P that names a risk is given that a test point is "
-        "left at the largest size of its risks."
+def _where(places: list[Place]) -> str:
+    sizes: dict[str, list[str]] = {}
+    for m, words in places:
+        sizes.setdefault(words, []).append(str(m))
+    return "; and at ".join(f"m = {', '.join(ms)}, on {words}" for words, ms in sizes.items())
+
+
+def _has_connectives(statement: Statement) -> bool:
+    return any(
+        isinstance(node, Junction) or (isinstance(node, Comparison) and len(node.relations) > 1)
+        for node in inside((statement.condition, statement.assumptions))
     )
 
 
-STATEMENTS: dict[str, Check] = {
+def _given(statement: Statement, problems: list[Problem]) -> str:
+    """What its numbers are conditioned on, beside what they say themselves."""
+    if all(problem.test != "ots" for problem in problems):
+        return ""
+    said = ""
+    if statement.has_cost:
+        said += " Off the training set, each cost is given that a test point is left."
+    if statement.has_risk:
+        said += (
+            " Off the training set, each E, Var or P that names a risk is given that a test point "
+            "is left at the largest size of its risks."
+        )
+    return said
+
+
+STATEMENTS: dict[str, Callable[[object, object, int], str]] = {
     "counterexample": counterexample,
     "conjecture": conjecture,
     "polynomial": conjecture,

@@ -131,6 +131,8 @@ class Problem:
     """The class, if there is one."""
     solution: Callable[[str, int], object] = lambda function, size: {}
     """What the proof offers for `minimax` or `proper_minimax` at a size. None of it is trusted."""
+    three_valued: bool = True
+    """Whether conditions follow Kleene's logic. Before version 3, any undefined part counted."""
 
     @property
     def nature(self) -> Prior:

@@ -1,6 +1,7 @@
 """A problem, read from JSON and put in words. The words come from what was read."""
 
 import json
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from itertools import product
@@ -26,9 +27,15 @@ from .reading import (
     some,
     weights,
 )
-from .terms import RESERVED, identifier
+from .terms import RESERVED, VOCABULARY, identifier
 
 Noise = tuple[Matrix, ...] | None
+FAMILIAR = {
+    *map(str.lower, VOCABULARY),
+    *dir(math),
+    *"bayes_risk best_in_class information memorizer ln lg mean round sign sum".split(),
+}
+"""Names that a reader would take for a function of the language, or of mathematics."""
 
 
 def read_problem(spec: object, budget: Budget) -> Problem:
@@ -138,6 +145,17 @@ def _learner(spec: object, n: int, options: int, binary: list[Word], budget: Bud
             require(binary, "one-inclusion needs the key hypotheses, and two labels")
             return Learner(kind, orientations=read_orientations(given, binary, n, budget))
     raise NotImplementedError(f"the keys of {kind} have no reader")
+
+
+def is_misleading(p: Problem, name: str) -> bool:
+    """Whether a declared learner's name reads as a function, or as another built-in learner."""
+    if (learner := p.learners.get(name)) is None:
+        return False
+    if name not in KINDS:
+        return identifier(name) in FAMILIAR
+    if name == learner.kind == "erm" and p.hypotheses:
+        return p.answers is None or learner.words != tuple(p.words_as_guesses())
+    return name != learner.kind or learner.k > 1
 
 
 def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | None = None) -> str:

@@ -18,6 +18,8 @@ mixture      See `simplices`, whose steps end in those below.
 A new kind of step is a method of `ProofChecker`, and a branch of its `check`.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
@@ -46,6 +48,22 @@ SIGNS = {"<": (-1,), "<=": (-1,), ">": (1,), ">=": (1,), "==": (1, -1)}
 
 def holds(value: Fraction, strict: bool) -> bool:
     return value > 0 if strict else value >= 0
+
+
+def required(
+    inequalities: Callable[[terms.Condition], list[Inequality]],
+    condition: terms.Condition,
+    undefined: bool,
+) -> list[Inequality]:
+    """What makes a condition true; or not false, if it has an `undefined` conjunct."""
+    if not undefined:
+        return inequalities(condition)
+    conjuncts, defined = terms.conjuncts(condition), []
+    for conjunct in conjuncts:
+        with suppress(Undefined):
+            defined.append(inequalities(conjunct))
+    require(len(defined) < len(conjuncts), "a case is marked undefined, and is not")
+    return [inequality for each in defined for inequality in each]
 
 
 class ProofChecker(Evaluator):
@@ -93,7 +111,9 @@ class ProofChecker(Evaluator):
                 ]
         return [(Poly.of(0 if self.truth(condition) else -1), False)]
 
-    def obligations(self, statement: terms.Statement) -> tuple[list[Inequality], list[Poly]]:
+    def obligations(
+        self, statement: terms.Statement, undefined: bool = False
+    ) -> tuple[list[Inequality], list[Poly]]:
         """What must be shown, and the facts that may be used. `Undefined` if this is no case."""
         self.admit(statement)
         facts = []
@@ -107,7 +127,7 @@ class ProofChecker(Evaluator):
                     facts.append(fact)
                 elif not holds(fact.constant, strict):
                     raise Undefined
-        return self.inequalities(statement.condition), facts
+        return required(self.inequalities, statement.condition, undefined), facts
 
     def words(self) -> list[str]:
         """The variables for the functions' weights."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -164,7 +165,10 @@ class Along(Evaluator):
             v: Variable("worst" if v.worst_ties else "risk", v.learner, size)
             for v, size in sizes.items()
         }
-        numbers: dict[terms.Node, Varying] = {node: self.value(node) for node in outer}
+        numbers: dict[terms.Node, Varying] = {}
+        for node in outer:
+            with suppress(Undefined):  # it is found to be so again, wherever it is read
+                numbers[node] = self.value(node)
         sums = [ZERO] * 3
         for values, chance in self._law(tuple(named.values()), tuple(xs)).items():
             numbers.update(zip(named, values, strict=True))

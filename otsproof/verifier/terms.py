@@ -9,9 +9,10 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import assert_never
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TypeVar, assert_never
 
 from .reading import MALFORMED, Rejected, Unreadable, listed, mapping, part, problems_in, require
 
@@ -162,6 +163,7 @@ Quantity = Symbol | Cost | Variance | Moment | Probability | Measure | Worst | M
 Term = Numeral | Arithmetic | Quantity | Variable
 Condition = Comparison | Property | Not | Junction
 Node = Term | Entries | Condition
+Part = TypeVar("Part", bound=Node)
 
 
 @dataclass(frozen=True)
@@ -175,6 +177,7 @@ class Statement:
     """The learners and the lists that it names."""
     needs_class: bool = False
     has_risk: bool = False
+    has_cost: bool = False
 
 
 # The parser
@@ -198,6 +201,7 @@ def read_statement(statement: object) -> Statement:
         frozenset(node.name for node in nodes if isinstance(node, Entries)),
         any(isinstance(node, Measure | Worst | Minimax) for node in nodes),
         any(isinstance(node, Variable) and node.function == "risk" for node in nodes),
+        any(isinstance(node, Cost | Variance | Minimax) for node in nodes),
     )
 
 
@@ -313,6 +317,17 @@ def variables(root: object) -> list[Variable]:
     return [node for node in inside(root, (Moment, Probability)) if isinstance(node, Variable)]
 
 
+def conjuncts(condition: Condition) -> list[Condition]:
+    """The conditions that `and` joins, with a chain taken as its comparisons of two sides."""
+    match condition:
+        case Junction("and", parts):
+            return [conjunct for each in parts for conjunct in conjuncts(each)]
+        case Comparison(sides, relations):
+            links = zip(pairwise(sides), relations, strict=True)
+            return [Comparison(pair, (relation,)) for pair, relation in links]
+    return [condition]
+
+
 # The printer
 
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "**": 3}
@@ -322,6 +337,21 @@ _SIGN, _ATOM = 3, 4
 def identifier(learner: str) -> str:
     """A learner's name as one word, since a hyphen would read as a minus."""
     return learner.replace("-", "_")
+
+
+def renamed(node: Part, names: Mapping[str, str]) -> Part:
+    """A node, with other names for some of its learners."""
+    if not isinstance(node, Node):
+        return node
+    changes = {}
+    for key, value in vars(node).items():
+        if key == "learner":
+            changes[key] = names.get(value, value)
+        elif isinstance(value, tuple):
+            changes[key] = tuple(renamed(each, names) for each in value)
+        else:
+            changes[key] = renamed(value, names)
+    return replace(node, **changes)
 
 
 def printed(node: Node) -> str:

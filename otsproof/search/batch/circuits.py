@@ -7,7 +7,7 @@ from functools import reduce
 from numbers import Rational
 from typing import Any, Literal, TypeAlias
 
-from otsproof.model.arithmetic import Arithmetic, Truth
+from otsproof.model.arithmetic import Symbolic, Truth
 from otsproof.model.numbers import Num, fraction
 
 MAX_GATES = 200_000
@@ -135,13 +135,12 @@ def _known(*values: Num) -> bool:
     return Gate not in map(type, values)
 
 
-class Tracing(Arithmetic):
+class Tracing(Symbolic):
     """Where no gate is in play, it computes as the exact arithmetic does."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.circuit = Circuit()
-        self.defined: list[Truth] = []
-        """What must hold for no term to divide by zero."""
 
     def minimum(self, values: Iterable[Num]) -> Num:
         return reduce(self._least, values)
