@@ -25,7 +25,7 @@ def late(condition, problem, m):
 TRUE = [
     every("erm(m) == (2/3)**m/4 + (1/3)**m/9", start=1),
     every("erm(m + 1) < erm(m) and erm(2*m) <= erm(m) and erm(m - 1) > erm(m)"),
-    every("erm(m/2) >= erm(m) and (-1)**m > 0"),
+    every("erm(m/2) * (-1)**m >= erm(m)"),
     every("erm(m) + gibbs(m) - erm(m + 1) >= 0", IN_CLASS),
     every("erm(m) <= 1/2 and gibbs(m) >= 0", IN_CLASS),
     every("(-1)**(2*m + 3) == -1 and (-1)**(4*m + 4) == 1"),
@@ -48,7 +48,10 @@ FAILING = {
     # Each first fails at this size, and at no earlier one.
     21: [every("bayes(m + 1) <= bayes(m)", RISING)],
     0: [every("erm(m) == (2/3)**m/4 + (1/3)**m/9")],
-    1: [every("E(1/(risk(erm, m) + 1/(m + 1))) < 1", OTS | {"truth": [[1, [0, 0, 1]]]}, 1)],
+    1: [
+        every("erm(m/2) >= erm(m) and (-1)**m > 0"),
+        every("E(1/(risk(erm, m) + 1/(m + 1))) < 1", OTS | {"truth": [[1, [0, 0, 1]]]}, 1),
+    ],
     **{m: [every(f"majority(m) < 0 or m != {m}", NOISY, assume=["m <= 5"])] for m in (2, 3, 4)},
     1099: [every("erm(m) <= 3/4 * (666/1000)**m", start=1)],
     1500: [

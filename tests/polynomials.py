@@ -96,6 +96,9 @@ NOT_LINEAR = {
     "a minimum or maximum holds another": [
         refused("abs(bayes(m)) + 0 < 1", OPEN | {"prior": "any"})
     ],
+    "the truth's weights are defined in some cases only": [
+        refused("min(truth) < 1", OPEN | {"truth": "any-distribution"})
+    ],
     "worst holds a minimum or maximum": [refused("worst(abs(erm(m))) < 1", IN_CLASS)],
     "the rule for polynomials does not cover": [
         refused(f"{term} < 1", IN_CLASS) for term in ("minimax(m)", "variance(erm, m, 'both')")

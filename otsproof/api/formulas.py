@@ -126,7 +126,11 @@ def _at(expression: Any, values: dict[Any, Any]) -> Any:
         return next(_at(value, values) for value, where in expression.args if _at(where, values))
     if not expression.args:
         return values.get(expression, expression)
-    return expression.func(*(_at(part, values) for part in expression.args))
+    parts = [_at(part, values) for part in expression.args]
+    if any(part in (sympy.nan, sympy.zoo) for part in parts):
+        # An undefined comparison stands only beside a condition that settles the whole.
+        return sympy.false if expression.is_Relational else sympy.nan
+    return expression.func(*parts)
 
 
 def _value(piece: Piece) -> Any:

@@ -138,7 +138,7 @@ def possible_span(statement: Statement, instance: Instance) -> Span:
 
     If they allow none, both are the instance's m.
     """
-    allowed = []
+    allowed: list[int] = []
     for stretch, possible in Walk().stretches(
         instance.m, partial(_is_possible, statement, instance)
     ):

@@ -12,7 +12,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TypeVar, assert_never
+from typing import Any, TypeVar, assert_never
 
 from .reading import MALFORMED, Rejected, Unreadable, listed, mapping, part, problems_in, require
 
@@ -343,7 +343,7 @@ def renamed(node: Part, names: Mapping[str, str]) -> Part:
     """A node, with other names for some of its learners."""
     if not isinstance(node, Node):
         return node
-    changes = {}
+    changes: dict[str, Any] = {}
     for key, value in vars(node).items():
         if key == "learner":
             changes[key] = names.get(value, value)
