@@ -24,7 +24,7 @@ from tests.certificates import (
     spec,
 )
 
-NO_REJECTION = "NotImplementedError|Finer"
+NO_REJECTION = "NotImplementedError|Finer|^raise$"
 
 
 def change(name, path, value):

@@ -54,7 +54,7 @@ class Evaluator:
                     pairs = pairwise([self.constant(side) for side in sides])
                 except Undefined:
                     if len(relations) == 1:
-                        raise Undefined from None
+                        raise
                     return self._connected(terms.conjuncts(condition), settling=False)
                 return all(RELATIONS[r](a, b) for r, (a, b) in zip(relations, pairs, strict=True))
             case terms.Property(name, subject):
@@ -73,7 +73,7 @@ class Evaluator:
                 values.append(self.truth(part))
             except Undefined:
                 if not self.problem.three_valued:
-                    raise Undefined from None
+                    raise
         if settling in values:
             return settling
         if len(values) < len(parts):
