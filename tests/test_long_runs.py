@@ -41,6 +41,23 @@ def test_a_killed_worker_leaves_no_part_of_the_scope_out(tmp_path):
     assert found.to_dict() == expected
 
 
+def test_a_cluster_runs_the_callers_code_or_none_of_it(tmp_path, monkeypatch):
+    (tmp_path / "dial.py").write_text(
+        "HOLDS = False\ndef plain(problem): return HOLDS\n"
+        "def importing(problem):\n    import dial\n    return dial.HOLDS\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    import dial
+
+    dial.HOLDS = True
+    with cluster_of(1, tmp_path) as cluster:
+        for claim in (dial.plain, dial.importing):
+            conjecture = Conjecture(inputs=2, prior="any", claim=claim)
+            found = falsify(conjecture, cases=600, scheduler=cluster.scheduler_address)
+            assert found.verdict == "tested"
+            assert ("ran on this machine" in str(found)) == (claim is dial.importing)
+
+
 def test_a_missing_dask_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(InputError, match=r"pip install \"\.\[dask\]\""):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -32,11 +32,13 @@ from otsproof.search import course, verdicts
 from otsproof.search.evidence import Witness
 from otsproof.search.jobs import job
 from otsproof.search.plain import FORMS
-from otsproof.search.runner import Deadline, Runner, all_cores
+from otsproof.search.runner import Deadline, Overdue, Runner, alarm, all_cores
 
 SECONDS = 30
+STARTUP_SECONDS = 2
+"""Only what reading a conjecture takes beyond this counts against the time limit."""
 CURVE_SECONDS = 5
-"""The most that a user's learner gets, to draw the curves of a counterexample."""
+"""The time limit for the curves of a counterexample."""
 _NO_CURVES = "No curves are shown, as your learner fails, or is slow, at some other size."
 MOST_ROWS = 25
 """Beyond twice this size, only the end of a counterexample's curves is shown."""
@@ -190,7 +192,9 @@ class SearchResult(Result):
 
     def _curves(self, witness: Witness) -> Document:
         if self._shown is None:
-            self._shown = _curves(self._space, witness.problem, *_shown(self._space, witness))
+            self._shown = ["No curves are shown, as they would take too long."]
+            with suppress(Overdue), alarm(Deadline(CURVE_SECONDS)):
+                self._shown = _curves(self._space, witness.problem, *_shown(self._space, witness))
         return self._shown
 
     def _provenance(self, witness: Witness) -> Document:
@@ -212,7 +216,7 @@ def _known_theorems(space: Space) -> dict[str, str]:
 
 
 def run_search(
-    space: Space,
+    read: Callable[[], Space],
     *,
     seconds: object,
     cases: object,
@@ -221,6 +225,7 @@ def run_search(
     scheduler: str | None,
     certify: bool,
 ) -> SearchResult:
+    """Search the space that `read` gives. The time limit holds for reading it too."""
     with at("seconds"):
         default = SECONDS if cases is None else MAX_TIME_LIMIT
         limit = default if seconds is None else exact(str(seconds))
@@ -232,8 +237,9 @@ def run_search(
         budget = None if cases is None else whole(cases, least=1)
     with at("jobs"):
         workers = whole(jobs) or all_cores()
+    space, left = _read_in_time(read, float(limit))
     with Runner(workers, scheduler, shared=[space]) as runner:
-        outcome = course.search(space, runner, float(limit), start, budget, certify)
+        outcome = course.search(space, runner, left, start, budget, certify)
         shown: Document | None = None
         if (
             outcome.witness and not outcome.witness.past_limit and space.in_python
@@ -244,6 +250,20 @@ def run_search(
             drawn = runner.run(drawing, Deadline(CURVE_SECONDS)).results
             shown = drawn[0] if drawn else [_NO_CURVES]
     return SearchResult(space, outcome, start, shown)
+
+
+def _read_in_time(read: Callable[[], Space], seconds: float) -> tuple[Space, float]:
+    """The space, and the seconds left to search it. Loading libraries is allowed for."""
+    deadline = Deadline(seconds + STARTUP_SECONDS)
+    try:
+        with alarm(deadline):
+            space = read()
+    except Overdue:
+        raise LimitError(
+            f"reading the conjecture took all of the {seconds:g} s; allow more seconds, "
+            "or use smaller problems"
+        ) from None
+    return space, max(0, min(seconds, deadline.left()))
 
 
 def _extent(space: Space, witness: Witness) -> int:
@@ -323,7 +343,7 @@ def falsify(
     if not isinstance(conjecture, Conjecture):
         raise InputError(f"{quoted(conjecture)} is no Conjecture; make one with Conjecture(...)")
     budget = {"seconds": seconds, "cases": cases, "seed": seed, "jobs": jobs}
-    return run_search(space_of(conjecture), **budget, scheduler=scheduler, certify=certify)
+    return run_search(lambda: space_of(conjecture), **budget, scheduler=scheduler, certify=certify)
 
 
 def search_claim(name: str, drop: str | None, **settings: Any) -> SearchResult:
@@ -332,7 +352,7 @@ def search_claim(name: str, drop: str | None, **settings: Any) -> SearchResult:
 
     claim = catalogue.find(name)
     dropped = necessity.premise_of(claim, drop) if drop else None
-    result = run_search(necessity.space_without(claim, dropped), **settings)
+    result = run_search(lambda: necessity.space_without(claim, dropped), **settings)
     kept = [p.text for p in (*claim.premises, *claim.setting) if p is not dropped]
     result._quoted = propositions.Quoted(claim.assertion, kept, dropped.text if dropped else None)
     if (witness := result._outcome.witness) is None:

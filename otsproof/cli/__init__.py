@@ -1,19 +1,25 @@
 """The `otsproof` command. Heavy libraries load only once a command needs them."""
 
 import os
+import signal
 import sys
+import threading
 import traceback
 import warnings
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 
 from otsproof.cli.arguments import parser
 from otsproof.cli.streams import forgiving_streams
-from otsproof.model.errors import InputError
+from otsproof.model.errors import InputError, is_interruption
 
 BAD_INPUT, OUR_FAULT, INTERRUPTED = 2, 70, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. Without `arguments`, the process is this program's own."""
     with forgiving_streams() as out:
         try:
             status = _status(arguments)
@@ -45,24 +51,61 @@ def _say(message: str) -> None:
 def _status(arguments: Sequence[str] | None) -> int:
     options = parser().parse_args(arguments)
     warnings.formatwarning = lambda message, *_, **__: f"otsproof: warning: {message}\n"
-    try:
-        from otsproof.cli import commands
+    files = [name for name in vars(options).get("learner") or () if ".py:" in name]
+    if arguments is not None or not files:
+        return _run(options)
+    from otsproof.cli.supervision import supervised
 
-        status: int = getattr(commands, options.command)(options)
-        return status
-    except KeyboardInterrupt:
-        _say("interrupted")
-        return INTERRUPTED
-    except MemoryError:
-        _say("out of memory; try a smaller size")
-        return BAD_INPUT
+    try:
+        return supervised(partial(_run, options), files)
     except InputError as error:
-        if getattr(error, "is_our_fault", False):
-            return _our_fault(error)
         _say(str(error))
         return BAD_INPUT
-    except (Exception, SystemExit) as error:
-        return _our_fault(error)
+
+
+def _run(options: Namespace) -> int:
+    with _noting_ctrl_c() as presses:
+        try:
+            from otsproof.cli import commands
+
+            status: int = getattr(commands, options.command)(options)
+        except (Exception, SystemExit, KeyboardInterrupt) as error:
+            if presses or is_interruption(error):
+                _say("interrupted")
+                return INTERRUPTED
+            return _failure(error)
+    return INTERRUPTED if presses and status != 1 else status  # what is refuted stays so
+
+
+@contextmanager
+def _noting_ctrl_c() -> Iterator[list[int]]:
+    """A library that is loading may drop the `KeyboardInterrupt`, or raise an error instead."""
+    presses: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        presses.append(number)
+        raise KeyboardInterrupt
+
+    handled = [n for n in signal.Signals if signal.getsignal(n) is signal.default_int_handler]
+    if threading.current_thread() is not threading.main_thread():
+        handled = []
+    for number in handled:
+        signal.signal(number, interrupt)
+    try:
+        yield presses
+    finally:
+        for number in handled:
+            signal.signal(number, signal.default_int_handler)
+
+
+def _failure(error: BaseException) -> int:
+    if isinstance(error, MemoryError):
+        _say("out of memory; try a smaller size")
+        return BAD_INPUT
+    if isinstance(error, InputError) and not getattr(error, "is_our_fault", False):
+        _say(str(error))
+        return BAD_INPUT
+    return _our_fault(error)
 
 
 def _our_fault(error: BaseException) -> int:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Protocol
 from otsproof.cli import INTERRUPTED
 from otsproof.cli.progress import working
 from otsproof.cli.streams import prints_aside
+from otsproof.cli.supervision import loading
 from otsproof.model.errors import InputError, at, quoted, suggestion
 
 if TYPE_CHECKING:
@@ -72,12 +73,12 @@ def _learners(options: Namespace) -> dict[str, object] | None:
     if not options.learner:
         return None
     return {
-        name: _from_file(name) if ".py:" in name or name.endswith(".py") else name
+        name: _from_file(name, options) if ".py:" in name or name.endswith(".py") else name
         for name in options.learner
     }
 
 
-def _from_file(spec: str) -> object:
+def _from_file(spec: str, options: Namespace) -> object:
     path, _, name = spec.rpartition(":")
     if not path.endswith(".py") or not name:
         raise InputError(f"--learner {spec}: name the function too, as in file.py:name")
@@ -86,7 +87,7 @@ def _from_file(spec: str) -> object:
     sys.dont_write_bytecode = True
     sys.path.append(str(Path(path).resolve().parent))  # so that it can import its neighbours
     try:
-        with prints_aside():
+        with prints_aside(), loading(spec, options):
             names = runpy.run_path(path, run_name="learner_file")
     except (Exception, SystemExit) as error:
         missing = isinstance(error, ImportError) and (error.name or "").startswith("sklearn")
@@ -227,7 +228,9 @@ def search(options: Namespace) -> int:
     if options.learner and options.claim:
         raise InputError("--learner goes with a conjecture file")
     specs = options.learner or ()
-    learners = {spec.rpartition(":")[2]: from_python(_from_file(spec), spec) for spec in specs}
+    learners = {
+        spec.rpartition(":")[2]: from_python(_from_file(spec, options), spec) for spec in specs
+    }
     settings = {k: getattr(options, k) for k in ("seconds", "cases", "seed", "jobs", "scheduler")}
     settings["certify"] = options.certificate is not None
     seconds = options.seconds or searches.SECONDS
@@ -237,7 +240,7 @@ def search(options: Namespace) -> int:
             found = searches.search_claim(options.claim, options.drop, **settings)
         else:
             found = searches.run_search(
-                space_of(Conjecture.load(options.file, learners)), **settings
+                lambda: space_of(Conjecture.load(options.file, learners)), **settings
             )
     if options.latex:
         _export(found.to_latex(options.certificate or ""), found)

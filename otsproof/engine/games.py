@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import NamedTuple, TypeAlias
 
+from otsproof.engine.highs import solved
 from otsproof.model.arithmetic import EXACT, Arithmetic
 from otsproof.model.gmp import mpq
 from otsproof.model.numbers import Matrix, Num, Vector, dot
@@ -298,7 +299,7 @@ def _suggestion(game: Game) -> tuple[list[list[int]], list[int]]:
         for costs in decision.costs
     ]
     columns.append([(f, -1) for f in range(targets)])
-    lp, highs = highspy.HighsLp(), highspy.Highs()
+    lp = highspy.HighsLp()
     lp.num_col_, lp.num_row_ = len(columns), targets + len(stakes)
     lp.col_cost_ = [0] * (len(columns) - 1) + [1]
     lp.col_lower_, lp.col_upper_ = [0] * (len(columns) - 1) + [-endless], [endless] * len(columns)
@@ -306,10 +307,7 @@ def _suggestion(game: Game) -> tuple[list[list[int]], list[int]]:
     lp.a_matrix_.start_ = [0, *accumulate(map(len, columns))]
     lp.a_matrix_.index_ = [row for column in columns for row, _ in column]
     lp.a_matrix_.value_ = [entry for column in columns for _, entry in column]
-    for option, value in {"output_flag": False, "solver": "simplex", "threads": 1}.items():
-        highs.setOptionValue(option, value)
-    highs.passModel(lp)
-    highs.run()
+    highs = solved(lp)
     basis, basic = highs.getBasis(), highspy.HighsBasisStatus.kBasic
     if not basis.valid:
         return [[0] for _ in stakes], []

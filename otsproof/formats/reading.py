@@ -6,7 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import product
+from itertools import compress, product
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from otsproof.formats.data import implied_keys, read_data
@@ -28,7 +28,16 @@ from otsproof.model.core import Model
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.learners import BUILT_IN, Learner, known_learners, spelling
 from otsproof.model.losses import Loss, named_loss
-from otsproof.model.numbers import Num, Vector, as_text, brief, exact, is_numeral, normalised
+from otsproof.model.numbers import (
+    Num,
+    Vector,
+    as_text,
+    brief,
+    exact,
+    is_numeral,
+    nonzero,
+    normalised,
+)
 from otsproof.model.priors import Dirichlet, Mixture, Noise, Prior, Target
 
 if TYPE_CHECKING:
@@ -354,7 +363,9 @@ class Reader:
             ) from None
         if isinstance(family, Dirichlet):
             raise InputError("a class is a set of words, and the family dirichlet has none")
-        return tuple(f for f in family.listed().merged() if isinstance(f, bytes))
+        listed = family.listed()
+        possible = compress(listed.targets, map(nonzero, listed.weights))
+        return tuple(f for f in dict.fromkeys(possible) if isinstance(f, bytes))
 
     def guess_words(self, spec: object) -> tuple[Word, ...]:
         if isinstance(spec, list):

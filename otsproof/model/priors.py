@@ -111,6 +111,9 @@ class Radial:
     def _listed(self) -> Mixture:
         n = len(self.center)
         check_listing(self.count, n)
+        if self.uniform and self.distances:
+            every = tuple(map(bytes, product(range(self.labels), repeat=n)))
+            return Mixture(every, (self.weights[0],) * len(every))
         weights = {}
         for distance in self.distances:
             for places in combinations(range(n), distance):

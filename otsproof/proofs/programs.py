@@ -17,6 +17,7 @@ import highspy
 from sympy import QQ
 from sympy.polys.matrices import DomainMatrix
 
+from otsproof.engine.highs import solved
 from otsproof.language.numerals import long_numerals
 from otsproof.model.numbers import fraction, show
 
@@ -68,9 +69,6 @@ class _Scaled:
 
     def __init__(self, names: list[Any], rows: list[Form], equations: int) -> None:
         self.names, self.rows, self.equations = names, rows, equations
-        self.highs = highspy.Highs()
-        for option, value in {"output_flag": False, "solver": "simplex", "threads": 1}.items():
-            self.highs.setOptionValue(option, value)
 
     def optimise(self) -> bool:
         """Say whether HiGHS finds a best vertex."""
@@ -88,8 +86,7 @@ class _Scaled:
         lp.a_matrix_.start_ = [0, *accumulate(map(len, entries))]
         lp.a_matrix_.index_ = [i for row in entries for i, _ in row]
         lp.a_matrix_.value_ = [c for row in entries for _, c in row]
-        self.highs.passModel(lp)
-        self.highs.run()
+        self.highs = solved(lp)
         return bool(self.highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
     def readings(self, strict: bool) -> Iterator[Form]:

@@ -16,7 +16,7 @@ from otsproof.search import parameter, plain, sweep, verdicts
 from otsproof.search.evidence import Counterexample, Evidence, Witness
 from otsproof.search.jobs import job, trouble
 from otsproof.search.ladder import Ladder, Lost
-from otsproof.search.runner import Deadline, Runner
+from otsproof.search.runner import Deadline, Overdue, Runner, alarm
 from otsproof.search.tasks import weight
 from otsproof.search.verdicts import Outcome
 
@@ -66,7 +66,7 @@ def search(
         covered = outcome.scope if outcome.cases else "no case"
         raise LimitError(f"{lost}. Covered until then, with no counterexample: {covered}")
     if certify:
-        outcome = _with_certificate(space, outcome, evidence)
+        outcome = _with_certificate(space, outcome, evidence, ladder.deadline)
     notes = (*cautions(space, outcome.verdict == "refuted"), *outcome.notes)
     return replace(outcome, notes=notes, interrupted=interrupted)
 
@@ -177,7 +177,8 @@ def _recompute(ladder: Ladder) -> None:
     assert best is not None
     seconds = max(OVERTIME, ladder.deadline.left())
     recomputing = job(plain.recompute, space, best, 10**6 * min(seconds, MOST_RECOMPUTING))
-    ending = ladder.runner.run(recomputing, Deadline(seconds) if space.users_code else Deadline())
+    patience = 0 if space.users_code else MOST_RECOMPUTING  # our estimate may be too low
+    ending = ladder.runner.run(recomputing, Deadline(seconds + patience))
     if ending.error:
         raise ending.error
     if ending.died:
@@ -231,7 +232,9 @@ def _verified(space: Space, instance: Instance) -> Json:
     return certificate
 
 
-def _with_certificate(space: Space, outcome: Outcome, evidence: Evidence) -> Outcome:
+def _with_certificate(
+    space: Space, outcome: Outcome, evidence: Evidence, deadline: Deadline
+) -> Outcome:
     """The outcome with its counterexample's certificate, or with why it has none."""
     if outcome.certificate:
         return outcome
@@ -243,7 +246,10 @@ def _with_certificate(space: Space, outcome: Outcome, evidence: Evidence) -> Out
         why = "the counterexample is past the limit on sizes"
     elif outcome.witness:
         try:
-            return replace(outcome, certificate=_verified(space, outcome.witness.instance))
+            with alarm(Deadline(max(OVERTIME, deadline.left()))):
+                return replace(outcome, certificate=_verified(space, outcome.witness.instance))
+        except Overdue:
+            why = "the verifier ran out of time; allow more seconds"
         except (InputError, verifier.Rejected) as error:
             why = str(error)
     elif not space.statement.all_in_text:

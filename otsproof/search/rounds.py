@@ -4,6 +4,7 @@ What a round's tasks are depends only on the seed and on earlier findings.
 """
 
 import random
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from otsproof.conjectures import sizes
@@ -12,7 +13,7 @@ from otsproof.conjectures.space import Space
 from otsproof.engine.estimates.prices import OUT_OF_REACH
 from otsproof.search import batch, solver
 from otsproof.search.evidence import Counterexample, Coverage, Evidence
-from otsproof.search.runner import Deadline, Runner
+from otsproof.search.runner import Deadline, Overdue, Runner, alarm
 from otsproof.search.tasks import RANDOM, Task
 
 # Amounts of work, in estimated microseconds.
@@ -53,15 +54,17 @@ class Rounds:
         return self.evidence.best
 
     def survey(self, most_work: float) -> None:
+        """Find the shapes within reach. Estimates can be slow, so they get half the time."""
         heavy: list[Shape] = []
-        for shape in self.space.shapes:
-            larger = any(all(a <= b for a, b in zip(h, shape, strict=True)) for h in heavy)
-            if (larger and not self.space.is_tail(shape)) or self.deadline.passed():
-                continue
-            if (known := self.measured(shape)).work > most_work:
-                heavy.append(shape)
-            else:
-                self.coverage[shape] = known
+        with suppress(Overdue), alarm(Deadline(self.deadline.left() / 2)):
+            for shape in self.space.shapes:
+                larger = any(all(a <= b for a, b in zip(h, shape, strict=True)) for h in heavy)
+                if (larger and not self.space.is_tail(shape)) or self.deadline.passed():
+                    continue
+                if (known := self.measured(shape)).work > most_work:
+                    heavy.append(shape)
+                else:
+                    self.coverage[shape] = known
 
     def measured(self, shape: Shape) -> Coverage:
         dense = self.space.dense(shape)

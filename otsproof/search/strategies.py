@@ -4,16 +4,20 @@ Every integer drawn here is below 100. Hypothesis mixes in larger constants from
 are loaded, and then one seed would not always give the same draws.
 """
 
+from __future__ import annotations
+
 import tempfile
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import compress, product
+from pathlib import Path
 from typing import Any, TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 
 from otsproof.conjectures.holes import DRAWN_WORDS, Block, Point, words_of
 from otsproof.model import priors
@@ -149,18 +153,25 @@ class _Failed(Exception):
 
 
 @cache
-def _scratch_home() -> Any:
-    """Hypothesis keeps caches in the working directory unless it is given another."""
-    home = tempfile.TemporaryDirectory(prefix="otsproof-")
-    set_hypothesis_home_dir(home.name)
-    return home
+def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    return tempfile.TemporaryDirectory(prefix="otsproof-")
+
+
+@contextmanager
+def _scratch_home() -> Iterator[None]:
+    """Hypothesis keeps caches in its home folder, which is the caller's again after the block."""
+    home = storage_directory(intent_to_write=False)
+    set_hypothesis_home_dir(_scratch_folder().name)
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(home if isinstance(home, Path) else home.path)  # by its version
 
 
 def find_failure(
     strategy: st.SearchStrategy[T], fails: Callable[[T], bool], examples: int, start: int
 ) -> T | None:
     """A shrunk example that fails, if one is met. `fails` may raise `Stop`."""
-    _scratch_home()
     failures: list[T] = []
     errors: list[Exception] = []
 
@@ -186,7 +197,7 @@ def find_failure(
             failures.append(example)
             raise _Failed
 
-    with warnings.catch_warnings():
+    with _scratch_home(), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         try:
             test()
