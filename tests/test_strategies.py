@@ -3,10 +3,12 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import Phase, find, given, settings
+from hypothesis import Phase, find, given, seed, settings
+from hypothesis import strategies as st
 
 from otsproof import InputError, Problem, curve
 from otsproof.formats.problem import model_of
+from otsproof.search import assumptions
 from otsproof.strategies import problems
 
 QUICK = settings(max_examples=30)
@@ -81,3 +83,31 @@ def test_a_false_property_shrinks_to_a_small_problem():
 def test_bad_keys_are_refused_at_once(keys, message):
     with pytest.raises(InputError, match=message):
         problems(**keys)
+
+
+def test_uncommon_assumptions_give_varied_problems_on_every_seed():
+    drawn = problems(inputs=3, sampling="any", prior="any", test="iid", assume=["bayes(1) > 1/4"])
+    for number in range(3):
+        found = []
+
+        @seed(number)
+        @settings(max_examples=12, derandomize=False)
+        @given(drawn)
+        def collect(problem):
+            assert curve(problem, upto=1)[1] > Fraction(1, 4)
+            found.append(repr(problem))  # noqa: B023
+
+        collect()
+        assert len(set(found)) >= 10
+
+
+@settings(max_examples=2)
+@given(st.integers(1, 2).flatmap(lambda n: problems(inputs=n, prior="any", assume="bayes(0) > 0")))
+def test_the_strategy_can_be_made_within_a_test(problem):
+    assert curve(problem, upto=0)[0] > 0
+
+
+def test_assumptions_that_are_too_rare_are_refused(monkeypatch):
+    monkeypatch.setattr(assumptions, "RESERVE_DRAWS", 50)
+    with pytest.raises(InputError, match="too rare to draw problems: 0 of 50"):
+        problems(inputs=2, prior="any", assume="bayes(0) > 1/2")

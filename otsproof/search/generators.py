@@ -8,7 +8,6 @@ from math import prod
 from typing import Any, TypeAlias, TypeVar
 from zlib import crc32
 
-from hypothesis import assume
 from hypothesis import strategies as st
 
 from otsproof.conjectures.space import Space
@@ -24,6 +23,7 @@ from otsproof.model.learners import Guess, Learner, spelling
 from otsproof.model.losses import Loss, named_loss
 from otsproof.model.numbers import Matrix, Vector, normalised
 from otsproof.model.priors import Dirichlet, Mixture, Noise, Target, all_words, even_noise
+from otsproof.search.assumptions import meeting
 from otsproof.search.strategies import function_weights, points, weights, words
 
 T = TypeVar("T")
@@ -172,13 +172,23 @@ def instances(**keys: Any) -> st.SearchStrategy[Instance]:
         for key, word in holes:
             value = draw(FILLERS[key, word](case.model))
             case = replace(case, model=case.model.but(**{key: value}))
-        try:
-            assume(all(assumption.holds(case) for assumption in space.statement.assumptions))
-        except Undefined:
-            assume(False)
         return case
 
-    return drawn()
+    assumptions = space.statement.assumptions
+
+    def is_assumed(case: Instance) -> bool:
+        try:
+            return all(assumption.holds(case) for assumption in assumptions)
+        except Undefined:
+            return False
+
+    return meeting(drawn(), is_assumed, _spell_weights) if assumptions else drawn()
+
+
+def _spell_weights(case: Instance) -> str:
+    model = case.model
+    weights = model.sampling, model.prior, model.truth, model.noise, model.loss, model.test
+    return repr((*weights, model.hypotheses, case.m))
 
 
 # Learners
