@@ -187,6 +187,6 @@ def test_beside_the_curves():
 
 def test_the_command(tmp_path, capsys):
     T3.save(file := tmp_path / "t3.toml")
-    assert main(["curve", str(file), "--formula", "--of", "2*erm(m)", "--for", "--json"]) == 0
+    assert main(["curve", str(file), "--formula", "--of", "2*erm(m)", "--force", "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["formulas"]["2*erm(m)"]["from"] == 1
     assert main(["curve", str(file), "--formula", "--learner", "majority"]) == 2

@@ -236,13 +236,6 @@ def test_what_was_read_is_said(cli, tmp_path):
     assert found["label"] == "x" and found["features"] == {"id": "number", "y": "text"}
 
 
-def test_abbreviations_that_label_and_jobs_would_take(cli):
-    assert "tabular" in cli("curve", "in.toml", "--la", file="inputs = 2").out
-    found = cli("spread", "in.toml", "--size", 1, "--j", "--l", "random", "--l", "gibbs").json
-    assert list(found["learners"]) == ["random", "gibbs"]
-    assert list(cli("explain", "in.toml", "--j", "--l", "random").json["cost"]) == ["random"]
-
-
 def test_columns_are_left_out_by_a_flag_and_an_index_by_itself(cli, tmp_path):
     (tmp_path / "plain.csv").write_text("x,y\n5,a\n1,b\n4,a\n2,b\n")
     (tmp_path / "id.csv").write_text("id,x,y\n0,5,a\n1,1,b\n2,4,a\n3,2,b\n")
@@ -252,4 +245,4 @@ def test_columns_are_left_out_by_a_flag_and_an_index_by_itself(cli, tmp_path):
     assert chosen == cli("curve", "plain.csv", "--json").json
     with pytest.warns(UserWarning, match="left out as the rows' index"):
         assert Problem.load("frame.csv") == Problem.load("plain.csv")
-    assert cli("spread", "plain.csv", "--size", 1, "--f").status == 0
+    assert cli("spread", "plain.csv", "--size", 1, "--force").status == 0

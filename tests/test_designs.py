@@ -1,6 +1,5 @@
 """Designs and quantities, and that a path is used only for those that it names."""
 
-from dataclasses import dataclass, fields, replace
 from fractions import Fraction as F
 
 import pytest
@@ -24,29 +23,14 @@ def serving(model, quantity=MEAN_COST):
     return {name for name, path in paths.PATHS.items() if path.offer(model, bayes, [1], quantity)}
 
 
-def test_a_new_field_makes_each_path_decline_until_it_opts_in(monkeypatch):
-    @dataclass(frozen=True)
-    class Extended(Model):
-        drift: int = 0
-
-    extended = Extended(**{field.name: getattr(PLAIN, field.name) for field in fields(Model)})
-    assert serving(PLAIN) > {"table", "radial", "reference"}
-    assert serving(extended) == {"table"}
-    assert paths.plan(extended, bayes, range(9))[0].name == "table"
-    with pytest.raises(InputError, match="radial does not apply"):
-        paths.costs(extended, bayes, [1], paths.PATHS["radial"])
-
-    radial = paths.PATHS["radial"]
-    wider = radial.scope._replace(fields=radial.scope.fields | {"drift"})
-    monkeypatch.setitem(paths.PATHS, "radial", replace(radial, scope=wider))
-    assert serving(extended) == {"table", "radial"}
-
-
 def test_only_the_table_serves_a_new_design_or_quantity(monkeypatch):
+    assert serving(PLAIN) > {"table", "radial", "reference"}
     monkeypatch.setitem(designs.SIZES, "new", type("New", (designs.Draws,), {}))
     assert serving(PLAIN.but(size="new")) == {"table"}
     assert serving(PLAIN.but(sampler=Experiment(3, 0))) == {"table"}
     assert serving(PLAIN, Quantity(quantities.variance, COST, "targets")) == {"table"}
+    with pytest.raises(InputError, match="radial does not apply"):
+        paths.costs(PLAIN.but(size="new"), bayes, [1], paths.PATHS["radial"])
 
 
 class Iid:

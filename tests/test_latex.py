@@ -246,7 +246,7 @@ def test_a_search_keeps_its_files_and_its_exit_code(cli):
     assert (run.status, Problem.load("found.toml").inputs) == (1, (0, 1, 2))
     assert run.out.startswith("% Needs")
     assert cli(*flags, "--json").status == 2
-    assert "there is no file" in cli(*flags, "--l", "none.py:f").err
+    assert "there is no file" in cli(*flags, "--learner", "none.py:f").err
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")

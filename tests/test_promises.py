@@ -1,4 +1,4 @@
-"""What a release promises: its public names, and that stored files keep opening."""
+"""What a release promises: the names that its manual shows, and that stored files keep opening."""
 
 import inspect
 import json
@@ -17,22 +17,20 @@ COMMANDS = ["check", "curve", "spread", "explain", "minimax", "search", "verify"
 HEAVY = {"sympy", "numpy", "hypothesis", "networkx", "matplotlib", "z3", "numba", "scipy"}
 
 PARAMETERS = {
-    "curve": "problem learner upto engine force of start jobs",
-    "curves": "problem learners upto engine force of start jobs formula",
-    "closed_form": "problem learner of force",
-    "spread": "problem learners size over force jobs of",
-    "explain": "problem training learners force",
-    "minimax": "problem size proper force",
-    "falsify": "conjecture seconds cases seed jobs scheduler certify",
-    "check": "claims seed jobs lean",
-    "verify": "path",
-    "sklearn_learner": "estimator ignores_order name",
-    "chooses": "learner",
-    "ignores_order": "learner",
-    "ignores_repeats": "learner",
+    "curve": ("problem learner upto", "engine force of start jobs"),
+    "curves": ("problem learners upto", "force of start formula"),
+    "closed_form": ("problem learner", "of"),
+    "spread": ("problem learners", "size over force of"),
+    "explain": ("problem training learners", "force"),
+    "minimax": ("problem size", "proper"),
+    "falsify": ("conjecture", "seconds cases seed jobs scheduler certify"),
+    "check": ("", "lean"),
+    "verify": ("path", ""),
+    "sklearn_learner": ("", "ignores_order"),
 }
+"""The arguments that the manual gives by position, and by keyword."""
 MEMBERS = {
-    "Problem": "from_data load save to_toml to_dict replace at inputs labels guesses",
+    "Problem": "from_data load save to_toml to_dict replace at",
     "Conjecture": "load",
     "Curve": "rises to_dict to_csv to_latex plot report",
     "ClosedForm": "expression to_dict to_latex report",
@@ -43,26 +41,22 @@ MEMBERS = {
     "Minimax": "save_certificate to_dict to_latex report",
     "Formula": "at breakpoints latex",
     "SearchResult": "save_certificate to_dict to_latex plot report",
-    "ClaimResult": "lean",
     "Checks": "report to_dict",
 }
-OTHERS = "Verification InputError LimitError bayes gibbs majority anti_majority memoriser random"
+OTHERS = """ClaimResult Verification InputError LimitError chooses ignores_order ignores_repeats
+bayes gibbs majority anti_majority memoriser random"""
 
 
-def test_the_public_names():
-    assert sorted(otsproof.__all__) == sorted([*PARAMETERS, *MEMBERS, *OTHERS.split()])
+def test_the_documented_names():
+    assert {*PARAMETERS, *MEMBERS, *OTHERS.split()} <= set(otsproof.__all__)
     assert all(getattr(otsproof, name) for name in otsproof.__all__)
-    for name, parameters in PARAMETERS.items():
-        promised = parameters.split()
-        assert [*inspect.signature(getattr(otsproof, name)).parameters][: len(promised)] == promised
+    for name, (by_position, by_keyword) in PARAMETERS.items():
+        parameters = list(inspect.signature(getattr(otsproof, name)).parameters)
+        assert parameters[: len(by_position.split())] == by_position.split()
+        assert set(by_keyword.split()) <= set(parameters)
     for name, members in MEMBERS.items():
         assert set(members.split()) <= set(dir(getattr(otsproof, name)))
-    assert [*inspect.signature(otsproof.Problem.load).parameters][:3] == [
-        "path",
-        "label",
-        "features",
-    ]
-    assert otsproof.strategies.__all__ == ["problems"]
+    assert "problems" in otsproof.strategies.__all__
 
 
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.toml")), ids=lambda path: path.name)

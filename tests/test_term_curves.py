@@ -87,6 +87,5 @@ def test_bad_requests(keywords, message):
         curve(T3, **keywords)
 
 
-def test_released_abbreviations_keep_their_meaning(cli):
-    assert cli("curve", "in.toml", "--f", "--u", 1, file=FILE).status == 0
-    assert "without --from" in cli("curve", "in.toml", "--size", 1, "--upto", 1).err
+def test_one_size_goes_without_a_range(cli):
+    assert "without --from" in cli("curve", "in.toml", "--size", 1, "--upto", 1, file=FILE).err

@@ -25,7 +25,7 @@ def test_the_spread_of_variables(cli):
     ]
     assert (risk["beats"], risk["worst_case"]) == ({}, "target 001, training set 2:1")
     assert (train["mean"], train["variance"]) == ("-1", "0")
-    assert cli("spread", "in.toml", "--size", 1, "--o", "both", "--json").json["over"] == "both"
+    assert cli("spread", "in.toml", "--size", 1, "--over", "both", "--json").json["over"] == "both"
 
 
 def test_an_example_has_the_size_that_was_asked_for():

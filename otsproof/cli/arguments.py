@@ -1,6 +1,6 @@
 """The commands and their flags."""
 
-from argparse import SUPPRESS, ArgumentParser, RawDescriptionHelpFormatter, _MutuallyExclusiveGroup
+from argparse import ArgumentParser, RawDescriptionHelpFormatter, _MutuallyExclusiveGroup
 
 from otsproof import __version__
 
@@ -167,14 +167,6 @@ def _jobs(command: ArgumentParser) -> None:
         metavar="J",
         help="how many processes fit a scikit-learn estimator; alone, all cores",
     )
-    _abbreviations(command, "json", "--j", action="store_true")
-
-
-def _abbreviations(
-    command: ArgumentParser, meaning: str, *flags: str, action: str = "store"
-) -> None:
-    """Those that a release took, and that a later flag would make ambiguous."""
-    command.add_argument(*flags, dest=meaning, action=action, default=SUPPRESS, help=SUPPRESS)
 
 
 def _check(command: ArgumentParser) -> None:
@@ -216,8 +208,6 @@ def _curve(command: ArgumentParser) -> None:
     command.add_argument("-v", "--verbose", action="store_true", help="say which engine runs")
     _force(command)
     _jobs(command)
-    _abbreviations(command, "force", "--f", "--fo", "--for", action="store_true")
-    _abbreviations(command, "latex", "--la", action="store_true")
 
 
 def _spread(command: ArgumentParser) -> None:
@@ -234,10 +224,7 @@ def _spread(command: ArgumentParser) -> None:
         metavar="VARIABLE",
         help='a random variable in place of the cost, such as "risk(erm, m)"; may be repeated',
     )
-    _abbreviations(command, "over", "--o")
-    _abbreviations(command, "force", "--f", action="store_true")
     _jobs(command)
-    _abbreviations(command, "learner", "--l", action="append")
     _formats(command, "the tables")
     _force(command)
 
@@ -254,7 +241,6 @@ def _explain(command: ArgumentParser) -> None:
         metavar="PAIRS",
         help='input:label pairs, such as "0:1 2:0", or the numbers of rows, such as "1 4"',
     )
-    _abbreviations(command, "learner", "--l", action="append")
     _json(command)
     _force(command)
 
@@ -306,5 +292,4 @@ def _search(command: ArgumentParser) -> None:
         "--certificate", metavar="FILE", help="try for a proof, and write its certificate"
     )
     _outputs(command, "the counterexample's curves")
-    _abbreviations(command, "learner", "--l", action="append")
     _formats(command, "the verdict as a statement, with its scope and evidence")

@@ -1,8 +1,8 @@
 """The one place that picks how a quantity is computed, and says what that will cost."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
-from functools import cache, partial
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from otsproof.engine import reference
@@ -54,31 +54,16 @@ class Method(NamedTuple):
 
 
 class Scope(NamedTuple):
-    """The designs and the fields of `Model` that a path was written for. It gets no others."""
+    """The designs that a path was written for, and whether it takes the log loss."""
 
     designs: tuple[type[Design], ...]
-    fields: frozenset[str]
     log_loss: bool = False
 
     def covers(self, model: Model) -> bool:
-        kind: type = type(model)
-        known = type(model.design) in self.designs and _fields(kind) <= self.fields
-        return known and (self.log_loss or not model.loss.is_log)
+        return type(model.design) in self.designs and (self.log_loss or not model.loss.is_log)
 
 
-@cache
-def _fields(kind: type) -> frozenset[str]:
-    return frozenset(field.name for field in fields(kind))
-
-
-INDEPENDENT_INPUTS = Scope(
-    (Draws, Distinct),
-    frozenset(
-        "inputs labels guesses sampling prior loss test noise size ties truth "
-        "arithmetic engine sampler hypotheses".split()
-    ),
-)
-"""Add only a field that no cost depends on. A path that learns any other gets a wider scope."""
+INDEPENDENT_INPUTS = Scope((Draws, Distinct))
 ANY_LOSS = INDEPENDENT_INPUTS._replace(log_loss=True)
 
 
@@ -87,7 +72,7 @@ class Path:
     name: str
     method: Callable[[Quantity], Method | None]
     scope: Scope | None
-    """None for the table, on which a new design or field is defined."""
+    """None for the table, on which a new design is defined."""
     suits: AtSizes[bool] = lambda model, learner, sizes: True
     """Whether the problem and the learner have the structure that it needs."""
     reading: int = 0

@@ -28,7 +28,6 @@ class Model:
     """Inputs and labels go by their positions here, and numbers may be symbolic.
 
     A model is taken on trust. `Problem` is what validates a user's keys and builds one.
-    After a field is added, each path in `engine.paths` but the table declines until it lists it.
     """
 
     inputs: Alphabet

@@ -29,7 +29,7 @@ BYTES_A_DRAW = 2**14
 def meeting(
     cases: st.SearchStrategy[T], is_assumed: Callable[[T], bool], spell: Callable[[T], str]
 ) -> st.SearchStrategy[T]:
-    """The cases for which `is_assumed` holds. `spell` gives a case as text, the same in each run."""
+    """The cases for which `is_assumed` holds. `spell` gives the same text in each run."""
     sample = _sampler(cases)
     reserve = list(islice(filter(is_assumed, sample(0, RESERVE_DRAWS)), RESERVE))
     if len(reserve) < RESERVE:
