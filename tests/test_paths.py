@@ -19,8 +19,10 @@ from benchmarks.baselines import plain
 from benchmarks.workloads import dense, family, weights
 from otsproof import InputError, LimitError, Problem, bayes, curve, ignores_order, ignores_repeats
 from otsproof.api import guard
+from otsproof.api.curves import CurveJob
 from otsproof.api.learners import resolve
 from otsproof.engine import paths
+from otsproof.engine.estimates import fast_paths
 from otsproof.engine.fast import subcubes
 from otsproof.engine.quantities import MEAN_COST
 from otsproof.formats.problem import model_of
@@ -259,6 +261,25 @@ def test_kernel_at_its_real_size(monkeypatch):
     assert curve(listed, upto=n - 1, engine="subcubes") == curve(
         family, upto=n - 1, engine="radial"
     )
+
+
+def test_numba_is_named_only_where_it_is_missing_and_would_help(monkeypatch, recwarn):
+    def plan(problem, learner="bayes"):
+        return CurveJob(problem, [learner], 14, "auto", False)
+
+    problem = Problem(**dense(15))
+    monkeypatch.setattr(fast_paths, "KERNEL_LOAD", 0)  # as on a problem of a few more inputs
+    monkeypatch.setattr("otsproof.api.curves.NOTICEABLE_SECONDS", 0)
+    compiled = plan(problem).work
+    monkeypatch.setitem(sys.modules, "numba", None)
+    plan(problem, "gibbs")
+    plan(Problem(inputs=15))
+    assert not recwarn
+    with pytest.warns(UserWarning, match=r"Numba would speed up.*\.\[fast\]"):
+        assert plan(problem).work > compiled
+    monkeypatch.setattr("otsproof.api.guard.MAX_SECONDS", 0)
+    with pytest.raises(LimitError, match="Numba would speed up"):
+        plan(problem)
 
 
 @pytest.mark.parametrize("trouble", ["no cache", "no numba"])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -13,8 +14,10 @@ from otsproof.api.curve_results import Context, Curve, Curves
 from otsproof.api.learners import LearnerLike
 from otsproof.engine import paths
 from otsproof.engine.estimates.extras import chances_work, formula_work, ruled_out_work
+from otsproof.engine.estimates.fast_paths import subcubes_work
 from otsproof.engine.estimates.prices import OUT_OF_REACH, at_each
 from otsproof.engine.estimates.tables import spread_work
+from otsproof.engine.fast import subcubes
 from otsproof.engine.quantities import MEAN_COST, TARGET_INFORMATION
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import analysis
@@ -27,6 +30,8 @@ from otsproof.model.learners import Learner, bayes, spelling
 QUICK_SECONDS = 5
 PATIENT_SECONDS = 60
 """A default curve may take so long, if stopping at a tenth of it would not even halve that."""
+NOTICEABLE_SECONDS = 5
+"""The extra `fast` is named if it is estimated to save so much time."""
 
 
 class CurveJob:
@@ -78,6 +83,8 @@ class CurveJob:
             self.work = min(self.work, guard.MAX_SECONDS * 10**6)
         elif not (force or guard.fits(self.work)):
             raise guard.refusal(f"size {self.sizes[-1]}", guard.duration(self.work), self._ways())
+        for advice in self._with_numba():
+            warnings.warn(advice, stacklevel=3)
         self.chances = self._chances_in_reach()
         self.work += self._chances_work(self.chances.stop - 1)
 
@@ -170,9 +177,28 @@ class CurveJob:
         seconds = max(QUICK_SECONDS, 2 * work(self.start) / 10**6)
         return max(self.start, guard.largest_fitting(work, self.wanted, seconds))
 
+    def _with_numba(self) -> Iterator[str]:
+        """Advice to install the extra `fast`, if the whole curve would be noticeably quicker."""
+        model, saved = self.model, 0.0
+        if self.parameters or subcubes.has_numba() or model.n < subcubes.COMPILE_FROM:
+            return
+        sizes = self._upto(self.wanted)
+        defined = [m for m in sizes if model.defined(m)]
+        plans = self.series.plans(self._wanted_of(self.learners), sizes, self.learners)
+        for (name, _), (path, work) in plans.items():
+            learner = self.series.instance.learner(name)
+            if path.name == "subcubes" and subcubes.suits_kernel(model, learner):
+                saved += work - subcubes_work(model, learner, defined, compiled=True)
+        if saved > NOTICEABLE_SECONDS * 10**6:
+            yield (
+                f"Numba would speed up the curve to size {self.wanted}: "
+                'in the checkout, run pip install ".[fast]"'
+            )
+
     def _ways(self) -> Iterator[str]:
         model, upto, learners = self.model, self.sizes[-1], self.learners.values()
         yield from guard.ways_to_fit(self._work, self.learners, upto, self.start)
+        yield from self._with_numba()
         if self.terms:
             return
         if model.engine != "auto":

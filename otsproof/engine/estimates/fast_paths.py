@@ -140,12 +140,15 @@ def _total_weight(model: Model) -> int:
     return sum(integers(prior.listed().weights)[0])
 
 
-def subcubes_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
-    """Entries of marginals are summed, and rows are scored."""
+def subcubes_work(
+    model: Model, learner: Learner, sizes: Sequence[int], compiled: bool | None = None
+) -> float:
+    """Entries of marginals are summed, and rows are scored; by default, compiled if they can be."""
+    if compiled is None:
+        compiled = subcubes.suits_kernel(model, learner) and subcubes.has_numba()
+        if compiled and isinstance(model.prior, Mixture) and model.prior.count > counts.MAX_ENTRIES:
+            compiled = subcubes.load_kernel() is not None  # it loads anyway: no other path serves
     n, r, most, total = model.n, model.r, occupancy.reach(model, sizes), _total_weight(model)
-    compiled = subcubes.suits_kernel(model, learner)
-    if compiled and isinstance(model.prior, Mixture) and model.prior.count > counts.MAX_ENTRIES:
-        compiled = subcubes.load_kernel() is not None  # no other path serves, so it loads anyway
     group, bits = subcubes.group_size(model, compiled), log2(total)
     dtype = subcubes.integer_type(model, learner, total, compiled)
     rows = n * sum(ways(n - 1, k) * r**k for k in range(most + 1))

@@ -9,6 +9,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from importlib.util import find_spec
 from math import comb
 from operator import add
 from threading import Event
@@ -32,6 +33,11 @@ COMPILE_FROM = 15
 def suits_kernel(model: Model, learner: Learner) -> bool:
     zero_one = model.loss.matrix in (((0, 1), (1, 0)), ((1, 0), (0, 1)))
     return zero_one and not is_gibbs(learner) and model.n >= COMPILE_FROM
+
+
+def has_numba() -> bool:
+    """Whether the extra `fast` is installed. Numba is not loaded to find out."""
+    return find_spec("numba") is not None
 
 
 def load_kernel() -> Callable[[Array, int], Array] | None:
