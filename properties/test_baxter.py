@@ -7,6 +7,7 @@ from hypothesis import given
 from otsproof.claims.cases import models, often_disjoint, with_learner
 from otsproof.claims.results.baxter_large_spaces import large_spaces
 from otsproof.claims.results.baxter_theorem_1 import experiments
+from otsproof.engine.merging import Merging
 from otsproof.engine.table import joint_table
 from otsproof.search.generators import any_learners, fitting_learners
 
@@ -24,7 +25,7 @@ def test_baxter_theorem_1(case):
 def test_baxter_disjoint_supports(case):
     """No training input is ever tested just if the supports are disjoint. Then the error is 1/2."""
     disjoint = not any(t and p for t, p in zip(case.model.test, case.model.sampling, strict=True))
-    rows = joint_table(case.model, case.m, ordered=False)
+    rows = joint_table(case.model, case.m, Merging.ORDER)
     assert all(q not in dict(d) for d, q in rows) == disjoint
     assert not disjoint or case.cost(case.learner, case.m) == HALF
 

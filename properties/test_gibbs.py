@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from otsproof.claims.cases import models, refinements, with_size
 from otsproof.claims.claim import Case
 from otsproof.engine.negative_type import is_negative_type
-from otsproof.engine.table import fold
+from otsproof.engine.table import table_cost
 from otsproof.model.learners import gibbs
 from otsproof.proofs.identities import gibbs_gap
 
@@ -17,7 +17,7 @@ ANY_PRIOR_AND_NOISE = {"prior": "any-stochastic", "noise": "any-by-input"}
 def test_theorem_3(case):
     """For a loss of negative type, Gibbs costs no more on a finer table."""
     fine, coarse = case.refinement.fine, case.refinement.coarse
-    assert fold(case.model, gibbs, fine) <= fold(case.model, gibbs, coarse)
+    assert table_cost(case.model, gibbs, fine) <= table_cost(case.model, gibbs, coarse)
 
 
 @given(refinements(models(prior="any", loss="any-signed")))

@@ -16,6 +16,7 @@ from otsproof.claims.claim import Case
 from otsproof.claims.results.cost_formula import within_reach
 from otsproof.claims.results.noise_free_learners_fit import favouring_the_truth
 from otsproof.engine import reference, table
+from otsproof.engine.merging import Merging
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.priors import uniform
 
@@ -38,7 +39,7 @@ from otsproof.model.priors import uniform
 def test_cost_formula(case):
     """Eq. 8, summed literally, is a fold over the joint table, for any learner."""
     assume(case.model.defined(case.m))
-    folded = table.fold(case.model, case.learner, table.joint_table(case.model, case.m))
+    folded = table.table_cost(case.model, case.learner, table.joint_table(case.model, case.m))
     assert reference.cost(case.model, case.learner, case.m) == folded
 
 
@@ -82,7 +83,7 @@ def test_bayes_is_optimal(case):
 )
 def test_noise_free_learners_fit(case):
     """Without noise, Gibbs repeats a training label, and so does Bayes if that costs the least."""
-    for d, _ in table.joint_table(case.model, case.m, ordered=False):
+    for d, _ in table.joint_table(case.model, case.m, Merging.ORDER):
         for x, y in d:
             assert bayes.guess(case.model, d, x)[y] == gibbs.guess(case.model, d, x)[y] == 1
 

@@ -7,7 +7,7 @@ from otsproof.claims.claim import is_constant
 from otsproof.claims.results.lemma_2 import with_room_left
 from otsproof.claims.results.lemma_4 import best_fixed_guess
 from otsproof.engine.refinement import drop_last_pair, merge
-from otsproof.engine.table import fold, joint_table
+from otsproof.engine.table import joint_table, table_cost
 from otsproof.model.learners import bayes
 from otsproof.search.generators import constant_learners
 
@@ -42,7 +42,7 @@ def test_lemma_2(case):
 def test_theorem_1(case):
     """Bayes costs no more on a finer table, whatever the table and the map T are."""
     fine, coarse = case.refinement.fine, case.refinement.coarse
-    assert fold(case.model, bayes, fine) <= fold(case.model, bayes, coarse)
+    assert table_cost(case.model, bayes, fine) <= table_cost(case.model, bayes, coarse)
 
 
 @given(with_size(models(test="iid", sampling="any", **ANY_PRIOR_AND_NOISE, **ANY_LOSS), ahead=1))

@@ -2,58 +2,25 @@
 
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
-from math import prod
 
 from hypothesis import reject
 
-from otsproof.engine import reference
-from otsproof.engine.paths import PATHS
 from otsproof.engine.quantities import MEAN_COST
 from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.parsing import parse
 from otsproof.language.registry import Type
 from otsproof.model import learners
 from otsproof.model.alphabets import Alphabet
-from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.losses import Loss
 from otsproof.model.priors import Dirichlet, Mixture
 
 
-def variance(model, learner, size, over):
-    """Of E(c | f), E(c | d) or E(c | f, d), by a sum over every ordered training set."""
-    parts = {None: 1} if over == "training-sets" else model.nature.listed().merged()
-    masses, costs = {}, {}
-    pairs = list(product(range(model.n), range(model.r)))
-    for (f, weight), d in product(parts.items(), product(pairs, repeat=size)):
-        if model.size == "distinct" and len(dict(d)) < size:
-            continue
-        nature = model.nature if f is None else Mixture((f,), (1,))
-        key, drawn = (f, over == "targets" or d), weight * prod(model.sampling[x] for x, _ in d)
-        for (q, asked), y in product(
-            enumerate(reference.test_distribution(model, d)), range(model.r)
-        ):
-            if p := drawn * asked * reference.evidence(model, nature, (*d, (q, y))):
-                guesses = reference.hypothesis(model, learner, d, q).items()
-                masses[key] = masses.get(key, 0) + p
-                costs[key] = costs.get(key, 0) + p * sum(c * model.losses(g)[y] for g, c in guesses)
-    if not (mass := sum(masses.values())):
-        return None
-    square = sum(costs[key] ** 2 / masses[key] for key in masses)
-    return square / mass - (sum(costs.values()) / mass) ** 2
-
-
 class ByReference(Instance):
-    def statistic(self, name, size, quantity=MEAN_COST, path=None):
+    def statistic(self, name, size, quantity=MEAN_COST):
         if size > 4:  # the reference engine would take minutes
             reject()
-        arguments = self.model, self.learner(name), size
-        if quantity.over == "outcomes":
-            return super().statistic(name, size, quantity, PATHS["reference"])
-        over = quantity.over
-        if (value := variance(*arguments, over) if over else reference.cost(*arguments)) is None:
-            raise Undefined
-        return value
+        return super().statistic(name, size, quantity)
 
 
 def exact(values):

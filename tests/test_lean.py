@@ -13,7 +13,7 @@ from otsproof.engine import cube, reference, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.model.errors import InputError
 from otsproof.model.learners import bayes, gibbs
-from otsproof.model.priors import Mixture, observed
+from otsproof.model.priors import Mixture, evenly
 from otsproof.proofs import lean
 from otsproof.search import generators
 from otsproof.search.strategies import words
@@ -114,8 +114,8 @@ def test_refinement_by_any_map_and_the_gibbs_cost_of_any_table(ask, case, moved)
         }
     )
     assert holds == replace(refinement, map=image.get).holds()
-    assert fraction(fine_cost) == table.fold(model, gibbs, refinement.fine)
-    assert fraction(coarse_cost) == table.fold(model, gibbs, refinement.coarse)
+    assert fraction(fine_cost) == table.table_cost(model, gibbs, refinement.fine)
+    assert fraction(coarse_cost) == table.table_cost(model, gibbs, refinement.coarse)
 
 
 @settings(max_examples=40)
@@ -129,13 +129,13 @@ def test_adaptive_samplers_vertical_or_not(ask, n, m, draw):
     likelihood = [
         ((list(f), data(d)), exact(p))
         for f in model.prior.merged()
-        for d, p in adaptive.design.likelihood(observed(f, 2, None), m).items()
+        for _, _, d, p in reference.runs(adaptive.but(truth=evenly((f,))), m)
     ]
     trainings = {data(d) for (_, d), _ in likelihood}
     test = [((data(d), q), exact(p)) for d in trainings for q, p in enumerate(sampler.test(d))]
     question = {"ask": "experiment", "sizes": nested(n, 2, 2, m), "likelihood": likelihood}
-    question |= {"test": test, "guesses": questions.guesses_of(model, learner, m)}
-    expected = table.fold(adaptive, learner, table.joint_table(adaptive, m))
+    question |= {"test": test, "guesses": questions.guesses_of(adaptive, learner, m)}
+    expected = table.table_cost(adaptive, learner, table.joint_table(adaptive, m))
     assert fraction(ask(question | questions.on_words(model.prior))) == expected
 
 

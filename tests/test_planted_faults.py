@@ -16,7 +16,7 @@ real = {"points": Design.test_points, "predictive": Model.predictive, "ideal": c
 
 def without_normaliser(design, seen):
     points = real["points"](design, seen)
-    return [(q, design.sampling[q]) for q, _ in points] if design.off_training else points
+    return [(q, design.test_weights[q]) for q, _ in points] if design.off_training else points
 
 
 def with_swapped_arguments(model, row):

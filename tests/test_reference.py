@@ -79,7 +79,7 @@ def test_the_joint_table_agrees(keys, name, size):
     if expected is not None:
         rows = table.joint_table(model, size)
         assert sum(map(sum, rows.values())) == 1
-        assert table.fold(model, learner, rows) == expected
+        assert table.table_cost(model, learner, rows) == expected
 
 
 @pytest.mark.parametrize("name", ["bayes", "gibbs"])
@@ -90,4 +90,5 @@ def test_it_has_its_own_bayes_and_gibbs(name, monkeypatch):
 
 def test_the_evidence_of_a_dirichlet_prior_is_a_probability():
     model = model_of(Problem(inputs=1, prior={"family": "dirichlet", "alpha": [2, 1]}))
-    assert reference.evidence(model, model.prior, ((0, 0), (0, 1))) == Fraction(1, 6)
+    ((_, evidence),) = reference.weighted_targets(model, model.prior, ((0, 0), (0, 1)))
+    assert evidence == Fraction(1, 6)

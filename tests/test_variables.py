@@ -203,6 +203,12 @@ def test_a_malformed_term_says_what_to_write(problem, term, message):
         curve(problem, of=term, upto=2)
 
 
+def test_repeats_of_equal_rows_are_not_merged():
+    rows = {"columns": ["x", "y"], "rows": [[1, "a"], [1, "a"], [1, "b"]]}
+    problem = Problem(data=rows, size="draws", test="iid")
+    assert curve(problem, of="Var(risk(memoriser, m))", upto=3)[3] == F(140, 6561)
+
+
 def test_the_guard_knows_experiments():
     with pytest.raises(LimitError, match="largest size that fits"):
         curve(NOISY.replace(inputs=8, truth=None), of="Var(kfold(erm, m, 5))", upto=30)

@@ -72,6 +72,16 @@ def _row(rows: Rows, given: object, taken: Sequence[tuple[int, int]]) -> tuple[i
     return min(own, key=taken.count) if own else (alike[0], labels[0])
 
 
+def _test_points(nature: Model, d: Training) -> list[tuple[int, Num]]:
+    """Each possible test point q, with P(q | d)."""
+    if nature.design.independent:
+        return nature.design.test_points(x for x, _ in d)
+    posterior = nature.posterior(d)
+    assert posterior is not None
+    weights = {q: factor * sum(row) for q, factor, row in nature.test_rows(posterior, d)}
+    return list(zip(weights, normalised(weights.values()), strict=True))
+
+
 class Explanation(Result):
     """The posterior after one training set, and each learner's guess and cost at each input."""
 
@@ -103,7 +113,7 @@ class Explanation(Result):
             self._d = d = read_training(model, training)
             self._check_possible()
         self._ruled_out = not any(self._listed.predictive(d, 0))
-        self._points = model.design.test_points([x for x, _ in d])
+        self._points = _test_points(self._nature, d)
         if not force:
             self._refuse_if_out_of_reach()
         self._labels = {q: normalised(self._nature.predictive(d, q)) for q, _ in self._points}
@@ -173,15 +183,20 @@ class Explanation(Result):
     def _cost(self, name: str, q: int) -> Num:
         return expected_loss(self._model, self._guesses[q][name], self._labels[q])
 
+    @property
+    def _evidence(self) -> Num:
+        """The sum of prior × likelihood over the targets."""
+        posterior = self._model.posterior(self._d)
+        return posterior.mass if posterior else 0
+
     def _posterior_rows(self) -> list[tuple[str, Num, Num, Num]]:
         """Each target with its prior, likelihood and posterior; the most probable first."""
         model = self._model
         if isinstance(model.prior, Dirichlet) or not self._lists_prior:
             return []
-        evidence, rows = sum(model.predictive(self._d, 0)) or 1, []
+        evidence, rows = self._evidence or 1, []
         for f, p in model.prior.listed().merged().items():
-            shown = observed(f, model.r, model.noise)
-            likelihood = prod(shown[x][y] for x, y in self._d)
+            likelihood = model.design.likelihood(observed(f, model.r, model.noise), self._d)
             rows.append((spell_target(model.labels, f), p, likelihood, p * likelihood / evidence))
         return sorted(rows, key=lambda row: -row[3])
 
@@ -277,7 +292,7 @@ class Explanation(Result):
         ]
         if len(rows) > MAX_ROWS:
             rows[MAX_ROWS:] = [[f"… {len(rows) - MAX_ROWS} more", "", "", ""]]
-        evidence = brief(sum(model.predictive(self._d, 0)))
+        evidence = brief(self._evidence)
         heading = Heading(
             f"1. The posterior is prior × likelihood, over the sum of those products, {evidence}"
         )

@@ -74,7 +74,9 @@ class _Ahead:
         if self.estimator.ignores_order and list(d) != sorted(d):  # a trial of that declaration
             return []
         if len(d) not in self.left:
-            samples = table.samples(model, len(d), not self.estimator.ignores_order)
+            samples = table.tested_samples(
+                model, len(d), table.merging_for_costs(model, [self.estimator])
+            )
             self.left[len(d)] = (sample.training for sample in samples)
         known = self.estimator.fits.known
         new = (each for each in self.left[len(d)] if each != d and each not in known)

@@ -9,9 +9,8 @@ from itertools import accumulate, permutations
 from typing import Any
 
 from otsproof.api.results import Result
-from otsproof.engine import quantities
-from otsproof.engine.quantities import Atom
-from otsproof.engine.table import balanced_sum
+from otsproof.engine import outcomes
+from otsproof.engine.outcomes import Outcome
 from otsproof.formats.problem import Problem, model_of
 from otsproof.formats.writing import spell_target
 from otsproof.language import printing
@@ -19,7 +18,7 @@ from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Irrational, Num, exact, fraction, result, show
+from otsproof.model.numbers import Irrational, Num, balanced_sum, exact, fraction, result, show
 from otsproof.report import latex, plots
 from otsproof.report.data import as_json, what_was_read
 from otsproof.report.document import Cell, Document, Grid, Heading, Picture, Typeset
@@ -35,7 +34,7 @@ _IN_WORDS = {
 }
 
 
-def _if_defined(statistic: Callable[..., Num], atoms: list[Atom], i: int) -> Num | None:
+def _if_defined(statistic: Callable[..., Num], atoms: list[Outcome], i: int) -> Num | None:
     try:
         return result(statistic(atoms, i))
     except Undefined:  # ∞ − ∞
@@ -83,7 +82,7 @@ class Spread(Result, Mapping[str, Distribution]):
     def __init__(
         self,
         problem: Problem,
-        laws: Mapping[str, tuple[list[Atom], int]],
+        laws: Mapping[str, tuple[list[Outcome], int]],
         size: int,
         over: str,
         test_point_exists: Fraction | None,
@@ -101,23 +100,23 @@ class Spread(Result, Mapping[str, Distribution]):
         """Each one's atoms, and its place among their scores."""
         self._distributions = {name: self._distribution(*law) for name, law in laws.items()}
 
-    def _distribution(self, atoms: list[Atom], i: int) -> Distribution:
+    def _distribution(self, atoms: list[Outcome], i: int) -> Distribution:
         by_cost: dict[Num, list[Num]] = defaultdict(list)
         for atom in atoms:
-            by_cost[atom.scores[i]].append(atom.chance)
+            by_cost[atom.values[i]].append(atom.chance)
         chances = {result(cost): _total(by_cost[cost]) for cost in sorted(by_cost)}
-        mean, variance = (_if_defined(f, atoms, i) for f in (quantities.mean, quantities.variance))
-        best, worst = (pick(atoms, key=lambda a: a.scores[i]) for pick in (min, max))
+        mean, variance = (_if_defined(f, atoms, i) for f in (outcomes.mean, outcomes.variance))
+        best, worst = (pick(atoms, key=lambda a: a.values[i]) for pick in (min, max))
         return Distribution(
             chances, mean, variance, min(chances), max(chances), self._case(best), self._case(worst)
         )
 
-    def _case(self, atom: Atom) -> str:
+    def _case(self, atom: Outcome) -> str:
         model, parts = model_of(self._problem), []
         if atom.target is not None:
             parts.append(f"target {spell_target(model.labels, atom.target)}")
-        if atom.training is not None:
-            parts.append(f"training set {model.spell_training(atom.training)}")
+        if atom.sample is not None:
+            parts.append(f"training set {model.spell_training(atom.sample.training)}")
         return ", ".join(parts)
 
     def __getitem__(self, name: str) -> Distribution:
@@ -150,7 +149,7 @@ class Spread(Result, Mapping[str, Distribution]):
         i, j = self._position(winner), self._position(loser)
         if not self._rivals:
             raise InputError("each variable has its own outcomes; to compare two, ask for P(X < Y)")
-        return _total(a.chance for a in self._laws[winner][0] if a.scores[i] < a.scores[j])
+        return _total(a.chance for a in self._laws[winner][0] if a.values[i] < a.values[j])
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

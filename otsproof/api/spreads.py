@@ -6,11 +6,10 @@ from otsproof.api import fitting, guard, timing
 from otsproof.api.learners import LearnerLike, resolve_all
 from otsproof.api.spread_results import Spread
 from otsproof.api.variable_spreads import VariableSpreadJob
-from otsproof.engine import draws, quantities, table
+from otsproof.engine import draws, table
 from otsproof.engine.estimates.extras import chances_work, ruled_out_work
 from otsproof.engine.estimates.tables import rivalry_work, spread_work
-from otsproof.engine.quantities import COST, OVER
-from otsproof.engine.spread import Watched
+from otsproof.engine.spread import OVER, Watched, cost_outcomes
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
@@ -87,7 +86,7 @@ class SpreadJob:
         model, size = self.model.convert(mpq), self.size
         watched = {name: Watched(learner) for name, learner in self.learners.items()}
         with fitting.in_parallel(self.learners.values(), self.jobs):
-            atoms = quantities.law(COST, model, list(watched.values()), size, self.over)
+            atoms = cost_outcomes(model, list(watched.values()), size, self.over)
         (chance,) = draws.chances_of_test_point(self.model, [size])
         found = notes.test_point_at(chance) + notes.distinct_inputs(self.model, size)
         found += notes.own_coin([name for name, learner in watched.items() if learner.tossed])

@@ -91,7 +91,10 @@ def _question(
     model: Model, learner: Learner, size: int, rng: Random
 ) -> tuple[Training, Sequence[int]]:
     """A training set that can occur, and test points for it."""
-    xs = model.design.some_inputs(size, rng)
+    pool = list(model.support)
+    if model.design.off_training:
+        pool.remove(rng.choice(pool))
+    xs = rng.choices(pool, k=size) if model.design.repeats else rng.sample(pool, size)
     seen = set(xs) if model.design.off_training else set()
     points = [q for q, w in enumerate(model.design.test_weights) if nonzero(w) and q not in seen]
     shown = observed(_target(model, rng), model.r, model.noise)

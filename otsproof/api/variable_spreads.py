@@ -1,8 +1,6 @@
 """The exact distribution of a term in random variables, over the outcomes (f, d, h)."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from otsproof.api import columns, fitting, guard, timing
 from otsproof.api.learners import resolve, resolve_all
@@ -10,8 +8,7 @@ from otsproof.api.spread_results import Spread
 from otsproof.engine import draws, experiments, paths, table
 from otsproof.engine.estimates.experiments import law_work
 from otsproof.engine.estimates.extras import chances_work, ruled_out_work
-from otsproof.engine.quantities import Atom
-from otsproof.engine.variables import Law
+from otsproof.engine.outcomes import Law, Outcome
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import analysis
 from otsproof.language.entries.variables import check_random
@@ -24,7 +21,6 @@ from otsproof.model.errors import InputError, at, quoted
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, spelling
 from otsproof.model.numbers import Vector
-from otsproof.model.priors import Dirichlet, observed
 from otsproof.report import notes
 
 EXAMPLE_SECONDS = 2
@@ -82,7 +78,7 @@ class VariableSpreadJob:
     def _worth_measuring(self, learner: Learner, size: int) -> bool:
         return guard.fits(paths.plan(self.model, learner, [size])[1])
 
-    def _law(self, experiment: Experiment) -> tuple[Law, dict[Vector, tuple[Any, Any]]]:
+    def _law(self, experiment: Experiment) -> tuple[Law, dict[Vector, Outcome]]:
         """With a target and a training set for each joint value, if the table lists them."""
         if experiment.learner is None:
             return experiment.joint_law(), {}
@@ -91,27 +87,25 @@ class VariableSpreadJob:
         fast = paths.plan(self.model, learner, [experiment.size], need[2])[0] is not paths.TABLE
         if fast and law_work(self.model, *asked) > EXAMPLE_SECONDS * 10**6:
             return experiment.joint_law(), {}
-        model, examples = self.model.convert(mpq), dict[Vector, tuple[Any, Any]]()
-        listed = () if isinstance(model.nature, Dirichlet) else self.model.nature.listed().merged()
-        targets = {observed(f, model.r, self.model.noise): f for f in listed}
+        examples: dict[Vector, Outcome] = {}
+        law = experiments.joint_law(self.model.convert(mpq), *asked, examples)
+        blocks = experiment.variables.blocks(experiment.size)
+        for values, example in examples.items():
+            assert example.sample is not None
+            whole = example.sample._replace(prefixes=(example.sample.with_repeats(blocks),))
+            examples[values] = example._replace(sample=whole)
+        return law, examples
 
-        lengths = experiment.variables.blocks(experiment.size)
-
-        def noted() -> Iterator[experiments.Outcome]:
-            for outcome in experiments.outcomes(model, *asked):
-                if outcome.values not in examples:
-                    target = targets.get(outcome.shown or ())
-                    examples[outcome.values] = target, outcome.training(lengths)
-                yield outcome
-
-        return experiments.law_from(noted(), experiments.mass(model, *asked)), examples
-
-    def _atoms(self, title: str, term: Term) -> list[Atom]:
+    def _atoms(self, title: str, term: Term) -> list[Outcome]:
         try:
             experiment = Experiment(Instance(self.model, self.size, self.learners), term)
             law, examples = self._law(experiment)
             found = ((values, *experiment.outcome(values, p)) for values, p in law.items() if p)
-            return [Atom(*examples.get(v, (None, None)), p, (discrete(x),)) for v, p, x in found]
+            nameless = Outcome(None, None, 0, ())
+            return [
+                examples.get(v, nameless)._replace(chance=p, values=(discrete(x),))
+                for v, p, x in found
+            ]
         except Undefined as error:
             why = f": {error}" if isinstance(error, InputError) else ""
             raise InputError(

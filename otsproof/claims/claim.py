@@ -93,7 +93,9 @@ class Case:
     def finer_costs_no_more(self, learner: Learner) -> bool:
         fine, coarse = self.refinement.fine, self.refinement.coarse
         model = self.model.but(truth=None)  # so that the learner guesses from the table itself
-        return bool(table.fold(model, learner, fine) <= table.fold(model, learner, coarse))
+        return bool(
+            table.table_cost(model, learner, fine) <= table.table_cost(model, learner, coarse)
+        )
 
     def problem(self) -> Problem:
         learners = None

@@ -1,89 +1,95 @@
 """What a training set d tells, in bits: I(f; d) of the target, and I(h; d) of a learner's choice.
 
-Neither needs a test point, so neither is conditioned on one. Both are summed over counts, or over
-the sets of inputs seen, wherever the learner cannot tell more.
+Neither needs a test point, so neither is conditioned on one.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from otsproof.engine import table
-from otsproof.model.core import Model, Training
+from otsproof.engine.merging import may_merge
+from otsproof.engine.training_sets import Sample, samples, total_chance
+from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, drawn_forecasts, total_loss
 from otsproof.model.learners import CrossValidation, Learner
 from otsproof.model.numbers import Num, nonzero, ratio
+from otsproof.model.priors import as_finite
 from otsproof.model.reals import sum_of_log2
 
 
-class Information(NamedTuple):
-    """The score of a `Quantity`. That of the target reads no learner: give it `random`."""
-
-    of_choice: bool
-
-    @property
-    def tested(self) -> bool:
-        return False
+def of_choice(model: Model, learner: Learner, size: int) -> Num:
+    """I(h; d)."""
+    return _mutual_information(
+        (chance, hypotheses(model, learner, learner.choices(model, sample.training)))
+        for sample, chance in _training_sets(model, [learner], size)
+    )
 
 
-def as_sets(model: Model, learner: Learner) -> bool:
-    plain = model.noise_free and not model.inputs.has_equal_values
-    return plain and learner.ignores_order and learner.forgets_repeats(model)
-
-
-def information(model: Model, learner: Learner, size: int, score: Information) -> Num:
-    return (_of_choice if score.of_choice else _of_target)(model, learner, size)
+def of_target(model: Model, size: int) -> Num:
+    """I(f; d)."""
+    found = _training_sets(model, [], size)
+    if model.design.independent:
+        return _from_entropies_of_labels(model, found)
+    return _mutual_information((chance, _posterior(sample)) for sample, chance in found)
 
 
 def _training_sets(
-    model: Model, learner: Learner, size: int
-) -> Iterator[tuple[Training, Num, Num]]:
-    """Each d, with P(d), and the probability of its labels given its inputs."""
-    nature, mass = table.nature_of(model), model.design.mass(size, tested=False)
-    ordered, sets = not learner.ignores_order, as_sets(model, learner)
-    for (d,), drawn, belief in model.design.in_blocks(nature, model.r, [size], ordered, sets):
-        evidence = sum(belief.row(0))
-        if nonzero(chance := ratio(drawn * evidence, mass)):
-            yield d, chance, evidence
+    model: Model, learners: list[Learner], size: int
+) -> Iterator[tuple[Sample, Num]]:
+    """Each training set d, with P(d)."""
+    total = total_chance(model, size, tested=None)
+    for sample in samples(model, [size], may_merge(model, learners), tested=None):
+        chance = ratio(sample.chance * sample.belief.mass, total)
+        if nonzero(chance):
+            yield sample, chance
 
 
-def _of_target(model: Model, learner: Learner, size: int) -> Num:
-    """H(labels | inputs) − H(labels | inputs, f), as the inputs are drawn without regard to f."""
-    evidences, draws = defaultdict[Num, Num](int), defaultdict[int, Num](int)
-    for d, chance, evidence in _training_sets(model, learner, size):
-        evidences[evidence] += chance
-        for x, _ in () if model.noise_free else d:
-            draws[x] += chance
-    nature, chances = table.nature_of(model), defaultdict[tuple[Forecast, int], Num](int)
-    for x, count in draws.items():
-        for y, p in enumerate(nature.row(x)):
-            if after := nature.given(x, y):
-                for said, share in drawn_forecasts(after, x).items():
-                    chances[said, y] += count * p * share
-    return -sum_of_log2(evidences) - total_loss(chances)
+def _posterior(sample: Sample) -> dict[Hashable, Num]:
+    """P(f | d), by the `id` of f."""
+    mass = sample.belief.mass
+    return {id(f): ratio(weight, mass) for weight, f in as_finite(sample.belief).terms}
 
 
-def _of_choice(model: Model, learner: Learner, size: int) -> Num:
-    """H(h) − H(h | d)."""
+def _mutual_information(laws: Iterable[tuple[Num, Mapping[Hashable, Num]]]) -> Num:
+    """H(a) − H(a | d), from each P(d) with the law of a given d."""
     marginal, multiples = defaultdict[Hashable, Num](int), defaultdict[Num, Num](int)
-    for d, chance, _ in _training_sets(model, learner, size):
-        for h, p in hypotheses(model, learner, learner.choices(model, d)).items():
-            marginal[h] += chance * p
+    for chance, law in laws:
+        for a, p in law.items():
+            marginal[a] += chance * p
             multiples[p] += chance * p
     for p in filter(nonzero, marginal.values()):
         multiples[p] -= p
     return sum_of_log2(multiples)
 
 
+def _from_entropies_of_labels(model: Model, training_sets: Iterable[tuple[Sample, Num]]) -> Num:
+    """I(f; d) as H(labels | inputs) − H(labels | inputs, f), if the inputs do not depend on f.
+
+    This takes fewer logarithms than the definition, and works for a continuous f too.
+    """
+    by_evidence, draws = defaultdict[Num, Num](int), defaultdict[int, Num](int)
+    for sample, chance in training_sets:
+        by_evidence[sample.belief.mass] += chance
+        if not model.labels_are_certain:
+            for x, _ in sample.training:
+                draws[x] += chance
+    nature, chances = model.true_belief, defaultdict[tuple[Forecast, int], Num](int)
+    for x, count in draws.items():
+        for y, p in enumerate(nature.row(x)):
+            if after := nature.given(x, y):
+                for forecast, share in drawn_forecasts(after, x).items():
+                    chances[forecast, y] += count * p * share
+    return -sum_of_log2(by_evidence) - total_loss(chances)
+
+
 def hypotheses(model: Model, learner: Learner, choices: dict[Learner, Num]) -> dict[Hashable, Num]:
-    """Choices that come from different learners are one hypothesis if they answer alike."""
+    """The law of h. Choices of cross-validation are one hypothesis if they always guess alike."""
 
     def answers(h: Learner) -> Hashable:
         guesses = (h.guess(model, (), q).items() for q in range(model.n))
         return tuple(frozenset(pair for pair in guess if nonzero(pair[1])) for guess in guesses)
 
-    found = defaultdict[Hashable, Num](int)
+    law = defaultdict[Hashable, Num](int)
     for h, p in choices.items():
         if nonzero(p):
-            found[answers(h) if isinstance(learner, CrossValidation) else h] += p
-    return found
+            law[answers(h) if isinstance(learner, CrossValidation) else h] += p
+    return law

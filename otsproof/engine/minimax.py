@@ -8,15 +8,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, combinations, combinations_with_replacement, groupby, product
+from itertools import chain, combinations_with_replacement, groupby, product
 from numbers import Rational
 from typing import Any, TypeAlias
 
 from otsproof.engine.games import Decision, Game
+from otsproof.engine.merging import Merging
+from otsproof.engine.seen_sets import Inputs, chances_of_sets
+from otsproof.engine.training_sets import training_inputs
 from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.core import Model, Training
-from otsproof.model.designs import Inputs, multinomial
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import (
@@ -28,7 +30,7 @@ from otsproof.model.learners import (
     class_as_guesses,
     mix,
 )
-from otsproof.model.numbers import Matrix, Num, dot, fraction, nonzero
+from otsproof.model.numbers import Matrix, Num, dot, fraction, multinomial, nonzero
 from otsproof.model.priors import evenly, observed
 
 Likelihood: TypeAlias = tuple[tuple[int, Num], ...]
@@ -43,7 +45,9 @@ IS_PROPER = {"minimax": False, "proper_minimax": True}
 
 def check(model: Model, proper: bool) -> None:
     model.the_class("a minimax learner")
-    assert model.loss.matrix and model.design.vertical  # a loss that is no matrix says so
+    assert model.loss.matrix  # a loss that is no matrix raises an error that says so
+    if not model.design.independent:
+        raise InputError('a minimax learner needs size = "draws" or "distinct"')
     if model.inputs.has_equal_values:
         raise InputError(
             "a minimax learner tells all inputs apart, but some rows of this table have equal "
@@ -179,15 +183,9 @@ class Solution:
 
 def _training_inputs(model: Model, size: int, repeats: bool) -> Iterator[tuple[Inputs, Num]]:
     """With their chances. Without `repeats`, a set stands for all the draws that show it."""
-    if repeats or not model.design.repeats or size == 0:
-        return model.design.inputs(size, ordered=False)
-    counts = range(min(size, len(model.support)) + 1)
-    sets = [seen for k in counts for seen in combinations(model.support, k)]
-    chances = {seen: sum(model.sampling[x] for x in seen) ** size for seen in sets}
-    for x, seen in product(model.support, sets):  # from "no other input" to "just these"
-        if x in seen:
-            chances[seen] -= chances[tuple(other for other in seen if other != x)]
-    return ((seen, chance) for seen, chance in chances.items() if seen)
+    if repeats or not model.design.repeats:
+        return training_inputs(model, size, Merging.ORDER)
+    return iter(chances_of_sets(model, size).items())
 
 
 def _essential(model: Model) -> Model:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from otsproof.engine import reference
+from otsproof.engine import experiments, information, reference, spread, table
 from otsproof.engine.estimates import fast_paths as work
 from otsproof.engine.estimates import learners as rule_work
 from otsproof.engine.estimates.experiments import information_work, law_work, reference_law_work
@@ -26,14 +26,19 @@ from otsproof.engine.fast import (
     subcubes,
     version_spaces,
 )
-from otsproof.engine.information import Information
-from otsproof.engine.quantities import MEAN_COST, RISK_LAW, WORST_RISK_LAW, Quantity
-from otsproof.engine.reference_information import information
-from otsproof.engine.reference_variables import joint_law
+from otsproof.engine.outcomes import variance
+from otsproof.engine.quantities import (
+    MEAN_COST,
+    RISK_LAW,
+    WORST_RISK_LAW,
+    CostVariance,
+    Information,
+    MeanCost,
+    Quantity,
+)
 from otsproof.engine.variables import Variables
 from otsproof.model.arithmetic import EXACT
 from otsproof.model.core import Model
-from otsproof.model.designs import Design, Distinct, Draws
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
@@ -53,39 +58,27 @@ class Method(NamedTuple):
     estimate: AtSizes[float]
 
 
-class Scope(NamedTuple):
-    """The designs that a path was written for, and whether it takes the log loss."""
-
-    designs: tuple[type[Design], ...]
-    log_loss: bool = False
-
-    def covers(self, model: Model) -> bool:
-        return type(model.design) in self.designs and (self.log_loss or not model.loss.is_log)
-
-
-INDEPENDENT_INPUTS = Scope((Draws, Distinct))
-ANY_LOSS = INDEPENDENT_INPUTS._replace(log_loss=True)
-
-
 @dataclass(frozen=True)
 class Path:
     name: str
     method: Callable[[Quantity], Method | None]
-    scope: Scope | None
-    """None for the table, on which a new design is defined."""
     suits: AtSizes[bool] = lambda model, learner, sizes: True
     """Whether the problem and the learner have the structure that it needs."""
     reading: int = 0
     """The calls that it makes for each label of each target, even to estimate its work."""
     worthwhile: int = 0
     """Its estimate takes long enough to be left out where another path needs fewer microseconds."""
+    any_design: bool = False
+    log_loss: bool = False
 
     def offer(
         self, model: Model, learner: Learner, sizes: Sequence[int], quantity: Quantity
     ) -> Method | None:
         """None where the path does not serve."""
         method = self.method(quantity)
-        in_scope = self.scope is None or self.scope.covers(model)
+        in_scope = (self.any_design or model.design.independent) and (
+            self.log_loss or not model.loss.is_log
+        )
         return method if method and in_scope and self.suits(model, learner, sizes) else None
 
 
@@ -94,17 +87,29 @@ def _on_table(
 ) -> list[Num]:
     if model.arithmetic is EXACT:
         model = model.convert(mpq)  # GMP's rationals are several times faster than Fraction
-    return [quantity.on_table(model, learner, size) for size in sizes]
+    match quantity:
+        case MeanCost():
+            return [table.mean_cost(model, learner, m) for m in sizes]
+        case CostVariance(over):
+            return [variance(spread.cost_outcomes(model, [learner], m, over)) for m in sizes]
+        case Information(of_choice=True):
+            return [information.of_choice(model, learner, m) for m in sizes]
+        case Information():
+            return [information.of_target(model, m) for m in sizes]
+        case Variables():
+            return [experiments.joint_law(model, learner, m, quantity) for m in sizes]
 
 
 def _table_work(quantity: Quantity, model: Model, learner: Learner, sizes: Sequence[int]) -> int:
-    if isinstance(variables := quantity.score, Variables):
-        return at_each(sizes, lambda size: law_work(model, learner, size, variables))
-    if isinstance(score := quantity.score, Information):
-        return sum(information_work(model, learner, size, score) for size in sizes)
-    if (over := quantity.over) is None:
-        return table_work(model, learner, sizes)
-    return sum(spread_work(model, learner, size, over) for size in sizes)
+    match quantity:
+        case MeanCost():
+            return table_work(model, learner, sizes)
+        case CostVariance(over):
+            return sum(spread_work(model, learner, m, over) for m in sizes)
+        case Information():
+            return sum(information_work(model, learner, m, quantity) for m in sizes)
+        case Variables():
+            return at_each(sizes, lambda m: law_work(model, learner, m, quantity))
 
 
 def _any_quantity(quantity: Quantity) -> Method:
@@ -114,90 +119,95 @@ def _any_quantity(quantity: Quantity) -> Method:
 def _mean_cost(
     values: AtSizes[Sequence[Num]], estimate: AtSizes[float]
 ) -> Callable[[Quantity], Method | None]:
-    return {MEAN_COST: Method(values, estimate)}.get
+    return lambda quantity: Method(values, estimate) if quantity == MEAN_COST else None
 
 
-def _reference_costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
-    return [reference.cost(model, learner, size) for size in sizes]
+def _risk_laws(quantity: Quantity) -> Method | None:
+    if quantity not in (RISK_LAW, WORST_RISK_LAW):
+        return None
+    return Method(partial(risk_laws.laws, worst=quantity == WORST_RISK_LAW), risk_laws_work)
 
 
-def _by_reference(quantity: Quantity) -> Method | None:
-    if isinstance(score := quantity.score, Information):
-        return Method(
-            lambda model, learner, sizes: [information(model, learner, m, score) for m in sizes],
-            lambda model, learner, sizes: 10 * reference_work(model, learner, sizes),
-        )
-    if not isinstance(named := quantity.score, Variables):
-        return _mean_cost(_reference_costs, reference_work)(quantity)
-    return Method(
-        lambda model, learner, sizes: [joint_law(model, learner, m, named) for m in sizes],
-        lambda model, learner, sizes: sum(
-            reference_law_work(model, learner, m, named) for m in sizes
-        ),
-    )
+def _by_reference(
+    quantity: Quantity, model: Model, learner: Learner, sizes: Sequence[int]
+) -> list[Num]:
+    match quantity:
+        case MeanCost():
+            return [reference.cost(model, learner, m) for m in sizes]
+        case CostVariance(over):
+            return [reference.cost_variance(model, learner, m, over) for m in sizes]
+        case Information(of_choice):
+            return [reference.information(model, learner if of_choice else None, m) for m in sizes]
+        case Variables():
+            return [reference.joint_law(model, learner, m, quantity) for m in sizes]
 
 
-TABLE = Path("table", _any_quantity, scope=None)
+def _reference_work(
+    quantity: Quantity, model: Model, learner: Learner, sizes: Sequence[int]
+) -> int:
+    if isinstance(quantity, Variables):
+        return sum(reference_law_work(model, learner, m, quantity) for m in sizes)
+    return reference_work(model, learner, sizes) * (10 if isinstance(quantity, Information) else 1)
+
+
+def _any_quantity_literally(quantity: Quantity) -> Method:
+    return Method(partial(_by_reference, quantity), partial(_reference_work, quantity))
+
+
+TABLE = Path("table", _any_quantity, any_design=True, log_loss=True)
 PATHS = {
     path.name: path
     for path in (
         Path(
             "seen-sets",
             _mean_cost(seen_sets.costs, work.seen_sets_work),
-            ANY_LOSS,
             seen_sets.serves,
+            log_loss=True,
         ),
-        Path("forecasts", _mean_cost(forecasts.costs, forecasts_work), ANY_LOSS, forecasts.serves),
+        Path(
+            "forecasts",
+            _mean_cost(forecasts.costs, forecasts_work),
+            forecasts.serves,
+            log_loss=True,
+        ),
         TABLE,
         Path(
             "conjugate",
             _mean_cost(conjugate.costs, work.conjugate_work),
-            INDEPENDENT_INPUTS,
             conjugate.serves,
         ),
-        Path(
-            "radial", _mean_cost(radial.costs, work.radial_work), INDEPENDENT_INPUTS, radial.serves
-        ),
+        Path("radial", _mean_cost(radial.costs, work.radial_work), radial.serves),
         Path(
             "subcubes",
             _mean_cost(subcubes.costs, work.subcubes_work),
-            INDEPENDENT_INPUTS,
             subcubes.serves,
         ),
         Path(
             "counts",
             _mean_cost(counts.costs, work.counts_work),
-            INDEPENDENT_INPUTS,
             counts.serves,
             reading=5,
         ),
         Path(
             "version-spaces",
             _mean_cost(version_spaces.costs, version_spaces_work),
-            INDEPENDENT_INPUTS,
             version_spaces.serves,
             reading=20,
         ),
         Path(
             "risk-laws",
-            {
-                RISK_LAW: Method(risk_laws.laws, risk_laws_work),
-                WORST_RISK_LAW: Method(partial(risk_laws.laws, worst=True), risk_laws_work),
-            }.get,
-            INDEPENDENT_INPUTS,
+            _risk_laws,
             risk_laws.serves,
             reading=20,
         ),
         Path(
             "one-input",
             _mean_cost(one_input.costs, rule_work.one_input_work),
-            INDEPENDENT_INPUTS,
             one_input.serves,
         ),
         Path(
             "label-counts",
             _mean_cost(label_counts.costs, rule_work.label_counts_work),
-            INDEPENDENT_INPUTS,
             label_counts.serves,
             reading=1,
             worthwhile=25_000,
@@ -205,19 +215,17 @@ PATHS = {
         Path(
             "shells",
             _mean_cost(shells.costs, rule_work.shells_work),
-            INDEPENDENT_INPUTS,
             shells.serves,
             reading=1,
         ),
         Path(
             "differences",
             _mean_cost(differences.costs, rule_work.differences_work),
-            INDEPENDENT_INPUTS,
             differences.serves,
             reading=20,
             worthwhile=25_000,
         ),
-        Path("reference", _by_reference, ANY_LOSS),
+        Path("reference", _any_quantity_literally, any_design=True, log_loss=True),
     )
 }
 ENGINES = ("auto", *PATHS)
@@ -250,16 +258,12 @@ def plan(
 
 
 def _defined(model: Model, learner: Learner, sizes: Sequence[int], quantity: Quantity) -> list[int]:
-    named = isinstance(quantity.score, Variables)  # then each has been asked whether it is defined
-    return [
-        m
-        for m in sizes
-        if model.defined(m, quantity.score.tested) and (named or learner.defined(m))
-    ]
+    named = isinstance(quantity, Variables)  # then each has been asked whether it is defined
+    return [m for m in sizes if model.defined(m, quantity.tested) and (named or learner.defined(m))]
 
 
 def _does_not_apply(engine: str, learner: Learner, quantity: Quantity) -> InputError:
-    what = quantity.name if isinstance(quantity.score, Information) else learner.name
+    what = quantity.name if isinstance(quantity, Information) else learner.name
     return InputError(f"the engine {engine} does not apply to {what} on this problem")
 
 
@@ -278,7 +282,7 @@ def costs(
     if (method := path.offer(model, learner, defined, quantity)) is None:
         raise _does_not_apply(path.name, learner, quantity)
     values = method.values(model, learner, defined)
-    if model.arithmetic is EXACT and not isinstance(quantity.score, Variables):
+    if model.arithmetic is EXACT and not isinstance(quantity, Variables):
         values = [result(value) for value in values]
     found = dict(zip(defined, values, strict=True))
     return [found.get(size) for size in sizes]

@@ -1,108 +1,290 @@
-"""The papers' equations, literally. Slow, and what every other path is held equal to.
+"""The definitions, computed literally. This is slow, and every path is held equal to it.
 
-Equation numbers are those of Grossman, Knill and Wolpert (1995). This file shares no
-computation with the joint table or the fast paths: it has its own Bayes and its own Gibbs.
+It sums over each target and each sequence of pairs, as the design's two functions give them, and
+merges nothing. It shares no sum with the joint table or the fast paths, and has its own Bayes and
+its own Gibbs. Equation numbers are those of Grossman, Knill and Wolpert (1995).
 """
 
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from functools import cache, partial
 from itertools import product
 from math import prod
 
-from otsproof.model.core import Model, Training
+from otsproof.engine.information import hypotheses
+from otsproof.engine.outcomes import Law
+from otsproof.engine.variables import Variable, Variables
+from otsproof.model.continuous import unknown_target
+from otsproof.model.core import Model
+from otsproof.model.designs import Training
 from otsproof.model.forecasts import DrawnForecast, Forecast
-from otsproof.model.learners import Guess, Learner, is_bayes, is_gibbs
-from otsproof.model.numbers import Num, ratio
+from otsproof.model.learners import Drawn, Guess, Learner, is_bayes, is_gibbs
+from otsproof.model.numbers import Matrix, Num, balanced_sum, ratio
 from otsproof.model.priors import Dirichlet, Prior, Target
+from otsproof.model.reals import log2
+
+# The experiment
 
 
-def cost(model: Model, learner: Learner, size: int) -> Num | None:
-    """E(c | m) by Eq. 8, given that a test point exists; None if none can."""
-    total = mass = Fraction(0)
-    pairs = list(product(range(model.n), range(model.r)))
-    for d in product(pairs, repeat=size):
-        if model.size == "distinct" and len({x for x, _ in d}) < size:
+def label_chances(model: Model, f: Target | Dirichlet, d: Training = ()) -> Matrix:
+    """f(x, y), the probability of seeing y at x, noise included.
+
+    For a Dirichlet law this is its mean given d, which by conjugacy predicts the next label.
+    """
+    labels, rows = range(model.r), []
+    for x in range(model.n):
+        if isinstance(f, Dirichlet):
+            alpha = _updated_alpha(f, d, x)
+            rows.append(tuple(ratio(a, sum(alpha)) for a in alpha))
             continue
-        drawn = prod(model.sampling[x] for x, _ in d)
-        for q, asked in enumerate(test_distribution(model, d)):
-            if drawn * asked == 0:
-                continue
-            joint = [  # P(y_f, d, q), as in Eq. 5 and 7
-                drawn * asked * evidence(model, model.nature, (*d, (q, y))) for y in range(model.r)
-            ]
-            if not any(joint):
-                continue
-            mass += sum(joint)
-            for y_h, chance in hypothesis(model, learner, d, q).items():
-                total += sum(model.losses(y_h)[y_f] * chance * p for y_f, p in enumerate(joint))
-    return total / mass if mass else None
+        clean = tuple(int(f[x] == y) for y in labels) if isinstance(f, bytes) else f[x]
+        if model.noise is None:
+            rows.append(clean)
+        else:
+            channel = model.noise[x]
+            rows.append(tuple(sum(clean[z] * channel[z][y] for z in labels) for y in labels))
+    return tuple(rows)
 
 
-def test_distribution(model: Model, d: Training) -> list[Fraction]:
-    """P(q | d) of §2.1. It is all zero where no off-training-set point is left."""
-    if not isinstance(model.test, str):
-        return list(model.test)
-    if model.test == "iid":
-        return list(model.sampling)
-    seen = {x for x, _ in d}
-    weights = [Fraction(0) if q in seen else p for q, p in enumerate(model.sampling)]
-    return [weight / sum(weights) for weight in weights] if any(weights) else weights
+def _updated_alpha(prior: Dirichlet, d: Training, q: int) -> tuple[Num, ...]:
+    """The parameters of the Dirichlet posterior at the input q."""
+    seen = [y for x, y in d if prior.shared or x == q]
+    return tuple(a + seen.count(y) for y, a in enumerate(prior.alpha))
 
 
-def evidence(model: Model, prior: Prior, pairs: Training) -> Num:
-    """∫ df P(f) Π f(x, y) over the pairs."""
-    if isinstance(prior, Dirichlet):  # by conjugacy, a product of predictive probabilities
-        chance = Fraction(1)
-        for i, (x, y) in enumerate(pairs):
-            earlier = [b for a, b in pairs[:i] if prior.shared or a == x]
-            chance *= ratio(prior.alpha[y] + earlier.count(y), sum(prior.alpha) + len(earlier))
-        return chance
-    mixture = prior.listed()
-    terms = (
-        weight * prod(shows(model, f, x, y) for x, y in pairs)
-        for f, weight in zip(mixture.targets, mixture.weights, strict=True)
-        if weight
-    )
-    return ratio(sum(terms), sum(mixture.weights))
+def runs(model: Model, size: int) -> Iterator[tuple[Target | Dirichlet, Matrix, Training, Num]]:
+    """Each target f, its `label_chances` and each training set d, with P(f) P(d | f) as in Eq. 1.
+
+    A Dirichlet law stands for all its targets at once.
+    """
+    nature = model.nature
+    targets = [(nature, 1)] if isinstance(nature, Dirichlet) else nature.listed().merged().items()
+    for target, weight in targets:
+        f, waiting = label_chances(model, target), [(Training(), weight)]
+        while waiting:
+            d, chance = waiting.pop()
+            if isinstance(target, Dirichlet):
+                f = label_chances(model, target, d)
+            if len(d) == size:
+                yield target, f, d, chance
+            else:
+                following = model.design.next_pair(f, d).items()
+                waiting += [((*d, pair), chance * p) for pair, p in following]
 
 
-def shows(model: Model, f: Target, x: int, y: int) -> Num:
-    """f(x, y): the probability that label y is seen at input x, noise included."""
-    clean = [int(f[x] == z) for z in range(model.r)] if isinstance(f, bytes) else f[x]
-    if model.noise is None:
-        return clean[y]
-    return sum(p * model.noise[x][z][y] for z, p in enumerate(clean))
+# Bayes and Gibbs
 
 
-def drawn_forecast(model: Model, d: Training, q: int) -> Guess:
-    """The law of f(q, ·), for f drawn from the posterior."""
-    prior, labels = model.prior, range(model.r)
+def weighted_targets(model: Model, prior: Prior, d: Training) -> list[tuple[Matrix, Num]]:
+    """The `label_chances` of each target that can yield d, with a weight in proportion to P(f | d).
+
+    Under a vertical design, the weight is P(f) Π f(x, y).
+    """
     if isinstance(prior, Dirichlet):
-        seen = [y for x, y in d if prior.shared or x == q]
-        return {DrawnForecast(tuple(prior.alpha[y] + seen.count(y) for y in labels)): 1}
-    law: Guess = {}
-    for f, chance in prior.listed().merged().items():
-        said = Forecast(tuple(shows(model, f, q, y) for y in labels))
-        joint = chance * prod(shows(model, f, x, y) for x, y in d)
-        law[said] = law.get(said, 0) + joint / evidence(model, prior, d)
-    return law
+        steps = (label_chances(model, prior, d[:i])[x][y] for i, (x, y) in enumerate(d))
+        return [(label_chances(model, prior, d), prod(steps))]
+    found = []
+    for target, weight in prior.listed().merged().items():
+        f = label_chances(model, target)
+        if joint := weight * model.design.likelihood(f, d):
+            found.append((f, joint))
+    return found
+
+
+def predictive(model: Model, prior: Prior, d: Training, q: int) -> list[Num]:
+    """Weights in proportion to P(y | d, q). They are all 0 if the prior rules d out."""
+    targets, labels = weighted_targets(model, prior, d), range(model.r)
+    if not model.design.vertical:  # then the test point is evidence too, if it can be asked at all
+        tests = [(model.design.test_pair(f, d), weight) for f, weight in targets]
+        row = [sum(weight * test.get((q, y), 0) for test, weight in tests) for y in labels]
+        if any(row):
+            return row
+    return [sum(weight * f[q][y] for f, weight in targets) for y in labels]
 
 
 def hypothesis(model: Model, learner: Learner, d: Training, q: int) -> Guess:
-    """P(y_h | d, q)."""
+    """P(y_h | d, q): the law of the learner's guess."""
     if not is_bayes(learner) and not is_gibbs(learner):
         return learner.guess(model, d, q)
-    believed = [evidence(model, model.prior, (*d, (q, y))) for y in range(model.r)]
-    weights = believed if any(believed) else [Fraction(1)] * model.r  # if d is ruled out, all alike
+    believed = predictive(model, model.prior, d, q)
+    weights = believed if any(believed) else [1] * model.r  # if d is ruled out, all labels alike
+    chances = tuple(ratio(weight, sum(weights)) for weight in weights)
     if model.loss.is_log and is_gibbs(learner) and any(believed):
-        return drawn_forecast(model, d, q)
+        return _drawn_forecast(model, model.prior, d, q)
     if model.loss.is_log:
-        return {Forecast(tuple(weight / sum(weights) for weight in weights)): 1}
+        return {Forecast(chances): 1}
     if is_gibbs(learner):  # Eq. 3
-        return {label: weights[y] / sum(weights) for y, label in enumerate(model.labels.values)}
+        return dict(zip(model.labels.values, chances, strict=True))
     risks = [sum(loss[y] * p for y, p in enumerate(believed)) for loss in model.loss.matrix]
-    best = [g for g, risk in enumerate(risks) if risk == min(risks)]  # Eq. 2
+    least = model.arithmetic.minimum(risks)
+    best = [g for g, risk in enumerate(risks) if risk == least]  # Eq. 2
     if isinstance(model.ties, bytes) and model.ties[q] in best:
         best = [model.ties[q]]
     elif model.ties != "split":
         best = [best[-1] if model.ties == "last" else best[0]]
     return {model.guesses.values[g]: Fraction(1, len(best)) for g in best}
+
+
+def _drawn_forecast(model: Model, prior: Prior, d: Training, q: int) -> Guess:
+    """The law of f(q, ·), for f drawn from the posterior."""
+    if isinstance(prior, Dirichlet):
+        return {DrawnForecast(_updated_alpha(prior, d, q)): 1}
+    targets, law = weighted_targets(model, prior, d), Guess()
+    total = sum(weight for _, weight in targets)
+    for f, weight in targets:
+        law[Forecast(f[q])] = law.get(Forecast(f[q]), 0) + ratio(weight, total)
+    return law
+
+
+def choices(model: Model, learner: Learner, d: Training) -> list[tuple[Learner, Num]]:
+    """P(h | d): each choice that the learner can make, with its probability."""
+    if not is_gibbs(learner):
+        return [(h, chance) for h, chance in learner.choices(model, d).items() if chance]
+    if isinstance(model.prior, Dirichlet):
+        return [(Drawn(unknown_target(model.prior, model.n, d, owner=object())), 1)]
+    targets = weighted_targets(model, model.prior, d)
+    if not targets:  # the prior rules d out
+        return [(Drawn(((Fraction(1, model.r),) * model.r,) * model.n), 1)]
+    total = sum(weight for _, weight in targets)
+    return [(Drawn(f), ratio(weight, total)) for f, weight in targets]
+
+
+# Costs
+
+
+def loss(model: Model, h: Learner, d: Training, x: int, y: int) -> Num:
+    """The loss at the pair (x, y) of a learner trained on d, averaged over its coins."""
+    return _loss_of_guess(model, hypothesis(model, h, d, x), y)
+
+
+def _loss_of_guess(model: Model, guess: Guess, y: int) -> Num:
+    return sum(p * model.losses(value)[y] for value, p in guess.items() if p)
+
+
+def _costs(
+    model: Model, learner: Learner, size: int
+) -> Iterator[tuple[Hashable, Training, Num, Num]]:
+    """Each f and d that leave a test point, with P(f, d) and E(c | f, d)."""
+    guess = cache(partial(hypothesis, model, learner))
+    for target, f, d, chance in runs(model, size):
+        if test := model.design.test_pair(f, d):
+            losses = (p * _loss_of_guess(model, guess(d, q), y) for (q, y), p in test.items())
+            yield target, d, chance, sum(losses)
+
+
+def cost(model: Model, learner: Learner, size: int) -> Num | None:
+    """E(c | m) by Eq. 8, given that a test point exists; None if none can."""
+    total: Num = 0
+    mass: Num = 0
+    for _, _, chance, given_both in _costs(model, learner, size):
+        total += chance * given_both
+        mass += chance
+    return ratio(total, mass) if mass else None
+
+
+def cost_variance(model: Model, learner: Learner, size: int, over: str) -> Num | None:
+    """The variance of E(c | f), E(c | d) or E(c | f, d), as `over` says."""
+    masses, totals = defaultdict[Hashable, Num](int), defaultdict[Hashable, Num](int)
+    for f, d, chance, given_both in _costs(model, learner, size):
+        given = {"targets": f, "training-sets": d, "both": (f, d)}[over]
+        masses[given] += chance
+        totals[given] += chance * given_both
+    if not masses:
+        return None
+    mass, mean = sum(masses.values()), sum(totals.values())
+    square = sum(ratio(totals[given] * totals[given], masses[given]) for given in masses)
+    return ratio(square, mass) - ratio(mean * mean, mass * mass)
+
+
+# Random variables
+
+
+def joint_law(model: Model, learner: Learner, size: int, variables: Variables) -> Law:
+    """The joint law of the variables, given that each risk among them has a test point."""
+    law: Law = {}
+    choosers = {(v.other, v.fewer): v for v in variables.each if v.chosen}
+    for target, f, d, chance in runs(model, size):
+        pairs = {v: d[: size - v.fewer] for v in variables.each}
+        if not all(model.design.test_pair(f, pairs[v]) for v in variables.each if v.tested):
+            continue
+        if isinstance(target, Dirichlet):
+            f = unknown_target(target, model.n, d, owner=object())
+        laws_of_choices = (choices(model, v.learner(learner), pairs[v]) for v in choosers.values())
+        for made in product(*laws_of_choices):
+            chosen = dict(zip(choosers, (h for h, _ in made), strict=True))
+            values = tuple(
+                _value(
+                    model,
+                    v,
+                    chosen[v.other, v.fewer] if v.chosen else v.learner(learner),
+                    f,
+                    pairs[v],
+                )
+                for v in variables.each
+            )
+            law[values] = law.get(values, 0) + chance * prod(p for _, p in made)
+    mass = sum(law.values())
+    return {values: ratio(chance, mass) for values, chance in law.items()}
+
+
+def _value(model: Model, v: Variable, h: Learner, f: Matrix, d: Training) -> Num:
+    """The variable's value. `h` is the choice if the variable depends on one, else the learner."""
+    match v.kind:
+        case "risk":
+            return _risk(model, h, f, d)
+        case "worst":
+            tied = choices(model.but(ties="split"), h, d)
+            return -model.arithmetic.minimum(-_risk(model, each, f, d) for each, _ in tied)
+        case "train":
+            return ratio(sum(loss(model, h, d, x, y) for x, y in d), len(d))
+        case "kfold":
+            k = v.folds or len(d)
+            in_folds = list(zip(d, sorted(i % k for i in range(len(d))), strict=True))
+            rests = [tuple(pair for pair, i in in_folds if i != j) for j in range(k)]
+            return ratio(sum(loss(model, h, rests[j], *pair) for pair, j in in_folds), len(d))
+
+
+def _risk(model: Model, h: Learner, f: Matrix, d: Training) -> Num:
+    return sum(p * loss(model, h, d, q, y) for (q, y), p in model.design.test_pair(f, d).items())
+
+
+# Information
+
+
+def information(model: Model, learner: Learner | None, size: int) -> Num:
+    """Σ P(a, d) log₂ P(a | d) / P(a), where a is the learner's choice, or else the target."""
+    joint: dict[tuple[Hashable, Training], Num] = {
+        (target, d): chance for target, _, d, chance in runs(model, size)
+    }
+    mass, of_d = sum(joint.values()), defaultdict[Training, Num](int)
+    for (_, d), chance in joint.items():
+        of_d[d] += chance
+    if learner is not None:
+        joint = {
+            (h, d): chance * p
+            for d, chance in of_d.items()
+            for h, p in _law_of_choice(model, learner, d).items()
+        }
+    elif isinstance(prior := model.nature, Dirichlet):
+        return balanced_sum(ratio(p, mass) * _gain(model, prior, d) for d, p in of_d.items())
+    of_a = defaultdict[Hashable, Num](int)
+    for (a, _), chance in joint.items():
+        of_a[a] += chance
+    return balanced_sum(
+        ratio(p, mass) * log2(ratio(p * mass, of_a[a] * of_d[d])) for (a, d), p in joint.items()
+    )
+
+
+def _law_of_choice(model: Model, learner: Learner, d: Training) -> dict[Hashable, Num]:
+    law = defaultdict[Learner, Num](int)
+    for h, p in choices(model, learner, d):
+        law[h] += p
+    return hypotheses(model, learner, law)
+
+
+def _gain(model: Model, prior: Dirichlet, d: Training) -> Num:
+    """The posterior mean of log₂ P(d | f) / P(d), for a continuous target f."""
+    ((_, evidence),) = weighted_targets(model, prior, d)
+    losses = (DrawnForecast(_updated_alpha(prior, d, x)).losses[y] for x, y in d)
+    return -sum(losses) - log2(evidence)

@@ -1,12 +1,85 @@
-"""The cost as a random variable: over targets, over training sets, or over both."""
+"""The spread of the cost: its expectation given the target, the training set, or both.
 
-from otsproof.engine.quantities import OVER as OVER
-from otsproof.model.core import Model, Training
+Each is still a mean over the test pair and over the learner's own coins.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from otsproof.engine import table
+from otsproof.engine.experiments import Hypothesis
+from otsproof.engine.outcomes import Outcome, targets_by_id
+from otsproof.engine.training_sets import samples, total_chance
+from otsproof.model.core import Model
+from otsproof.model.designs import Training
 from otsproof.model.learners import Guess, Learner, is_random
+from otsproof.model.numbers import Num, ratio
+from otsproof.model.priors import FiniteBelief, Mixture, Target, as_finite
+
+OVER = ("targets", "training-sets", "both")
+
+
+def cost_outcomes(model: Model, learners: Sequence[Learner], size: int, over: str) -> list[Outcome]:
+    """Each learner's expected cost given what `over` names. The chances add up to 1."""
+    if over == "training-sets":
+        return list(_given_training_set(model, learners, size))
+    prior, total = model.nature.listed().merged(), total_chance(model, size, size)
+    if over == "targets":
+        return list(_given_target(model, learners, size, prior, total))
+    by_target: dict[Target | None, list[Outcome]] = {target: [] for target in prior}
+    for outcome in _given_both(model, learners, size):
+        by_target[outcome.target].append(outcome)
+    return [
+        outcome._replace(chance=ratio(weight * outcome.chance, total))
+        for target, weight in prior.items()
+        for outcome in by_target[target]
+    ]
+
+
+def _given_training_set(model: Model, learners: Sequence[Learner], size: int) -> Iterator[Outcome]:
+    """E(c | d), with P(d)."""
+    total = total_chance(model, size, size)
+    for sample in table.tested_samples(model, size, table.merging_for_costs(model, learners)):
+        d, mass = sample.training, sample.belief.mass
+        rows = model.test_rows(sample.belief, d)
+        costs = (
+            sum(asked * table.row_cost(model, learner, (d, q), row) for q, asked, row in rows)
+            for learner in learners
+        )
+        values = tuple(model.arithmetic.divide(cost, mass) for cost in costs)
+        yield Outcome(None, sample, ratio(sample.chance * mass, total), values)
+
+
+def _given_both(model: Model, learners: Sequence[Learner], size: int) -> Iterator[Outcome]:
+    """E(c | f, d), with P(d | f)."""
+    unweighted = FiniteBelief(tuple((1, f) for _, f in as_finite(model.true_belief).terms), model.r)
+    targets, merging = targets_by_id(model, unweighted), table.merging_for_costs(model, learners)
+    for sample in samples(model, [size], merging, size, unweighted):
+        trained = [Hypothesis(model, learner, sample.training) for learner in learners]
+        for likelihood, f in as_finite(sample.belief).terms:
+            test = model.design.test_pair(f, sample.training)
+            costs = tuple(h.risk(test) for h in trained)
+            yield Outcome(targets[id(f)], sample, sample.chance * likelihood, costs)
+
+
+def _given_target(
+    model: Model, learners: Sequence[Learner], size: int, prior: dict[Target, Num], total: Num
+) -> Iterator[Outcome]:
+    """E(c | f), with P(f). Each learner has its own pass, so that it merges what it may."""
+    sums = [defaultdict[Target | None, Num](int) for _ in learners]
+    for learner, by_target in zip(learners, sums, strict=True):
+        for target, _, chance, (cost,) in _given_both(model, [learner], size):
+            by_target[target] += chance * cost
+    for target, weight in prior.items():
+        kept = total
+        if not model.design.independent:  # then whether a run is kept may depend on the target
+            kept = total_chance(model.but(truth=Mixture((target,), (1,))), size, size)
+            weight = ratio(weight * kept, total)
+        yield Outcome(target, None, weight, tuple(ratio(each[target], kept) for each in sums))
 
 
 class Watched(Learner):
-    """A learner, and whether it has tossed a coin in any guess so far."""
+    """A learner that notes, in `tossed`, whether any of its guesses so far was random."""
 
     def __init__(self, learner: Learner) -> None:
         self.learner, self.name, self.ignores_order = learner, learner.name, learner.ignores_order

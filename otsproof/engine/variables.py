@@ -3,51 +3,49 @@
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
+from otsproof.engine.merging import Merging, may_merge
 from otsproof.model.core import Model
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, Vector
 
-Kind: TypeAlias = Literal["risk", "worst", "train", "kfold"]
+VariableKind: TypeAlias = Literal["risk", "worst", "train", "kfold"]
 """`worst` is the greatest risk among the hypotheses that tie."""
-Law: TypeAlias = dict[Vector, Num]
-"""The chance of each joint value of some variables."""
 
 
 class Variable(NamedTuple):
-    """It is told relative to a learner and a size, so that a path can serve it at all sizes."""
+    """A random variable, relative to a main learner and a size m, so that it makes a curve."""
 
-    kind: Kind
+    kind: VariableKind
     fewer: int = 0
-    """It reads all pairs but the last so many."""
+    """The variable reads the first m − `fewer` pairs."""
     folds: int | None = None
-    """For kfold. None leaves one out."""
+    """The number of folds of `kfold`. None leaves one pair out at a time."""
     other: tuple[str, Learner] | None = None
-    """Its learner, with a name, unless it is the one that the path is given."""
+    """The variable's learner, after its name, unless that is the main learner."""
 
     @property
     def tested(self) -> bool:
-        """Whether it needs a test point, and the target."""
+        """Whether the variable needs a test point, and the target."""
         return self.kind in ("risk", "worst")
 
     @property
     def chosen(self) -> bool:
-        """Whether it depends on h."""
+        """Whether the variable depends on the choice h."""
         return self.kind in ("risk", "train")
 
-    def learner(self, given: Learner) -> Learner:
-        return self.other[1] if self.other else given
+    def learner(self, main: Learner) -> Learner:
+        return self.other[1] if self.other else main
 
 
 class Named(NamedTuple):
-    """A variable as a term names it."""
+    """A random variable as a term names it, such as `kfold(erm, 6, 2)`."""
 
     learner: str
-    kind: Kind
+    kind: VariableKind
     size: int
     folds: int = 0
 
     def why_undefined(self, model: Model) -> str | None:
-        """The end of a sentence that starts with the variable."""
+        """If the variable is undefined: why, as the end of a sentence that starts with it."""
         tested = Variable(self.kind).tested
         if not (tested or self.size):
             return "is a mean over no pairs"
@@ -58,16 +56,23 @@ class Named(NamedTuple):
         return None if model.defined(self.size, tested) else "is left no test point"
 
     def trained_on(self) -> set[int]:
-        """The sizes of the training sets that its learner is given."""
+        """The sizes of the training sets that the variable's learner is given."""
         if self.kind != "kfold":
             return {self.size}
-        return {self.size - self.size // self.folds, self.size + self.size // -self.folds}
+        return {self.size - (end - start) for start, end in folds(self.size, self.folds)}
 
 
 class Variables(NamedTuple):
-    """Those of one experiment: one target, one training set, one choice for a learner and size."""
+    """The random variables of one experiment. As a quantity, this stands for their joint law.
+
+    They share one target and one training set, and each learner chooses once at each size.
+    """
 
     each: tuple[Variable, ...]
+
+    @property
+    def name(self) -> str:
+        return "the law of " + ", ".join(v.kind for v in self.each)
 
     @property
     def tested(self) -> bool:
@@ -75,34 +80,30 @@ class Variables(NamedTuple):
         return any(v.tested and not v.fewer for v in self.each)
 
     def tested_size(self, size: int) -> int | None:
-        """So many first pairs must leave one."""
+        """How many first pairs must leave a test point; None if no variable needs one."""
         return max((size - v.fewer for v in self.each if v.tested), default=None)
 
-    def ordered(self, learner: Learner) -> bool:
-        return not all(v.learner(learner).ignores_order for v in self.each)
+    def merging(self, model: Model, main: Learner) -> Merging:
+        """What may be merged within a block. All variables but the risks count the pairs."""
+        learners = (v.learner(main) for v in self.each)
+        return may_merge(model, learners, counts_pairs=not all(v.tested for v in self.each))
 
     def blocks(self, size: int) -> list[int]:
-        """The lengths of the runs within which no variable tells one place from another."""
+        """The lengths of the runs of pairs within which no variable depends on the order."""
         cuts = {0, size, *(size - v.fewer for v in self.each)}
-        for v in self.each:  # folds of one pair each may change places
-            spans = folds(size - v.fewer, v.folds) if v.folds else ()
-            cuts |= {end for start, end in spans if end - start > 1}
+        for v in self.each:
+            if v.folds:  # folds of one pair each may change places
+                cuts |= {end for start, end in folds(size - v.fewer, v.folds) if end - start > 1}
         return [end - start for start, end in pairwise(sorted(cuts))]
 
-    def covers(self, other: "Variables") -> bool:
-        """Whether the other's law is a marginal of this one's."""
-        return set(other.each) <= set(self.each) and self.tested_size(0) == other.tested_size(0)
+    def places_in(self, other: "Variables") -> list[int]:
+        """If this law is a marginal of the other's: the places of these variables among those."""
+        if set(self.each) <= set(other.each) and self.tested_size(0) == other.tested_size(0):
+            return [other.each.index(v) for v in self.each]
+        return []
 
 
 def folds(size: int, count: int) -> list[tuple[int, int]]:
-    """Where each starts and ends. They are consecutive, and the first size mod count are longer."""
+    """The start and end of each consecutive fold. The first `size % count` are one pair longer."""
     short, longer = divmod(size, count)
     return list(pairwise([0, *accumulate(short + (i < longer) for i in range(count))]))
-
-
-def marginal(law: Law, places: list[int]) -> Law:
-    found: Law = {}
-    for values, chance in law.items():
-        kept = tuple(values[place] for place in places)
-        found[kept] = found.get(kept, 0) + chance
-    return found

@@ -17,8 +17,9 @@ from typing import assert_never, cast
 from otsproof.engine import paths
 from otsproof.engine.forms.powers import NoForm
 from otsproof.engine.forms.stretches import Form
-from otsproof.engine.quantities import MEAN_COST, Quantity
-from otsproof.engine.variables import marginal
+from otsproof.engine.outcomes import marginal
+from otsproof.engine.quantities import MEAN_COST, Quantity, marginal_places
+from otsproof.engine.variables import Variables
 from otsproof.language.registry import ENTRIES, Type
 from otsproof.language.terms import (
     Call,
@@ -66,17 +67,16 @@ class Instance:
         """The same problem on a stretch of sizes."""
         return Instance(self.model, cast(int, m), self.learners, self.parameters)
 
-    def statistic(
-        self, name: str, size: int, quantity: Quantity = MEAN_COST, path: paths.Path | None = None
-    ) -> Num:
-        """A quantity of a learner: by default its expected cost, by the best path."""
-        if (key := (name, size, quantity)) not in self.known and quantity.over == "outcomes":
+    def statistic(self, name: str, size: int, quantity: Quantity = MEAN_COST) -> Num:
+        """A quantity of a learner, by default its expected cost. It is computed only once."""
+        key = name, size, quantity
+        if key not in self.known and isinstance(quantity, Variables):
             for (whose, at, larger), law in list(self.known.items()):
-                places = (whose, at) == (name, size) and quantity.places_in(larger)
-                if places and law is not None:
+                places = marginal_places(quantity, larger)
+                if (whose, at) == (name, size) and places and law is not None:
                     self.known[key] = marginal(law, places)
         if key not in self.known:
-            (self.known[key],) = paths.costs(self.model, self.learner(name), [size], path, quantity)
+            (self.known[key],) = paths.costs(self.model, self.learner(name), [size], None, quantity)
         if (value := self.known[key]) is None:
             raise Undefined
         return value

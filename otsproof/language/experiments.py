@@ -6,9 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from otsproof.engine.estimates.experiments import summing_work
-from otsproof.engine.quantities import law_of
-from otsproof.engine.table import balanced_sum
-from otsproof.engine.variables import Law, Named, Variable, Variables
+from otsproof.engine.outcomes import Law
+from otsproof.engine.variables import Named, Variable, Variables
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance, attempt, evaluate
 from otsproof.language.printing import as_written
@@ -25,7 +24,7 @@ from otsproof.language.terms import (
 )
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.continuous import mean_of
-from otsproof.model.numbers import Num, Vector, nonzero, ratio
+from otsproof.model.numbers import Num, Vector, balanced_sum, nonzero, ratio
 
 
 def variables_in(term: Term) -> list[Call]:
@@ -96,7 +95,7 @@ class Experiment:
 
     @property
     def _law(self) -> list[Need]:
-        return [(self.learner, self.size, law_of(self.variables))] if self.learner else []
+        return [(self.learner, self.size, self.variables)] if self.learner else []
 
     @property
     def needs(self) -> list[Need]:

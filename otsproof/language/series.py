@@ -8,7 +8,7 @@ from functools import cache
 from numbers import Rational
 
 from otsproof.engine import paths
-from otsproof.engine.quantities import Quantity
+from otsproof.engine.quantities import Quantity, marginal_places
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.terms import Term
@@ -52,7 +52,8 @@ class Series:
         for (name, size), quantities in together.items():
             for quantity in quantities:  # a marginal of another costs next to nothing
                 if not any(
-                    other is not quantity and quantity.places_in(other) for other in quantities
+                    other is not quantity and marginal_places(quantity, other)
+                    for other in quantities
                 ):
                     found[name, quantity].append(size)
         return {key: sorted(wanted) for key, wanted in found.items()}

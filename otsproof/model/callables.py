@@ -75,6 +75,7 @@ class Foreign(Learner):
     asked = 0
     first_trials = 16
     """So many first questions of each size are also asked on other orders and repeats."""
+    sees_values = True
     can_declare: tuple[str, ...] = ("ignores_order",)
     timings: Mapping[int, Timing] = MappingProxyType({})
     """By the size of the training set, once it has been measured."""

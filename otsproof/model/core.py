@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -18,7 +18,15 @@ from otsproof.model.errors import InputError
 from otsproof.model.forecasts import Forecast
 from otsproof.model.losses import FORMULAS, Loss, named_loss
 from otsproof.model.numbers import Matrix, Num, Vector, nonzero
-from otsproof.model.priors import Belief, Noise, Prior, convert_matrix, uniform
+from otsproof.model.priors import (
+    Belief,
+    FiniteBelief,
+    Noise,
+    Prior,
+    as_finite,
+    convert_matrix,
+    uniform,
+)
 
 T = TypeVar("T")
 
@@ -28,6 +36,7 @@ class Model:
     """Inputs and labels go by their positions here, and numbers may be symbolic.
 
     A model is taken on trust. `Problem` is what validates a user's keys and builds one.
+    A new way to draw pairs belongs in the `design`, since the fast paths know only these fields.
     """
 
     inputs: Alphabet
@@ -106,20 +115,25 @@ class Model:
         return self.hypotheses
 
     @property
+    def labels_are_certain(self) -> bool:
+        """Whether each input always shows the same label, whatever the learners believe."""
+        return self.noise is None and self.nature.on_functions
+
+    @property
     def noise_free(self) -> bool:
-        """Whether each input always shows the same label, in belief and in nature."""
-        return self.noise is None and self.prior.on_functions and self.nature.on_functions
+        """Whether each input always shows the same label, and the prior expects that."""
+        return self.labels_are_certain and self.prior.on_functions
 
     @cached_property
     def design(self) -> Design:
         if self.sampler is not None:
-            return Adaptive(self.sampling, self.support, self.sampler)
-        return SIZES[self.size](self.sampling, self.support, self.test)
+            return Adaptive(self.sampling, self.sampler)
+        return SIZES[self.size](self.sampling, self.test)
 
     @property
     def well_specified(self) -> bool:
-        """Whether the learners' posterior is nature's own."""
-        return self.truth is None and self.design.vertical
+        """Whether the target is drawn from the prior that the learners believe."""
+        return self.truth is None
 
     def defined(self, size: int, tested: bool = True) -> bool:
         """Whether a training set of this size is possible; if `tested`, with a test point."""
@@ -128,27 +142,59 @@ class Model:
 
     @cached_property
     def belief(self) -> Belief:
+        """The learners' prior, before any pair is seen."""
         return self.prior.belief(self.r, self.noise)
+
+    @cached_property
+    def true_belief(self) -> Belief:
+        """The law that the target is really drawn from, before any pair is seen."""
+        return self.belief if self.truth is None else self.truth.belief(self.r, self.noise)
 
     def posterior(self, d: Training) -> Belief | None:
         """The prior times the likelihood of d; None if the prior rules d out."""
         memo = self._last_posterior
         if d not in memo:
-            belief: Belief | None = self.belief
-            for (x, y), run in groupby(d):
-                belief = belief and belief.given(x, y, len(list(run)))
             memo.clear()
-            memo[d] = belief
+            memo[d] = self._posterior(d)
         return memo[d]
-
-    def predictive(self, d: Training, q: int) -> Vector:
-        """In proportion to P(y | d, q) under the prior; all zero if the prior rules d out."""
-        posterior = self.posterior(d)
-        return (0,) * self.r if posterior is None else posterior.row(q)
 
     @cached_property
     def _last_posterior(self) -> dict[Training, Belief | None]:
         return {}
+
+    def _posterior(self, d: Training) -> Belief | None:
+        if not self.design.vertical:
+            terms = ((w * self.design.likelihood(f, d), f) for w, f in as_finite(self.belief).terms)
+            possible = tuple((weight, f) for weight, f in terms if nonzero(weight))
+            return FiniteBelief(possible, self.r) if possible else None
+        belief: Belief | None = self.belief
+        for (x, y), run in groupby(d):
+            belief = belief and belief.given(x, y, len(list(run)))
+        return belief
+
+    def predictive(self, d: Training, q: int) -> Vector:
+        """Weights in proportion to P(y | d, q) under the prior; all 0 if the prior rules d out."""
+        posterior = self.posterior(d)
+        if posterior is None:
+            return (0,) * self.r
+        if not self.design.vertical:  # then the test point is evidence too, if it can be asked
+            for point, _, row in self.test_rows(posterior, d):
+                if point == q:
+                    return row
+        return posterior.row(q)
+
+    def test_rows(self, belief: Belief, d: Training) -> list[tuple[int, Num, Vector]]:
+        """Each test point q after d, with a factor and a vector over the labels y.
+
+        Their product is P(q, y | f, d), summed over the targets f with their weights in `belief`.
+        """
+        if self.design.independent:
+            return [(q, p, belief.row(q)) for q, p in self.design.test_points(x for x, _ in d)]
+        rows: dict[int, list[Num]] = defaultdict(lambda: [0] * self.r)
+        for weight, f in as_finite(belief).terms:
+            for (q, y), chance in self.design.test_pair(f, d).items():
+                rows[q][y] += weight * chance
+        return [(q, 1, tuple(rows[q])) for q in sorted(rows)]
 
     def losses(self, guess: Value) -> Vector:
         """What this guess costs against each label."""

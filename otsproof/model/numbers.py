@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import singledispatch
 from itertools import pairwise
-from math import isfinite
+from math import comb, isfinite
 from numbers import Integral, Rational, Real
 from operator import mul
 from typing import Any, NamedTuple, TypeAlias
@@ -175,6 +175,25 @@ def normalised(weights: Iterable[Num]) -> Vector:
 
 def dot(left: Iterable[Num], right: Iterable[Num]) -> Num:
     return sum(map(mul, left, right))
+
+
+def balanced_sum(terms: Iterable[Num]) -> Num:
+    """The sum, added in pairs, so that long fractions meet only others of about their length."""
+    pending: list[Num] = []
+    for count, term in enumerate(terms, 1):
+        while count % 2 == 0:
+            term, count = pending.pop() + term, count // 2
+        pending.append(term)
+    return sum(reversed(pending))
+
+
+def multinomial(counts: Iterable[int]) -> int:
+    """The number of orders of a list in which each different item occurs so many times."""
+    orders, total = 1, 0
+    for count in counts:
+        total += count
+        orders *= comb(total, count)
+    return orders
 
 
 def integers(values: Iterable[Num], kind: type = int) -> tuple[list[int], int]:

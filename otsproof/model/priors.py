@@ -21,10 +21,18 @@ Noise: TypeAlias = tuple[Matrix, ...] | None
 
 MAX_LISTED = 2 * 10**8
 """The most labels, over all its targets, with which a family is ever written out."""
+_INFINITELY_MANY = (
+    "this needs a list of targets, and a Dirichlet prior has infinitely many "
+    "(a spread or variance over training-sets needs none)"
+)
 
 
 class Belief(Protocol):
     """A prior times the likelihood of the labels seen so far. It is not normalised."""
+
+    @property
+    def mass(self) -> Num:
+        """The total weight: the probability of the labels seen so far."""
 
     def given(self, x: int, y: int, times: int = 1) -> Belief | None:
         """The belief after label y is seen at input x, or None if that cannot happen."""
@@ -142,10 +150,7 @@ class Dirichlet:
     count = 1
 
     def listed(self) -> Mixture:
-        raise InputError(
-            "this needs a list of targets, and a Dirichlet prior has infinitely many "
-            "(a spread or variance over training-sets needs none)"
-        )
+        raise InputError(_INFINITELY_MANY)
 
     def belief(self, labels: int, noise: Noise) -> Belief:
         return Urns(self, 1, {})
@@ -162,6 +167,10 @@ class FiniteBelief:
     terms: tuple[tuple[Num, Matrix], ...]
     """Each target that is still possible, noise included, after its weight."""
     labels: int
+
+    @property
+    def mass(self) -> Num:
+        return sum(weight for weight, _ in self.terms)
 
     def given(self, x: int, y: int, times: int = 1) -> Belief | None:
         terms = tuple(
@@ -200,6 +209,13 @@ class Urns:
 
     def row(self, q: int) -> Vector:
         return tuple(self.mass * chance for chance in normalised(self.urn(q)[1]))
+
+
+def as_finite(belief: Belief) -> FiniteBelief:
+    """The belief, for work that goes through its targets one by one."""
+    if not isinstance(belief, FiniteBelief):
+        raise InputError(_INFINITELY_MANY)
+    return belief
 
 
 def observed(target: Target, labels: int, noise: Noise) -> Matrix:

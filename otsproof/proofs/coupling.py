@@ -8,8 +8,7 @@ import networkx as nx
 from sympy.utilities.iterables import partitions
 
 from otsproof.engine.fast.occupancy import sequences
-from otsproof.model.designs import multinomial
-from otsproof.model.numbers import Num, integers, normalised, ratio
+from otsproof.model.numbers import Num, integers, multinomial, normalised, ratio
 
 Pattern = tuple[int, ...]
 Flow = dict[Pattern, dict[Pattern, int]]

@@ -79,7 +79,9 @@ def _merged_cells(model: Model, example: Example) -> Document:
 
 def _merged_costs(model: Model, example: Example) -> Document:
     fine, coarse = _one_merge(model, example)
-    parts, whole = (show(table.fold(model, example.named()[0], rows)) for rows in (fine, coarse))
+    parts, whole = (
+        show(table.table_cost(model, example.named()[0], rows)) for rows in (fine, coarse)
+    )
     tables = _with_costs(model, example, coarse | fine)
     return [tables, f"The first row costs {whole}. The rows that refine it cost {parts} together."]
 

@@ -6,10 +6,12 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Example
 from otsproof.claims.settings import FIXED_TEST, OVERLAP
+from otsproof.engine.merging import Merging
+from otsproof.engine.training_sets import training_inputs
 
 
 def _disjoint_supports(case: Case) -> bool:
-    inputs = case.model.design.inputs(case.m, ordered=False)
+    inputs = training_inputs(case.model, case.m, Merging.ORDER)
     avoids = not any(case.model.test[x] for xs, _ in inputs for x in xs)
     return avoids == premises.disjoint(case) and (
         not avoids or case.cost(case.learner, case.m) == Fraction(1, 2)

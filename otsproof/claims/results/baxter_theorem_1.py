@@ -10,16 +10,21 @@ from hypothesis import strategies as st
 from otsproof.claims import cases, premises
 from otsproof.claims.claim import Case, Claim, Example, Premise
 from otsproof.claims.experiments import Experiment
-from otsproof.model.designs import Adaptive, Training
+from otsproof.engine import reference
+from otsproof.model.designs import Training
 from otsproof.model.learners import bayes, majority
 from otsproof.model.numbers import Num
-from otsproof.model.priors import all_words, observed
+from otsproof.model.priors import all_words, evenly
 from otsproof.search import generators
 
 
 def _likelihoods(case: Case) -> dict[bytes, dict[Training, Num]]:
-    design = Adaptive(case.model.sampling, case.model.support, case.experiment)
-    return {f: design.likelihood(observed(f, 2, None), case.m) for f in all_words(case.model.n, 2)}
+    """P(d | f), where it is not 0."""
+    adaptive, found = case.model.but(sampler=case.experiment), {}
+    for f in all_words(case.model.n, 2):
+        runs = reference.runs(adaptive.but(truth=evenly((f,))), case.m)
+        found[f] = {d: chance for _, _, d, chance in runs}
+    return found
 
 
 def _is_vertical(case: Case) -> bool:

@@ -14,14 +14,23 @@ from otsproof.claims.claim import Case, Claim, Example
 from otsproof.engine import reference, table
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Guess, Learner, bayes, gibbs, is_gibbs
-from otsproof.model.numbers import Num
+from otsproof.model.numbers import Num, Vector, normalised
 from otsproof.model.priors import Target
 from otsproof.search import generators
 
 
 def _likelihood(model: Model, f: Target, d: Training) -> Num:
     """Eq. 1."""
-    return prod(model.sampling[x] * reference.shows(model, f, x, y) for x, y in d)
+    shown = reference.label_chances(model, f)
+    return prod(model.sampling[x] * shown[x][y] for x, y in d)
+
+
+def _test_distribution(model: Model, d: Training) -> Vector:
+    """P(q | d) of §2.1. It is all 0 where no off-training-set point is left."""
+    if model.test != "ots":
+        return model.design.test_weights
+    weights = tuple(0 if q in dict(d) else p for q, p in enumerate(model.sampling))
+    return normalised(weights) if any(weights) else weights
 
 
 def _hypotheses(model: Model, learner: Learner, d: Training) -> Iterator[tuple[Num, list[Guess]]]:
@@ -31,17 +40,18 @@ def _hypotheses(model: Model, learner: Learner, d: Training) -> Iterator[tuple[N
         yield 1, [reference.hypothesis(model, learner, d, q) for q in range(model.n)]
         return
     for f, weight in posterior.items():
-        labels = list(enumerate(model.labels.values))
         h = [
-            {label: reference.shows(model, f, q, y) for y, label in labels} for q in range(model.n)
+            dict(zip(model.labels.values, row, strict=True))
+            for row in reference.label_chances(model, f)
         ]
         yield weight / sum(posterior.values()), h
 
 
 def _cost_formula(case: Case) -> bool | None:
     model, total, mass = case.model, Fraction(0), Fraction(0)
+    shown = {f: reference.label_chances(model, f) for f in model.nature.listed().merged()}
     for d in product(product(range(model.n), range(model.r)), repeat=case.m):
-        asked = reference.test_distribution(model, d)
+        asked = _test_distribution(model, d)
         if not any(asked) or (model.size == "distinct" and len(dict(d)) < case.m):
             continue
         joint = {f: p * _likelihood(model, f, d) for f, p in model.nature.listed().merged().items()}
@@ -54,7 +64,7 @@ def _cost_formula(case: Case) -> bool | None:
                 and p_h
                 * p_fd
                 * sum(  # E(c | f, h, d)
-                    model.losses(y_h)[y_f] * chance * reference.shows(model, f, q, y_f) * asked[q]
+                    model.losses(y_h)[y_f] * chance * shown[f][q][y_f] * asked[q]
                     for q, y_f in product(range(model.n), range(model.r))
                     for y_h, chance in h[q].items()
                     if chance and asked[q]
@@ -62,7 +72,7 @@ def _cost_formula(case: Case) -> bool | None:
             )
     if not mass:
         return None
-    folded = table.fold(model, case.learner, table.joint_table(model, case.m))
+    folded = table.table_cost(model, case.learner, table.joint_table(model, case.m))
     return bool(total / mass == folded == case.cost(case.learner, case.m))
 
 

@@ -5,6 +5,7 @@ from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Example
 from otsproof.claims.settings import DISTINCT
 from otsproof.engine import table
+from otsproof.engine.merging import Merging
 from otsproof.engine.refinement import merge
 from otsproof.model.learners import Constant, bayes
 from otsproof.model.numbers import dot
@@ -13,7 +14,7 @@ from otsproof.model.numbers import dot
 def best_fixed_guess(case: Case) -> Constant:
     """A fixed guess's cost is a sum over test points, so the best is found point by point."""
     model = case.model
-    rows = merge(table.joint_table(model, case.m, ordered=False), lambda cell: ((), cell[1]))
+    rows = merge(table.joint_table(model, case.m, Merging.ORDER), lambda cell: ((), cell[1]))
     risks = [
         [dot(loss, rows.get(((), q), ())) for loss in model.loss.matrix] for q in range(model.n)
     ]

@@ -6,6 +6,7 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Example, Premise
 from otsproof.engine import reference, table
+from otsproof.engine.merging import Merging
 from otsproof.model.core import Model
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.losses import Loss
@@ -18,7 +19,7 @@ def _true_label_is_best(case: Case) -> bool:
 
 def _learners_fit(case: Case) -> bool | None:
     model = case.model.but(test="iid", truth=None)  # every training set that the prior allows
-    trainings = {d for (d, _), _, _ in table.rows(model, case.m, ordered=False)}
+    trainings = {d for (d, _), _, _ in table.rows(model, case.m, Merging.ORDER)}
     fits = (
         reference.hypothesis(model, learner, d, x).get(model.labels.values[y]) == 1
         and learner.guess(model, d, x).get(model.labels.values[y]) == 1

@@ -13,6 +13,8 @@ from otsproof.claims.claim import (
     Proof,
     says,
 )
+from otsproof.engine.merging import Merging
+from otsproof.engine.training_sets import training_inputs
 from otsproof.model.numbers import Num, normalised
 from otsproof.proofs import coupling
 
@@ -20,7 +22,7 @@ from otsproof.proofs import coupling
 def _engine_pattern_law(case: Case, size: int) -> dict[coupling.Pattern, Num]:
     """P(pattern | q = 0), from the engine's own draws."""
     law: Counter[coupling.Pattern] = Counter()
-    for xs, drawn in case.model.design.inputs(size, ordered=False):
+    for xs, drawn in training_inputs(case.model, size, Merging.ORDER):
         pattern = tuple(sorted(Counter(xs).values(), reverse=True))
         law[pattern] += drawn * dict(case.model.design.test_points(xs)).get(0, 0)
     return dict(zip(+law, normalised((+law).values()), strict=True))

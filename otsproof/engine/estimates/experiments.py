@@ -2,11 +2,11 @@
 
 from math import prod
 
-from otsproof.engine import information
 from otsproof.engine.estimates.prices import CALL, FRACTION, STEP, capped, summing, ways
 from otsproof.engine.estimates.tables import logarithms_work, training_sets
-from otsproof.engine.experiments import as_sets
-from otsproof.engine.information import Information
+from otsproof.engine.merging import Merging, may_merge
+from otsproof.engine.quantities import Information
+from otsproof.engine.training_sets import lists_sets
 from otsproof.engine.variables import Variable, Variables
 from otsproof.model.continuous import MAX_PRODUCTS
 from otsproof.model.core import Model
@@ -15,12 +15,12 @@ from otsproof.model.priors import Dirichlet
 
 
 def _training_sets(model: Model, learner: Learner, size: int, variables: Variables) -> int:
-    if variables.ordered(learner):
-        return training_sets(model, size, ordered=True)
-    return _unordered(model, variables.blocks(size), as_sets(model, learner, variables))
+    return _merged_sets(model, variables.blocks(size), variables.merging(model, learner))
 
 
-def _unordered(model: Model, lengths: list[int], sets: bool) -> int:
+def _merged_sets(model: Model, lengths: list[int], merging: Merging) -> int:
+    if merging is Merging.NOTHING:
+        return training_sets(model, sum(lengths), ordered=True)
     n, size, inputs = len(model.support), sum(lengths), 1
     for length in lengths:
         if not model.design.repeats:
@@ -28,7 +28,7 @@ def _unordered(model: Model, lengths: list[int], sets: bool) -> int:
         else:
             these = (
                 2**n
-                if sets and model.design.fewer_as_sets(length)
+                if merging is Merging.REPEATS and lists_sets(model, length)
                 else ways(n + length - 1, length)
             )
         inputs = capped(inputs * these)
@@ -165,9 +165,7 @@ def summing_work(
 
 def information_work(model: Model, learner: Learner, size: int, score: Information) -> int:
     """On the joint table: a belief and some choices for each training set, and their logarithms."""
-    sets = training_sets(model, size, ordered=True)
-    if learner.ignores_order:
-        sets = _unordered(model, [size], information.as_sets(model, learner))
+    sets = _merged_sets(model, [size], may_merge(model, [learner]))
     one = (15 + size / 2 + 4 * _left(model, model.nature.count, size)) * CALL
     logarithms = _choices(model, learner, size) if score.of_choice else 1
     if score.of_choice:

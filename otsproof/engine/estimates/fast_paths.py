@@ -22,7 +22,7 @@ from otsproof.engine.estimates.prices import (
 )
 from otsproof.engine.estimates.tables import loss_products
 from otsproof.engine.fast import conjugate, counts, occupancy, seen_sets, subcubes
-from otsproof.engine.table import is_fold
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.learners import Learner, is_gibbs
 from otsproof.model.numbers import dot, integers
@@ -68,7 +68,7 @@ def seen_sets_work(model: Model, learner: Learner, sizes: Sequence[int]) -> floa
     total, sets = 20 + targets, 0
     for k in seen_sets.set_sizes(model, sizes):
         guess = 2 + loss_products(model) // 20
-        if not is_fold(model, learner):
+        if not pays_by_row(model, learner):
             guess = 10 + loss_products(model) + learner.effort(model, k)
         labellings = min(targets, model.r ** min(k, 64))
         powers = len(sizes) * (1 + sizes[-1] // 200)

@@ -13,7 +13,8 @@ from otsproof.engine.estimates.prices import (
     summing,
     ways,
 )
-from otsproof.engine.table import is_fold
+from otsproof.engine.merging import may_merge
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.learners import Learner, Nearest, is_gibbs
 from otsproof.model.numbers import Num
@@ -44,8 +45,11 @@ def table_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bo
 
 def _rows_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool) -> int:
     """A row costs a few calls, a product for each target and label, and a guess."""
-    total, ordered = 30 + model.nature.count * model.n, ordered or not learner.ignores_order
-    folded = is_fold(model, learner)
+    total, ordered = (
+        30 + model.nature.count * model.n,
+        ordered or not may_merge(model, [learner], counts_pairs=True),
+    )
+    folded = pays_by_row(model, learner)
     for size in reversed(sizes):
         guess = 0 if folded else learner.effort(model, size)
         row = 6 + _targets_left(model, size) * model.r // 2 + guess
@@ -102,7 +106,7 @@ def _closer_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: 
 
 
 def _guess(model: Model, learner: Learner, size: int) -> float:
-    if is_fold(model, learner):
+    if pays_by_row(model, learner):
         return 0
     steps = capped(learner.effort(model, size))
     if learner.measured:

@@ -10,11 +10,11 @@ from itertools import pairwise
 from operator import add, mul
 
 from otsproof.engine.fast.risk import Risk
-from otsproof.engine.table import balanced_sum, is_fold
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, integers
+from otsproof.model.numbers import Num, balanced_sum, integers
 from otsproof.model.priors import Dirichlet, Radial, identity
 
 
@@ -34,7 +34,7 @@ def most_labels(model: Model, sizes: Sequence[int]) -> int:
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
     prior = model.prior
     independent = isinstance(prior, Dirichlet) or (isinstance(prior, Radial) and prior.uniform)
-    if not (independent and is_fold(model, learner) and model.uniform_noise):
+    if not (independent and pays_by_row(model, learner) and model.uniform_noise):
         return False
     return model.design.repeats or most_labels(model, sizes) != 1 or model.uniform_sampling
 

@@ -14,12 +14,11 @@ from otsproof.engine.draws import splits
 from otsproof.engine.fast.occupancy import sequences
 from otsproof.engine.fast.quotients import Array
 from otsproof.engine.fast.risk import Risk
-from otsproof.engine.table import balanced_sum, is_fold
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model, per_model
-from otsproof.model.designs import multinomial
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, integers
+from otsproof.model.numbers import Num, balanced_sum, integers, multinomial
 from otsproof.model.priors import Dirichlet, observed
 
 Vectors = tuple[tuple[int, ...], ...]
@@ -68,7 +67,7 @@ def kinds_of(model: Model) -> tuple[list[Kind], list[int], int]:
 
 
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
-    if not is_fold(model, learner) or isinstance(model.prior, Dirichlet):
+    if not pays_by_row(model, learner) or isinstance(model.prior, Dirichlet):
         return False
     if model.prior.count * model.n * model.r > MAX_ENTRIES:
         return False

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from otsproof.engine import table
+from otsproof.engine.training_sets import total_chance
 from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, total_loss
 from otsproof.model.gmp import mpq
@@ -22,8 +23,8 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
 
 def _cost(model: Model, learner: Learner, size: int) -> Num:
     chances: dict[tuple[Forecast, int], Num] = defaultdict(int)
-    for cell, chance, row in table.rows(model, size, ordered=not learner.ignores_order):
+    for cell, chance, row in table.rows(model, size, table.merging_for_costs(model, [learner])):
         for said, share in learner.guess(model, *cell).items():
             for y, p in enumerate(row):
                 chances[said, y] += chance * share * p
-    return total_loss(chances) / model.design.mass(size)
+    return total_loss(chances) / total_chance(model, size, size)

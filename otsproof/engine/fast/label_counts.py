@@ -13,7 +13,7 @@ from typing import TypeAlias
 from otsproof.engine.fast import misses
 from otsproof.engine.fast.occupancy import sequences
 from otsproof.engine.fast.votes import Ballot, Series, plus, scaled, times, urn
-from otsproof.engine.fast.whole import is_certain, is_listed, preferred_labels, targets_of
+from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz, unpack
 from otsproof.model.learners import Learner, Majority
@@ -32,7 +32,7 @@ def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
         return False
     if misses.tracks_unseen(model) and sum(misses.sampling_weights(model)) > MAX_WEIGHT:
         return False
-    return misses.by_mass(model) or is_certain(model)
+    return misses.by_mass(model) or model.labels_are_certain
 
 
 @per_model

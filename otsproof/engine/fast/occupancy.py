@@ -7,7 +7,7 @@ the number of distinct inputs drawn; and an iid test point is either unseen, or 
 from collections.abc import Iterator, Sequence
 
 from otsproof.engine.fast.risk import Risk
-from otsproof.engine.table import is_fold
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
@@ -17,7 +17,7 @@ from otsproof.model.priors import identity
 
 def applies(model: Model, learner: Learner) -> bool:
     plain = model.noise_free and model.uniform_sampling and model.design.tests_as_sampled
-    return plain and is_fold(model, learner)
+    return plain and pays_by_row(model, learner)
 
 
 def reach(model: Model, sizes: Sequence[int]) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 from otsproof.engine.fast import misses
 from otsproof.engine.fast.conjugate import binomial_means
 from otsproof.engine.fast.votes import Ballot, plus, scaled, urn
-from otsproof.engine.fast.whole import is_certain, is_listed, preferred_labels, targets_of
+from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, Memoriser
@@ -37,7 +37,7 @@ def counts_repeats(model: Model) -> bool:
     """Whether it matters how often an input is drawn."""
     if model.inputs.has_equal_values:
         return model.design.repeats
-    return misses.by_mass(model) and not is_certain(model)
+    return misses.by_mass(model) and not model.labels_are_certain
 
 
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
@@ -45,7 +45,7 @@ def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
         return False
     if not model.inputs.has_equal_values:
         return isinstance(model.nature, Dirichlet | Radial) or is_listed(model)
-    by_sets = not model.design.repeats and is_certain(model) and model.uniform_sampling
+    by_sets = not model.design.repeats and model.labels_are_certain and model.uniform_sampling
     return is_listed(model) and (by_sets or misses.by_mass(model))
 
 

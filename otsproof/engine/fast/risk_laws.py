@@ -11,7 +11,7 @@ from math import lcm
 
 from otsproof.engine.fast import misses, version_spaces
 from otsproof.engine.fast.version_spaces import Lattice, lattice_of, members
-from otsproof.engine.variables import Law
+from otsproof.engine.outcomes import Law
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner, is_bayes

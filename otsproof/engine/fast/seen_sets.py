@@ -9,9 +9,10 @@ from itertools import combinations
 from math import prod
 
 from otsproof.engine.fast.risk import Risk
-from otsproof.engine.table import is_fold
+from otsproof.engine.merging import Merging, may_merge
+from otsproof.engine.seen_sets import Inputs
+from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
-from otsproof.model.designs import Inputs
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, expected_loss, is_bayes
 from otsproof.model.numbers import Num, integers, quick
@@ -22,12 +23,9 @@ def set_sizes(model: Model, sizes: Sequence[int]) -> Sequence[int]:
 
 
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
-    """Equal rows may differ in their labels, which is noise to a learner that counts repeats."""
-    noisy = model.inputs.has_equal_values and model.design.repeats and not learner.reads_prior
     if model.loss.is_log and not (is_bayes(learner) and model.well_specified):
         return False  # a cost may be infinite, and inclusion and exclusion subtracts costs
-    by_sets = model.noise_free and not noisy and learner.ignores_order
-    return by_sets and learner.forgets_repeats(model)
+    return may_merge(model, [learner]) is Merging.REPEATS
 
 
 def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
@@ -73,7 +71,7 @@ def _cost_given_inputs(model: Model, learner: Learner) -> Callable[[Inputs, dict
         for f, weight in zip(nature.targets, weights, strict=True)
         if weight and isinstance(f, bytes)
     ]
-    risk = Risk(model, learner) if is_fold(model, learner) else None
+    risk = Risk(model, learner) if pays_by_row(model, learner) else None
     scale = sum(weights) * (risk.scale if risk else 1)
 
     def given(seen: Inputs, asked: dict[int, int]) -> Num:

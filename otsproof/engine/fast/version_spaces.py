@@ -14,7 +14,6 @@ from typing import NamedTuple
 
 from otsproof.engine.fast import misses
 from otsproof.engine.fast.whole import MAX_LABELS, Losses, least, per_learner, preferred_guesses
-from otsproof.engine.table import balanced_sum
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -28,7 +27,7 @@ from otsproof.model.learners import (
     is_bayes,
     is_gibbs,
 )
-from otsproof.model.numbers import Num, integers
+from otsproof.model.numbers import Num, balanced_sum, integers
 from otsproof.model.priors import Prior
 
 MAX_WORDS = 20_000

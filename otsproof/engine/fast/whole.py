@@ -80,11 +80,6 @@ def is_listed(model: Model) -> bool:
     return not isinstance(model.nature, Dirichlet) and model.nature.count * model.n <= MAX_LABELS
 
 
-def is_certain(model: Model) -> bool:
-    """Whether each input always shows the same label, whatever the learners believe."""
-    return model.noise is None and model.nature.on_functions
-
-
 class Targets(NamedTuple):
     """Nature's targets, noise included, as words over the label distributions that occur."""
 

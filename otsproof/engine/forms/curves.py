@@ -19,13 +19,12 @@ from otsproof.engine.fast import misses, version_spaces
 from otsproof.engine.forms import sets
 from otsproof.engine.forms.powers import ONE, NoForm
 from otsproof.engine.forms.stretches import Form
-from otsproof.engine.table import is_fold
+from otsproof.engine.merging import Merging, may_merge
+from otsproof.engine.table import pays_by_row
 from otsproof.model.arithmetic import Undefined
-from otsproof.model.callables import Foreign
 from otsproof.model.core import Model
-from otsproof.model.designs import Draws
 from otsproof.model.gmp import comb, mpq, mpz
-from otsproof.model.learners import Learner, LeastTrainingLoss, Memoriser, OneInclusion, is_gibbs
+from otsproof.model.learners import Learner, LeastTrainingLoss, OneInclusion, is_gibbs
 from otsproof.model.numbers import Num, dot, integers
 
 Terms: TypeAlias = list[tuple[Num, Num]]
@@ -38,44 +37,32 @@ class Method(NamedTuple):
 
 
 def require_sets(model: Model, learner: Learner) -> None:
-    """Raise `NoForm` unless the set of seen inputs, with the target, settles what it guesses."""
-    if type(model.design) is not Draws:
+    """Raise `NoForm` unless the set of seen inputs, with the target, settles each guess."""
+    if not model.design.repeats:
         raise NoForm("sizes in distinct inputs are finitely many, so the whole curve can be listed")
-    if model.noise is not None:
-        raise NoForm("with noise, a guess depends on how often each pair was drawn")
-    if not (model.nature.on_functions and (model.prior.on_functions or not learner.reads_prior)):
-        raise NoForm("with targets that are no functions, it matters how often each pair was drawn")
-    if model.loss.is_log:
+    if not model.design.independent:
+        raise NoForm("the training pairs are not independent draws")
+    if model.labels_are_certain and model.loss.is_log:
         raise NoForm("under the log loss, costs are not rational")
+    if may_merge(model, [learner]) is not Merging.REPEATS:
+        raise NoForm(_why_repeats_matter(model, learner))
+
+
+def _why_repeats_matter(model: Model, learner: Learner) -> str:
+    if model.noise is not None:
+        return "with noise, a guess depends on how often each pair was drawn"
+    if not (model.noise_free if learner.reads_prior else model.labels_are_certain):
+        return "with targets that are no functions, it matters how often each pair was drawn"
     if isinstance(learner, LeastTrainingLoss | OneInclusion):
-        if not _holds_the_targets(model, learner):
-            raise NoForm(
-                f"a target lies outside the class of {learner.name}, whose choice then depends on "
-                "how often each pair was drawn"
-            )
-    elif model.inputs.has_equal_values and isinstance(learner, Memoriser | Foreign):
-        raise NoForm(f"equal rows look alike to {learner.name}, so their counts may matter")
-    elif not (learner.ignores_order and learner.forgets_repeats(model)):
-        can = "ignores_repeats" in getattr(learner, "can_declare", ())
-        hint = "; if it does not, declare ignores_repeats" if can else ""
-        raise NoForm(f"{learner.name} may depend on how often each pair was drawn{hint}")
-
-
-def _holds_the_targets(model: Model, learner: Learner) -> bool:
-    """Whether, for each target, some word is among the best on every pair that can be drawn."""
-    targets, drawn = sets.functions_of(model.nature), model.support
-    if not isinstance(learner, LeastTrainingLoss):
-        known = {bytes(h[x] for x in drawn) for h in model.the_class(learner.name)}
-        return all(bytes(f[x] for x in drawn) in known for f in targets)
-    words, fitting = learner.words(model), dict.fromkeys(targets, -1)
-    for x in drawn:
-        best = []
-        for losses in zip(*model.loss.matrix, strict=True):
-            least = min(losses[g] for g in {h[x] for h in words})
-            digits = ["01"[loss == least] for loss in losses]
-            best.append(int("".join(digits[h[x]] for h in words), 2))
-        fitting = {f: mask & best[f[x]] for f, mask in fitting.items()}
-    return all(fitting.values())
+        return (
+            f"a target lies outside the class of {learner.name}, whose choice then depends on "
+            "how often each pair was drawn"
+        )
+    if learner.sees_values and model.inputs.has_equal_values:
+        return f"equal rows look alike to {learner.name}, so their counts may matter"
+    can_declare = "ignores_repeats" in getattr(learner, "can_declare", ())
+    hint = "; if it does not, declare ignores_repeats" if can_declare else ""
+    return f"{learner.name} may depend on how often each pair was drawn{hint}"
 
 
 def require_draws(size: Form) -> None:
@@ -134,7 +121,7 @@ def _plan(model: Model, learner: Learner) -> Method:
     if len(alike_inputs(model)) == 1:
         distinct, sizes = _in_distinct_inputs(model)
         work = paths.plan(distinct, learner, sizes)[1] + 50 * n * CALL
-        is_straight = getattr(model.nature, "uniform", False) and is_fold(model, learner)
+        is_straight = getattr(model.nature, "uniform", False) and pays_by_row(model, learner)
         methods.append(
             Method(_by_counts, work + (not is_straight) * n * n * (STEP + linear(10 * n)))
         )

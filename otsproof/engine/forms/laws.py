@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from otsproof.engine.estimates.prices import CALL, FRACTION, capped
 from otsproof.engine.estimates.version_spaces import risk_laws_work
-from otsproof.engine.experiments import Trained
+from otsproof.engine.experiments import TrainedLearners
 from otsproof.engine.fast import risk_laws
 from otsproof.engine.fast.version_spaces import members
 from otsproof.engine.forms import curves, sets
@@ -94,23 +94,19 @@ def _histories(model: Model, size: int) -> Iterator[tuple[int, ...]]:
 def _by_history(
     model: Model, learner: Learner, variables: Variables, size: int
 ) -> dict[Vector, Weights]:
-    model, groups = model.convert(mpq), dict[tuple[object, int], list[Variable]]()
-    for v in variables.each:
-        groups.setdefault((v.other, v.fewer), []).append(v)
-    learners = [Trained(model, group[0].learner(learner), group) for group in groups.values()]
-    places = list(map([*chain(*groups.values())].index, variables.each))
+    model = model.convert(mpq)
+    learners = TrainedLearners(model, learner, variables)
     targets = sorted(sets.functions_of(model.nature).items())
     shown = {f: observed(f, model.r, None) for f, _ in targets}
     found: dict[Vector, dict[tuple[int, ...], Num]] = defaultdict(lambda: defaultdict(int))
     for history in _histories(model, size):
         seen = [[], *(list(members(each)) for each in history)]
-        for f, weight in targets if seen[1] and model.design.test_points(seen[-1]) else ():
-            for each in learners:
-                each.see(tuple((x, f[x]) for x in seen[size - each.variables[0].fewer]))
-            for parts in product(*(each.law(shown[f]).items() for each in learners)):
-                values = [value for part, _ in parts for value in part]
-                chance = prod((chance for _, chance in parts), start=weight)
-                found[tuple(values[place] for place in places)][history] += chance
+        if not (seen[1] and model.design.test_points(seen[-1])):
+            continue
+        for f, weight in targets:
+            learners.train({size - k: tuple((x, f[x]) for x in xs) for k, xs in enumerate(seen)})
+            for values, chance in learners.values(shown[f], weight):
+                found[values][history] += chance
     return dict(found)
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
-from otsproof.engine.table import balanced_sum
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.numbers import Num, integers
+from otsproof.model.numbers import Num, balanced_sum, integers
 
 MAX_PRODUCTS = 10**6
 """The most pairs of terms in one product of two sums."""

@@ -18,7 +18,7 @@ from otsproof.engine.fast.misses import test_weights
 from otsproof.engine.fast.quotients import Array
 from otsproof.engine.fast.risk import Risk
 from otsproof.engine.fast.version_spaces import members
-from otsproof.engine.table import is_fold
+from otsproof.engine.table import pays_by_row
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.cube import projected
@@ -60,12 +60,14 @@ def best_method(model: Model, learner: Learner) -> Method:
     sets, n, r = capped(2 ** len(model.support)), model.n, model.r
     if is_local(learner):
         return Method(_by_input, (sets + capped(model.nature.count)) * n * CALL)
-    if is_fold(model, learner) and isinstance(model.prior, Radial):
+    if pays_by_row(model, learner) and isinstance(model.prior, Radial):
         return Method(_by_count, sets * n * CALL)
     methods = [Method(_by_guessing, _guessing_work(model, learner))]
-    if type(learner) is OneInclusion and learner.forgets_repeats(model):
+    if type(learner) is OneInclusion and {*functions_of(model.nature)} <= {
+        *(model.hypotheses or ())
+    }:
         methods.append(Method(_by_edges, _edges_work(model)))
-    if is_fold(model, learner) and r**n <= MAX_CELLS:
+    if pays_by_row(model, learner) and r**n <= MAX_CELLS:
         rows, calls = n * (r + 1) ** (n - 1), n * 2 ** (n - 1)
         work = calls * (2 + r) * ARRAY + rows * r * len(model.guesses) * 15 * ENTRY
         if is_gibbs(learner):  # each mass of a version space is a denominator
@@ -101,7 +103,9 @@ def costs_alone(model: Model, learner: Learner, seen: bool) -> list[Num]:
     """At each test point, when the training set is just its own pair, or is empty."""
 
     def cost(q: int, y: int) -> Num:
-        if is_fold(model, learner):  # asked only of a pair that was seen, whose label is certain
+        if pays_by_row(
+            model, learner
+        ):  # asked only of a pair that was seen, whose label is certain
             return (
                 model.label_losses[y][y]
                 if is_gibbs(learner)
@@ -227,7 +231,7 @@ def _guessing_work(model: Model, learner: Learner) -> float:
         targets = functions_of(model.nature)
         parts = [len({tuple(f[x] for x in spread[:k]) for f in targets}) for k in range(n + 1)]
     cells = capped(sum(ways(n, k) * part for k, part in enumerate(parts)))
-    guess = 2 if is_fold(model, learner) else 8 + learner.effort(model, n // 2)
+    guess = 2 if pays_by_row(model, learner) else 8 + learner.effort(model, n // 2)
     points = model.n / 2 if model.design.off_training else model.n
     return float(points * (cells * (guess + model.r) + capped(2**n) * count / 8) * CALL)
 
@@ -236,7 +240,7 @@ def _by_guessing(model: Model, learner: Learner) -> dict[int, Num]:
     """A set of inputs splits nature's targets into parts, each with one training set."""
     nature, test = functions_of(model.nature), test_weights(model)
     weights, scale = integers(nature.values())
-    risk = Risk(model, learner) if is_fold(model, learner) else None
+    risk = Risk(model, learner) if pays_by_row(model, learner) else None
     totals = {}
     for seen in sets_of(model.support):
         xs, parts, total = members(seen), defaultdict(list), 0

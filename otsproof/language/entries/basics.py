@@ -7,11 +7,8 @@ from functools import partial
 from itertools import chain
 
 from otsproof.engine import cube, negative_type, spread
-from otsproof.engine.estimates.tables import spread_work
 from otsproof.engine.forms import curves
-from otsproof.engine.paths import TABLE
-from otsproof.engine.quantities import COST as COST_SCORE
-from otsproof.engine.quantities import MEAN_COST, Quantity, variance
+from otsproof.engine.quantities import MEAN_COST, CostVariance
 from otsproof.language.evaluation import Instance
 from otsproof.language.registry import Argument, Entry, Sign, Type, register
 from otsproof.language.terms import COST, Call, Option, Term
@@ -205,9 +202,7 @@ register(
             Argument(Type.SIZE),
             Argument(Type.OPTION, among=spread.OVER, keyword="over"),
         ),
-        lambda case, learner, size, over: case.statistic(
-            learner, size, Quantity(variance, COST_SCORE, over), TABLE
-        ),
+        lambda case, learner, size, over: case.statistic(learner, size, CostVariance(over)),
         latex=r"\mathrm{Var}_{#3}\left(#1, #2\right)",
         example='variance(bayes, m, over="targets")',
         meaning='the variance of the cost; or over `"training-sets"`, or `"both"`',
@@ -215,7 +210,7 @@ register(
         usage='write variance(bayes, m, over="targets"), or over="training-sets"',
         sign="not negative",
         check=_check_variance,
-        work=lambda case, name, size, over: spread_work(case.model, case.learner(name), size, over),
+        needs=lambda case, name, size, over: [(name, size, CostVariance(over))],
         needs_test_point=True,
     ),
 )

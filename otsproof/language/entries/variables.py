@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from otsproof.engine.forms.stretches import Form
-from otsproof.engine.variables import Kind, Named
+from otsproof.engine.variables import Named, VariableKind
 from otsproof.language import analysis, experiments
 from otsproof.language.closed_experiments import ClosedExperiment
 from otsproof.language.entries.basics import sign_of_costs
@@ -23,7 +23,7 @@ _LEARNER_AND_SIZE = Argument(Type.LEARNER), Argument(Type.SIZE)
 # Variables
 
 
-def _named(kind: Kind) -> Callable[..., Named]:
+def _named(kind: VariableKind) -> Callable[..., Named]:
     return lambda case, learner, size: Named(learner, kind, size)
 
 

@@ -24,6 +24,8 @@ class Learner:
     ignores_order = True
     ignores_repeats = False
     """Whether, on data without noise, seeing a pair again changes nothing."""
+    sees_values = False
+    """Whether it knows inputs only by their values, so that a table's equal rows look alike."""
     reads_prior = False
     symmetric = False
     """Whether it treats all inputs alike, so that they may be permuted."""
@@ -53,7 +55,15 @@ class Learner:
             )
 
     def forgets_repeats(self, model: Model) -> bool:
-        """Whether it ignores repeats in this model, which has no noise."""
+        """Whether a repeated pair changes nothing, in a model whose labels are certain.
+
+        A learner may see noise all the same: its prior may expect some, and equal rows may have
+        different labels.
+        """
+        if self.reads_prior and not model.prior.on_functions:
+            return False
+        if self.sees_values and model.inputs.has_equal_values and model.design.repeats:
+            return False
         return self.ignores_repeats
 
     def defined(self, size: int) -> bool:

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import compress
+from numbers import Rational
 
 from otsproof.model import inclusion
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, Training
+from otsproof.model.cube import projected
 from otsproof.model.errors import InputError
 from otsproof.model.forecasts import forecast
 from otsproof.model.learners.base import (
@@ -23,10 +26,17 @@ from otsproof.model.learners.base import (
 from otsproof.model.numbers import Num, nonzero
 from otsproof.model.priors import identity
 
+MOST_TARGETS_COMPARED = 10_000
+"""A prior with more targets than this, and than the class has words, is taken to lie outside it."""
 
-def _holds_the_target(model: Model, words: Sequence[Word]) -> bool:
-    few = model.nature.on_functions and model.nature.count <= len(words)
-    return few and {*model.nature.listed().targets} <= {*words}
+
+def _true_words(model: Model, words: Sequence[Word]) -> set[Word] | None:
+    """The targets that nature can draw, if they are functions, and few enough to compare."""
+    if model.nature.count > max(len(words), MOST_TARGETS_COMPARED) or not model.nature.on_functions:
+        return None
+    nature = model.nature.listed()
+    drawn = compress(nature.targets, map(nonzero, nature.weights))
+    return {f for f in drawn if isinstance(f, bytes)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,9 +71,29 @@ class LeastTrainingLoss(Learner):
         self.words(model)
 
     def forgets_repeats(self, model: Model) -> bool:
-        """It keeps the words that fit, if the target is one."""
-        plain = model.loss.name == "zero-one" and model.guesses == model.labels
-        return plain and _holds_the_target(model, self.words(model))
+        """So it does if, for each target, some word is among the best on every possible pair.
+
+        The words of least training loss are then just those that are best on each pair seen.
+        """
+        words, loss = self.words(model), model.loss.matrix
+        targets = _true_words(model, words)
+        if targets is None:
+            return False
+        if model.loss.name == "zero-one" and model.guesses == model.labels and targets <= {*words}:
+            return True
+        if not all(isinstance(entry, Rational) for row in loss for entry in row):
+            return False
+        best_so_far = dict.fromkeys(targets, -1)  # for each target, a bit mask of words
+        for x in model.support:
+            best_on_label = []
+            for losses in zip(*loss, strict=True):
+                least = model.arithmetic.minimum(losses[g] for g in {h[x] for h in words})
+                digits = ["1" if entry == least else "0" for entry in losses]
+                best_on_label.append(int("".join(digits[h[x]] for h in words), 2))
+            best_so_far = {f: mask & best_on_label[f[x]] for f, mask in best_so_far.items()}
+            if not all(best_so_far.values()):
+                return False
+        return True
 
     def _picked(self, model: Model, d: Training) -> Iterable[tuple[Num, Word]]:
         words, loss, pairs = self.words(model), model.loss.matrix, Counter(d).items()
@@ -93,7 +123,12 @@ class OneInclusion(Learner):
             raise InputError(f"{self.name} needs two labels, not {model.r}")
 
     def forgets_repeats(self, model: Model) -> bool:
-        return _holds_the_target(model, model.the_class(self.name))
+        """So it does if each target agrees with some word on all inputs that can be drawn."""
+        words = model.the_class(self.name)
+        targets = _true_words(model, words)
+        if targets is None:
+            return False
+        return projected(targets, model.support) <= projected(words, model.support)
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         words, labels = model.the_class(self.name), model.labels.values

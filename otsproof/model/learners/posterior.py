@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
 
 from otsproof.model.continuous import discrete, unknown_target
 from otsproof.model.core import Model, Training
@@ -110,7 +109,7 @@ class MostProbableTarget(Learner):
         prior = model.prior.listed().merged()
         targets = [observed(f, model.r, model.noise) for f in prior]
         costs = [  # a symbolic weight may be 0, and then its target must not even tie
-            model.arithmetic.equal(weight, 0) - weight * prod(f[x][y] for x, y in d)
+            model.arithmetic.equal(weight, 0) - weight * model.design.likelihood(f, d)
             for weight, f in zip(prior.values(), targets, strict=True)
         ]
         words = [isinstance(f, bytes) and as_guesses(model, f) for f in prior]

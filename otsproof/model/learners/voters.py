@@ -47,7 +47,7 @@ class Majority(Voter):
 
 class Memoriser(Voter):
     name = "memoriser"
-    ignores_repeats = symmetric = True
+    ignores_repeats = sees_values = symmetric = True
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         alike = model.inputs.first_alike

@@ -1,0 +1,37 @@
+"""Which training sets may be summed as one. Every path asks this module, and no other decides."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+
+from otsproof.model.core import Model
+from otsproof.model.learners import Learner
+
+
+class Merging(IntEnum):
+    """What two training sets may differ in, and still be summed as one. Each includes the last."""
+
+    NOTHING = 0
+    ORDER = 1
+    """They hold the same pairs, equally often."""
+    REPEATS = 2
+    """They hold the same pairs, however often."""
+
+
+def may_merge(model: Model, learners: Iterable[Learner], counts_pairs: bool = False) -> Merging:
+    """The most that may be merged without changing what any of these learners does.
+
+    `counts_pairs` says that the quantity itself depends on how often a pair was drawn, as the
+    training error does.
+
+    >>> from otsproof.model.learners import bayes, majority
+    >>> may_merge(Model.standard(3), [bayes]).name, may_merge(Model.standard(3), [majority]).name
+    ('REPEATS', 'ORDER')
+    """
+    learners = list(learners)
+    if not (model.design.ignores_order and all(each.ignores_order for each in learners)):
+        return Merging.NOTHING
+    if counts_pairs or not (model.design.independent and model.labels_are_certain):
+        return Merging.ORDER
+    if all(each.forgets_repeats(model) for each in learners):
+        return Merging.REPEATS
+    return Merging.ORDER

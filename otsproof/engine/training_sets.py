@@ -1,0 +1,224 @@
+"""The one stream of training sets that a design gives. Every sum over outcomes runs over it.
+
+For any design, the stream is built pair by pair from `Design.next_pair`. For independent draws,
+the same stream is listed directly, with multinomial coefficients.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import (
+    accumulate,
+    combinations,
+    combinations_with_replacement,
+    pairwise,
+    permutations,
+    product,
+)
+from math import comb, prod
+from typing import NamedTuple
+
+from otsproof.engine.merging import Merging
+from otsproof.engine.seen_sets import Inputs, chances_of_sets
+from otsproof.model.core import Model, per_model
+from otsproof.model.designs import Training
+from otsproof.model.numbers import Num, multinomial, nonzero
+from otsproof.model.priors import Belief, FiniteBelief, as_finite
+
+
+class Sample(NamedTuple):
+    """A training set d, which stands for all those that were merged with it.
+
+    P(f, d) is `chance` times the weight of f in `belief`, divided by `total_chance`.
+    """
+
+    prefixes: tuple[Training, ...]
+    """The pairs before the first block (none), and those up to the end of each block."""
+    chance: Num
+    belief: Belief
+
+    @property
+    def training(self) -> Training:
+        return self.prefixes[-1]
+
+    def with_repeats(self, blocks: Sequence[int]) -> Training:
+        """One of the merged training sets, at full length: a short block repeats its last pair."""
+        pairs: Training = ()
+        for length, (before, after) in zip(blocks, pairwise(self.prefixes), strict=True):
+            block = after[len(before) :]
+            pairs += block + block[-1:] * (length - len(block))
+        return pairs
+
+
+def samples(
+    model: Model,
+    blocks: Sequence[int],
+    merging: Merging,
+    tested: int | None,
+    nature: Belief | None = None,
+) -> Iterator[Sample]:
+    """Every training set that can occur, drawn in consecutive blocks of these lengths.
+
+    Training sets are merged only within a block, which then holds its pairs sorted. Unless `tested`
+    is None, the first `tested` pairs must leave a test point; a block must end there. The target
+    is drawn from `nature`, by default the model's own.
+
+    >>> from otsproof.model.priors import Mixture
+    >>> one_target = Model.standard(2, truth=Mixture((bytes([0, 1]),), (1,)))
+    >>> for sample in samples(one_target, [2], Merging.ORDER, tested=None):
+    ...     print(one_target.spell_training(sample.training), sample.chance)
+    0:0 0:0 1/4
+    0:0 1:1 1/2
+    1:1 1:1 1/4
+    """
+    listing = _independent_draws if model.design.independent else _pair_by_pair
+    return listing(model, blocks, merging, tested, nature or model.true_belief)
+
+
+def total_chance(
+    model: Model, size: int, tested: int | None, merging: Merging = Merging.ORDER
+) -> Num:
+    """The probability that a run of the experiment is kept: what the `samples` add up to."""
+    design = model.design
+    if not design.independent:
+        blocks = [size] if tested is None else [tested, size - tested]
+        merging = min(merging, Merging.ORDER if design.ignores_order else Merging.NOTHING)
+        total = sum(s.chance * s.belief.mass for s in samples(model, blocks, merging, tested))
+        model.arithmetic.require_nonzero(total)
+        return total
+    if not design.repeats:
+        return sum(chance for _, chance in training_inputs(model, size, Merging.ORDER))
+    if tested is None or not design.can_see_all(tested):
+        return 1
+    inputs = training_inputs(model, tested, max(merging, Merging.ORDER))
+    return sum(chance for xs, chance in inputs if len(set(xs)) < len(model.support))
+
+
+def _pair_by_pair(
+    model: Model, blocks: Sequence[int], merging: Merging, tested: int | None, nature: Belief
+) -> Iterator[Sample]:
+    """`samples`, from the design's two functions alone."""
+    design, terms = model.design, as_finite(nature).terms
+    targets = [f for _, f in terms]
+    # For each training set so far, by its prefixes: P(f, d) for each f, by its position.
+    joint: dict[tuple[Training, ...], dict[int, Num]]
+    joint = {((),): {i: weight for i, (weight, _) in enumerate(terms)}}
+    for length in blocks:
+        joint = {(*prefixes, prefixes[-1]): weights for prefixes, weights in joint.items()}
+        for _ in range(length):
+            grown: dict[tuple[Training, ...], dict[int, Num]] = defaultdict(dict)
+            for (*earlier, d), weights in joint.items():
+                for i, weight in weights.items():
+                    for pair, chance in design.next_pair(targets[i], d).items():
+                        block = (*d[len(earlier[-1]) :], pair)
+                        if merging >= Merging.ORDER:
+                            block = tuple(sorted(block))
+                        sums = grown[*earlier, earlier[-1] + block]
+                        sums[i] = sums.get(i, 0) + weight * chance
+            joint = grown
+    ends = [0, *accumulate(blocks)]
+    for prefixes, weights in joint.items():
+        kept = [(weight, targets[i]) for i, weight in weights.items()]
+        if tested is not None:
+            kept = [(w, f) for w, f in kept if design.test_pair(f, prefixes[ends.index(tested)])]
+        if kept:
+            yield Sample(prefixes, 1, FiniteBelief(tuple(kept), model.r))
+
+
+def _independent_draws(
+    model: Model, blocks: Sequence[int], merging: Merging, tested: int | None, nature: Belief
+) -> Iterator[Sample]:
+    """`samples`, where the inputs can be listed first, and labelled afterwards."""
+    design, ends = model.design, list(accumulate(blocks))
+
+    def extensions(sample: Sample) -> Iterator[Sample]:
+        """The sample with each possible next block."""
+        block, seen = len(sample.prefixes) - 1, {x for x, _ in sample.training}
+        must_leave_an_input = design.off_training and ends[block] == tested
+        for xs, drawn in training_inputs(model, blocks[block], merging, seen):
+            if must_leave_an_input and len(seen.union(xs)) == len(model.support):
+                continue
+            runs = [(x, 1) for x in xs] if merging is Merging.NOTHING else Counter(xs).items()
+            for pairs, orders, belief in _labellings(sample.belief, runs, model.r):
+                prefixes = (*sample.prefixes, sample.training + pairs)
+                yield Sample(prefixes, sample.chance * orders * drawn, belief)
+
+    stack = [iter([Sample(((),), 1, nature)])]  # depth first; blocks may be too many to recur on
+    while stack:
+        sample = next(stack[-1], None)
+        if sample is None:
+            stack.pop()
+        elif len(sample.prefixes) > len(blocks):
+            yield sample
+        else:
+            stack.append(extensions(sample))
+
+
+def training_inputs(
+    model: Model, size: int, merging: Merging, seen: Iterable[int] = ()
+) -> Iterator[tuple[Inputs, Num]]:
+    """Under an independent design: the inputs of `size` pairs that follow `seen`, with Π π(x).
+
+    Each list of inputs has the summed probability of all that were merged with it.
+    """
+    repeats, pool, sampling = model.design.repeats, model.support, model.sampling
+    if not repeats:
+        pool = tuple(sorted(set(pool).difference(seen)))
+    if merging is Merging.NOTHING:
+        for xs in product(pool, repeat=size) if repeats else permutations(pool, size):
+            yield xs, prod(sampling[x] for x in xs)
+    elif merging is Merging.REPEATS and lists_sets(model, size):
+        yield from _sets_seen(model, size)
+    else:
+        for xs in (combinations_with_replacement if repeats else combinations)(pool, size):
+            counts = Counter(xs)
+            chance = prod(sampling[x] ** count for x, count in counts.items())
+            yield xs, multinomial(counts.values()) * chance
+
+
+def lists_sets(model: Model, size: int) -> bool:
+    """Whether so many draws are listed as sets, where repeats may be merged. Few draws are not."""
+    return model.design.repeats and size >= len(model.support)
+
+
+def _sets_seen(model: Model, size: int) -> Iterable[tuple[Inputs, Num]]:
+    known = _known_sets(model)
+    if size not in known:
+        known[size] = chances_of_sets(model, size)
+    return known[size].items()
+
+
+@per_model
+def _known_sets(model: Model) -> dict[int, dict[Inputs, Num]]:
+    """`chances_of_sets` by size. A later block asks for it once for each earlier block."""
+    return {}
+
+
+def _labellings(
+    belief: Belief, runs: Iterable[tuple[int, int]], r: int
+) -> list[tuple[Training, int, Belief]]:
+    """Each way to label runs of equal inputs, with its number of orders and the belief after it."""
+    found: list[tuple[Training, int, Belief]] = [((), 1, belief)]
+    for x, count in runs:
+        found = [
+            (d + pairs, orders * more, after)
+            for d, orders, before in found
+            for pairs, more, after in _labellings_of_run(before, x, count, 0, r)
+        ]
+    return found
+
+
+def _labellings_of_run(
+    belief: Belief, x: int, count: int, first: int, r: int
+) -> Iterator[tuple[Training, int, Belief]]:
+    """`_labellings` of `count` draws of the input x, by labels that rise from `first`."""
+    for y in range(first, r):
+        all_alike = belief.given(x, y, count)
+        if all_alike is None:
+            continue
+        yield ((x, y),) * count, 1, all_alike
+        if count > 1 and any(map(nonzero, all_alike.row(x)[y + 1 :])):  # a later label can follow
+            for times in range(1, count):
+                part = belief.given(x, y, times)
+                assert part is not None
+                for rest, orders, after in _labellings_of_run(part, x, count - times, y + 1, r):
+                    yield ((x, y),) * times + rest, comb(count, times) * orders, after
