@@ -96,13 +96,13 @@ def table_keys(rng, n):
     """A table of n rows, in which equal rows with different labels are common."""
     labels = [0, 1, *(rng.randrange(2) for _ in range(n - 2))]
     rng.shuffle(labels)
-    rows = [[rng.choice([1, 1, 2, 4]), label] for label in labels]
+    rows = [[rng.choice([1, 1, 1, 2, 4]), label] for label in labels]
     return {"data": {"columns": ["x", "y"], "rows": rows}}
 
 
 def problem_keys(rng):
-    on_table = rng.random() < 0.3
-    n, r = rng.choice([2, 3, 3, 4] if on_table else [1, 2, 2, 3, 3]), 2
+    on_table = rng.random() < 0.35
+    n, r = rng.choice([2, 3, 3, 3, 4] if on_table else [1, 2, 2, 3, 3]), 2
     keys = table_keys(rng, n) if on_table else {"inputs": n, "labels": (r := rng.choice([2, 2, 3]))}
     words = sorted({word(rng, n, r) for _ in range(4)}, key=lambda _: rng.random())
     keys |= {
@@ -137,6 +137,8 @@ def problem_keys(rng):
         ball = {"family": "hamming-ball", "radius": rng.randint(1, n), "center": word(rng, n, r)}
         keys = {key: keys[key] for key in keys if key not in ("sampling", "truth", "noise")}
         keys |= {"test": rng.choice(["ots", "iid"]), "prior": rng.choice([ball, "uniform"])}
+    if rng.random() < 0.5 and on_table:  # a table as it comes
+        keys = {key: keys[key] for key in keys if key not in ("sampling", "prior", "noise")}
     if rng.random() < 0.1:
         keys |= {"loss": "log", "learners": {}}
     return keys
@@ -148,7 +150,7 @@ def problem_and_learner(rng):
     in_python = [last_label, odd_ones, vote_here, constant_words(model_of(problem).n)]
     learners = [*BUILT_IN, *DECLARED, *in_python, "bayes", "gibbs", "erm", "memoriser"]
     if model_of(problem).inputs.has_equal_values:  # equal rows look alike to these two
-        learners += ["memoriser", vote_here] * 6
+        learners += ["memoriser", "memoriser", vote_here] * 5
     if model_of(problem).well_specified:
         learners += ["bayes", "gibbs"] * 2
     while True:

@@ -39,7 +39,9 @@ def check_default_engine(seed):
     problem, learner = features.problem_and_learner(rng)
     compared = []
     of_choices = [term for term in features.TERMS if "ties" in term or "information(A" in term]
-    for term in rng.sample(features.TERMS, 3) + (of_choices if learner == "erm" else []):
+    for term in ["Var(risk(A, m))", *rng.sample(features.TERMS, 2)] + (
+        of_choices if learner == "erm" else []
+    ):
         size = features.largest_size(problem, runs=20 if "m + 1" in term or "worst" in term else 70)
         expected = values(problem, learner, term, size, "reference")
         assert values(problem, learner, term, size, "auto") == expected, (seed, problem, term)

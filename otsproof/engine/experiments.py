@@ -100,8 +100,7 @@ class _Trained:
             return
         self._d, kinds = d, self._kinds
         test_key = self.model.design.test_depends_on(d)
-        continuous = isinstance(self.model.nature, Dirichlet)  # its target is new for each d
-        if continuous or test_key != self._test_key or len(self._risks) > CACHE_SIZE:
+        if test_key != self._test_key or len(self._risks) > CACHE_SIZE:
             self._risks.clear()
         self._test_key, pairs, counts = test_key, _sorted_for(self.learner, d), Counter(d)
         self._chosen = self._choices(pairs, False) if kinds & {"risk", "train"} else []
@@ -117,6 +116,8 @@ class _Trained:
 
     def _risks_on(self, f: Matrix, choices: list[tuple[Hypothesis, Num]]) -> list[Num]:
         assert self._d is not None
+        if isinstance(self.model.nature, Dirichlet):  # each f is new, and may reuse an old id
+            self._risks.clear()
         if new := [h for h, _ in choices if (h, id(f)) not in self._risks]:
             test = self.model.design.test_pair(f, self._d)
             self._risks.update({(h, id(f)): h.risk(test) for h in new})
