@@ -5,7 +5,7 @@ from typing import Any
 from hypothesis.strategies import SearchStrategy
 
 from otsproof.formats.problem import Problem, problem_of
-from otsproof.formats.schema import tidy
+from otsproof.formats.validation import tidy
 from otsproof.search.generators import instances
 
 __all__ = ["problems"]

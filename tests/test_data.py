@@ -140,7 +140,7 @@ def test_arrays_and_frames():
         (["a", None], [0, 1], {}, "row 2.* missing"),
         ([[1, 2], [1]], [0, 1], {}, "row 2 is ragged"),
         ([1, 2], [0], {}, "y: needs one label for each of the 2 rows"),
-        ([[[1]]], [0], {}, "no cell"),
+        ([[[1]]], [0], {}, "not a cell"),
         ([], [], {}, "at least one row"),
         ([1, 2], [0, 1], {"truth": "01"}, "truth: data stands in place"),
     ],

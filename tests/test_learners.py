@@ -235,7 +235,7 @@ def test_a_regressor_needs_no_tags(label, cost):
         (StandardScaler(), "lacks the method predict"),
         (LogisticRegression, r"is a class; give an instance, as in LogisticRegression\(\)"),
         (type("Shallow", (Wrapped,), {"get_params": lambda self: {}})(), "cannot be cloned.*deep"),
-        (HalfTheMean(), "is no class.*RegressorMixin"),
+        (HalfTheMean(), "is not a class.*RegressorMixin"),
     ],
 )
 def test_what_an_estimator_lacks_is_said(estimator, cause):

@@ -11,10 +11,10 @@ import pytest
 
 from otsproof import InputError, Problem, curve
 from otsproof.formats.families import FAMILIES, Family
-from otsproof.formats.kinds import KINDS, Kind, for_file, for_verifier
+from otsproof.formats.kinds import LEARNER_KINDS, LearnerKind, for_file, for_verifier
 from otsproof.formats.problem import learners_of, model_of, problem_of
-from otsproof.formats.schema import schema
-from otsproof.formats.shapes import NUMBER, Key, as_given
+from otsproof.formats.schema import NUMBER, Key, as_given
+from otsproof.formats.validation import json_schema
 from otsproof.language.parsing import parse
 from otsproof.language.registry import ENTRIES, Type
 from otsproof.language.terms import calls
@@ -40,7 +40,7 @@ def with_keys(registry):
 
 TABLES = {
     "family": ("problem-files.md", ["`family`", "Keys", "Targets"], with_keys(FAMILIES)),
-    "kind": ("problem-files.md", ["`kind`", "Keys", "Guesses"], with_keys(KINDS)),
+    "kind": ("problem-files.md", ["`kind`", "Keys", "Guesses"], with_keys(LEARNER_KINDS)),
     "language": (
         "language.md",
         ["Example", "Is"],
@@ -81,14 +81,14 @@ def test_a_new_kind_of_learner_takes_one_entry(monkeypatch):
     with pytest.raises(InputError, match="'echo' is not known"):
         Problem(**keys)
     end = Key({"enum": ["first", "last"]}, as_given, default="first")
-    entry = Kind("a label seen", Echo, {"end": end}, lambda model, g: {"end": g.end})
-    monkeypatch.setitem(KINDS, "echo", entry)
+    entry = LearnerKind("a label seen", Echo, {"end": end}, lambda model, g: {"end": g.end})
+    monkeypatch.setitem(LEARNER_KINDS, "echo", entry)
 
     problem = Problem(**keys)
     model, learner = model_of(problem), learners_of(problem)["e"]
     assert curve(problem, "e", 1) == [F(1, 2), 1]
     assert for_file(model, learner) == {"kind": "echo", "end": "last"}
-    declared = schema()["properties"]["learners"]["additionalProperties"]
+    declared = json_schema()["properties"]["learners"]["additionalProperties"]
     assert "echo" in declared["properties"]["kind"]["enum"]
     with pytest.raises(InputError, match=r"learners\.e\.end: 'middle' is not known"):
         problem.replace(learners={"e": {"kind": "echo", "end": "middle"}})
@@ -108,7 +108,7 @@ def test_a_new_prior_family_takes_one_entry(monkeypatch):
     problem = Problem(inputs=3, prior="spikes", size="distinct")
     assert curve(problem, upto=2) == [F(1, 3), F(1, 3), 0]
     assert problem_of(model_of(problem)).to_dict()["prior"] == {"001": 1, "010": 1, "100": 1}
-    assert "spikes" in schema()["$defs"]["family"]["properties"]["family"]["enum"]
+    assert "spikes" in json_schema()["$defs"]["family"]["properties"]["family"]["enum"]
     with pytest.raises(InputError, match="prior: label: must be a whole number"):
         problem.replace(prior={"family": "spikes", "label": -1})
 
@@ -122,7 +122,7 @@ def test_every_kind_is_written_as_it_is_read():
         "d": {"kind": "nearest", "k": 3},
         "e": {"kind": "cross-validation", "among": ["a", "bayes"], "pick": "worst"},
     }
-    assert {table["kind"] for table in tables.values()} == set(KINDS)
+    assert {table["kind"] for table in tables.values()} == set(LEARNER_KINDS)
     problem = Problem(inputs=2, labels=["dry", "wet day"], hypotheses="uniform", learners=tables)
     written = {name: for_file(model_of(problem), g) for name, g in learners_of(problem).items()}
     assert problem.replace(learners=written) == problem

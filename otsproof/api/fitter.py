@@ -97,6 +97,7 @@ class Fitter:
         return None
 
     def _accepts(self, X: Features) -> bool:
+        """Whether the estimator can be fitted to the whole table in this form, and can predict."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 fitted = self._fitted(X, self.all_rows)
@@ -127,12 +128,13 @@ class Fitter:
         predicted = unboxed(np.asarray(fitted.predict(take_rows(X, rows))).reshape(len(rows)))
         if self.y_is_position and (unknown := set(predicted) - set(self.y)):
             raise ValueError(
-                f"{unknown.pop()} is no class; a regressor needs scikit-learn's RegressorMixin, or "
-                "quadratic or absolute loss"
+                f"{unknown.pop()} is not a class; a regressor needs scikit-learn's RegressorMixin, "
+                "or quadratic or absolute loss"
             )
         return [self.label_of.get(value, value) for value in predicted]
 
     def _encoded_labels(self, model: Model) -> tuple[list[object], bool]:
+        """A classifier refuses fractions as classes, so it is given their positions."""
         labels = model.labels
         if not labels.numeric:
             originals = model.inputs.data.originals if isinstance(model.inputs, Rows) else None
@@ -159,7 +161,9 @@ def seeded_clone(estimator: object) -> AnyEstimator:
         raise InputError(f"{name} is a class; give an instance, as in {name}()")
     for method in ("fit", "predict"):
         if not hasattr(estimator, method):
-            raise InputError(f"{quoted(estimator)} is no estimator: it lacks the method {method}")
+            raise InputError(
+                f"{quoted(estimator)} is not an estimator: it lacks the method {method}"
+            )
     try:
         seeded = deepcopy(clone(estimator, safe=False))  # a frozen estimator is its own clone
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Fitting estimators in other processes, ahead of the sum that asks for their guesses."""
+"""Fitting an estimator to many training sets in parallel, before the engine asks for them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,16 +16,17 @@ from otsproof.model.numbers import whole
 from otsproof.search.runner import Deadline, Job, Runner, all_cores
 
 BATCH = 200
-"""The training sets that one process is given at a time."""
+"""The number of training sets that one process is given at a time."""
 
 
 def count_of(jobs: object) -> int:
+    """The number of processes that the user asks for; 0 means one for each core."""
     with at("jobs"):
         return whole(jobs) or all_cores()
 
 
 def sped_up(learner: Learner, jobs: int) -> Learner:
-    """A timed estimator, for the guard, whose fits are shared by the cores."""
+    """A copy whose measured time for a fit is divided among the cores, for estimates of work."""
     if not isinstance(learner, Estimator):
         return learner
     shared, cores = copy(learner), min(jobs, all_cores())
@@ -34,19 +35,19 @@ def sped_up(learner: Learner, jobs: int) -> Learner:
 
 
 def failures(learners: Iterable[Learner]) -> list[str]:
-    """A note on each estimator that could not be fitted in the last `in_parallel`."""
-    found = (fits.failures for fits in {e.fits: 0 for e in learners if isinstance(e, Estimator)})
-    return [
-        f"{reasons[min(reasons)].rstrip('.')}. What needs a fit is undefined at size "
-        f"{', '.join(map(str, sorted(reasons)))}."
-        for reasons in found
-        if reasons
-    ]
+    """A note for each estimator that failed on some training set in the last `in_parallel`."""
+    caches = dict.fromkeys(each.fits for each in learners if isinstance(each, Estimator))
+    notes = []
+    for cache in caches:
+        if sizes := sorted(cache.failures):
+            reason, listed = cache.failures[sizes[0]].rstrip("."), ", ".join(map(str, sizes))
+            notes.append(f"{reason}. What needs a fit is undefined at size {listed}.")
+    return notes
 
 
 @contextmanager
 def in_parallel(learners: Iterable[Learner], jobs: int) -> Iterator[None]:
-    """Within the block, the estimators among these learners are fitted by so many processes."""
+    """Within the block, the estimators among these learners are fitted by `jobs` processes."""
     estimators = [each for each in learners if isinstance(each, Estimator)]
     for each in estimators:
         each.fits.failures.clear()
@@ -55,7 +56,7 @@ def in_parallel(learners: Iterable[Learner], jobs: int) -> Iterator[None]:
         return
     with Runner(jobs) as runner:
         for each in estimators:
-            each.fits.prefetch = _Ahead(runner, jobs, each)
+            each.fits.prefetch = _Prefetcher(runner, jobs, each)
         try:
             yield
         finally:
@@ -63,15 +64,15 @@ def in_parallel(learners: Iterable[Learner], jobs: int) -> Iterator[None]:
                 each.fits.prefetch = None
 
 
-class _Ahead:
-    """Goes through a size's training sets in the engine's order, a batch for each one missed."""
+class _Prefetcher:
+    """Asked for one training set, fits it and a batch of those that the engine will ask next."""
 
     def __init__(self, runner: Runner, jobs: int, estimator: Estimator) -> None:
         self.runner, self.jobs, self.estimator = runner, jobs, estimator
         self.left: dict[int, Iterator[Training]] = {}
 
     def __call__(self, fitter: Fitter, model: Model, d: Training) -> list[tuple[Training, Fit]]:
-        if self.estimator.ignores_order and list(d) != sorted(d):  # a trial of that declaration
+        if self.estimator.ignores_order and list(d) != sorted(d):  # only tests the declaration
             return []
         if len(d) not in self.left:
             samples = table.tested_samples(
@@ -86,7 +87,7 @@ class _Ahead:
         shares = [batch[i :: self.jobs] for i in range(min(self.jobs, len(batch)))]
         jobs = [Job(_fit, (fitter, share), unruly=True) for share in shares]
         with self.runner.started(jobs, Deadline()) as waiting:
-            # What a process did not finish is fitted here, where an error names its training set.
+            # A set that raised is fitted again by the caller, whose error then names it.
             return [found for wait in waiting for found in wait().results]
 
 

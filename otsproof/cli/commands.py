@@ -301,7 +301,7 @@ def init(options: Namespace) -> int:
 
 
 def schema(options: Namespace) -> int:
-    from otsproof.formats.schema import schema
+    from otsproof.formats.validation import json_schema
 
-    print(json.dumps(schema(), indent=2))
+    print(json.dumps(json_schema(), indent=2))
     return 0

@@ -9,8 +9,9 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from otsproof.formats.files import FilePath, read_keys, read_text
+from otsproof.formats.files import FilePath, read_text
 from otsproof.formats.outputs import check_writable, descriptor_of, missing_folders
+from otsproof.formats.validation import read_keys
 from otsproof.model.errors import InputError
 from otsproof.report import pages
 from otsproof.report.plots import format_of

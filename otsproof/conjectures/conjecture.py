@@ -7,10 +7,11 @@ from typing import Any
 
 from otsproof.conjectures.space import Space
 from otsproof.formats.data import NUMERIC_LOSSES
-from otsproof.formats.files import FilePath, read_keys
+from otsproof.formats.files import FilePath
+from otsproof.formats.priors import is_hole
 from otsproof.formats.problem import Problem
-from otsproof.formats.reading import is_hole
-from otsproof.formats.schema import Json, tidy
+from otsproof.formats.schema import Json
+from otsproof.formats.validation import read_keys, tidy
 from otsproof.model.errors import InputError, at
 
 

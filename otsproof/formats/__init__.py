@@ -1,1 +1,1 @@
-"""Problem files: their keys, and how they are read and written."""
+"""Problem files and tables: their keys, and how they are read and written."""

@@ -10,11 +10,11 @@ from typing import NoReturn
 
 from otsproof.formats import sheets
 from otsproof.formats.cells import is_missing, is_number, numeral, tidy_cell
-from otsproof.formats.shapes import Json
+from otsproof.formats.schema import Json
 from otsproof.model.alphabets import MAX_INPUTS, MAX_LABELS
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.numbers import as_text, exact, integers, plain
-from otsproof.model.rows import Cell, Data
+from otsproof.model.rows import Data, TableCell
 
 NUMERIC_LOSSES = ("quadratic", "absolute")
 """The losses under which a label is a quantity. Under any other it is a class."""
@@ -59,7 +59,7 @@ def implied_keys(data: Data) -> Json:
 def keys_of_data(data: Data) -> Json:
     """A value for the key `data` that holds the rows themselves, and needs no file."""
     names = [*data.columns, data.label]
-    columns: list[Sequence[Cell]] = [*zip(*data.features, strict=True), data.labels]
+    columns: list[Sequence[TableCell]] = [*zip(*data.features, strict=True), data.labels]
     keys: Json = {"columns": names, "label": data.label}
     text = [
         name
@@ -233,7 +233,7 @@ class _ColumnReader:
             f'mark decimals or thousands{also}; set data.decimal in a problem file to "," or "."'
         )
 
-    def numbers_or_text(self, i: int, decimal_mark: str | None) -> tuple[Cell, ...]:
+    def numbers_or_text(self, i: int, decimal_mark: str | None) -> tuple[TableCell, ...]:
         """Column i: numbers if every cell is one, and text if none is."""
         cells = self.cells(i)
         numerals = {cell: numeral(cell, decimal_mark) for cell in dict.fromkeys(cells)}
@@ -272,7 +272,7 @@ class _ColumnReader:
             raise InputError(f"{self.place(i, cell)}: {quoted(cell)} holds a control character")
         return tuple(cells)
 
-    def check_class_numbers(self, i: int, labels: Sequence[Cell]) -> None:
+    def check_class_numbers(self, i: int, labels: Sequence[TableCell]) -> None:
         """Refuse 01 beside 1, and 3.10 beside 3.1: as codes they differ. But 1.0 is 1."""
         value = dict(zip(self.cells(i), labels, strict=True))
 
@@ -285,7 +285,7 @@ class _ColumnReader:
         if two := _first_two_spellings(value, value.get, extra_zeros):
             self.ask(i, two[1], f"and {quoted(two[0])} may be one class or two")
 
-    def counts(self, i: int, column: tuple[Cell, ...]) -> tuple[int | Fraction, ...]:
+    def counts(self, i: int, column: tuple[TableCell, ...]) -> tuple[int | Fraction, ...]:
         for cell, count in zip(self.cells(i), column, strict=True):
             if not is_number(cell) or (not isinstance(count, str) and count < 0):
                 raise InputError(f"{self.place(i, cell)}: a count must be a number, at least 0")

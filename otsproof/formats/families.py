@@ -1,54 +1,41 @@
-"""The registry of prior families. The schema, the reader, the writer and the manual follow it."""
+"""The named families of priors. The schema, the reader and the manual follow this table."""
 
-from __future__ import annotations
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
-
-from otsproof.formats.shapes import NUMBER, WORD, Json, Key, Keys, as_given, list_of
+from otsproof.formats.schema import NUMBER, WORD, Key, as_given, list_of
+from otsproof.formats.values import ValueReader
 from otsproof.model import priors
 from otsproof.model.alphabets import Word
-from otsproof.model.numbers import Vector, plain, whole
+from otsproof.model.numbers import Vector, whole
 from otsproof.model.priors import Dirichlet, Prior
 
-if TYPE_CHECKING:
-    from otsproof.formats.reading import Reader
 
-
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     about: str
-    """Its targets, as the manual says."""
+    """The manual's description of the family's targets."""
     build: Callable[..., Prior]
-    """From the numbers of inputs and of labels, and then each key's value, in order."""
-    keys: Keys = field(default_factory=dict)
-    write: Callable[[Prior], Json | None] = lambda prior: None
-    """The keys of a prior that it knows for its own. Any other is written target by target."""
+    """Makes the prior from the numbers of inputs and labels, and then each key's value."""
+    keys: Mapping[str, Key[ValueReader]] = {}
     two_labels: bool = False
+    """Whether the problem must have exactly two labels."""
     on_bits: bool = False
-    """Whether the inputs must be the points of a cube."""
+    """Whether the inputs must be the points of a cube {0, 1}ᵏ."""
 
 
-def _center(reader: Reader, spec: object) -> Word:
-    return bytes(reader.n) if spec is None else reader.labels.word(spec, reader.n)
+def _center(reader: ValueReader, spec: object) -> Word:
+    return bytes(reader.n) if spec is None else reader.word(spec)
 
 
-def _masses(reader: Reader, spec: object) -> Vector:
+def _masses(reader: ValueReader, spec: object) -> Vector:
     return reader.distribution(spec, reader.n + 1, "count of ones")
 
 
-def _alpha(reader: Reader, spec: object) -> Vector:
-    alpha = reader.label_numbers(spec)
+def _alpha(reader: ValueReader, spec: object) -> Vector:
+    alpha = reader.number_for_each_label(spec)
     for value in alpha:
         reader.check_sign(value, "an entry", strict=True)
     return alpha
-
-
-def _dirichlet_keys(prior: Prior) -> Json | None:
-    if not isinstance(prior, Dirichlet):
-        return None
-    return {"alpha": list(map(plain, prior.alpha)), "shared": prior.shared}
 
 
 FAMILIES = {
@@ -97,6 +84,5 @@ FAMILIES = {
             "alpha": Key(list_of(NUMBER), _alpha, "(one for each label)"),
             "shared": Key({"type": "boolean"}, as_given, "(default `false`)", False),
         },
-        _dirichlet_keys,
     ),
 }

@@ -6,18 +6,19 @@ import re
 import tomllib
 from collections.abc import Mapping
 from numbers import Rational
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import tomlkit
 
-from otsproof.formats.schema import MAX_NESTING, Json, tidy
+from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError, LimitError, quoted
 from otsproof.model.numbers import Numeral, as_text, exact, plain
 
 FilePath: TypeAlias = str | os.PathLike[str]
 MAX_BYTES = 50 * 10**6
-_HINTS = {
+MAX_NESTING = 8
+TOO_DEEP = f"lists and tables may nest at most {MAX_NESTING} deep"
+_SYNTAX_HINTS = {
     r"^```": "remove the ``` lines around a snippet",
     "\xa0": "replace the no-break space by a plain one",
     r"[=,\[eE]\s*[−–—]\s*[.\d]": "write a minus sign as the plain hyphen -",
@@ -34,7 +35,7 @@ _HINTS = {
 
 def read_text(path: FilePath) -> str:
     if "\0" in str(path):
-        raise InputError("cannot be read: that is no file's name")
+        raise InputError("cannot be read: a file's name cannot hold a NUL character")
     try:
         with open(path, encoding="utf-8-sig") as file:
             if os.fstat(file.fileno()).st_size > MAX_BYTES:
@@ -46,14 +47,6 @@ def read_text(path: FilePath) -> str:
         raise InputError("is not UTF-8 text; save it as UTF-8") from None
 
 
-def read_keys(path: FilePath) -> Json:
-    """Those of a problem or conjecture file, whose table is found from the file's own folder."""
-    keys = tidy(read_toml(path))
-    if isinstance(data := keys.get("data"), dict) and isinstance(data.get("file"), str):
-        data["file"] = str(Path(path).parent / data["file"])
-    return keys
-
-
 def read_toml(path: FilePath) -> Json:
     text = read_text(path)
     try:
@@ -61,7 +54,7 @@ def read_toml(path: FilePath) -> Json:
     except tomllib.TOMLDecodeError as error:
         raise InputError(_syntax_message(str(error), text)) from None
     except RecursionError:
-        raise LimitError(f"lists and tables may nest at most {MAX_NESTING} deep") from None
+        raise LimitError(TOO_DEEP) from None
     except ValueError:
         raise LimitError("an integer has too many digits") from None
 
@@ -69,12 +62,12 @@ def read_toml(path: FilePath) -> Json:
 def _syntax_message(message: str, text: str) -> str:
     place = re.search(r"line (\d+)", message)
     line = text.split("\n")[int(place[1]) - 1 if place else -1].strip(" \t")[:200]
-    hint = next((f"; {hint}" for pattern, hint in _HINTS.items() if re.search(pattern, line)), "")
-    return f"is not valid TOML: {message}, in {quoted(line)}{hint}"
+    hints = (f"; {hint}" for pattern, hint in _SYNTAX_HINTS.items() if re.search(pattern, line))
+    return f"is not valid TOML: {message}, in {quoted(line)}{next(hints, '')}"
 
 
-def to_plain(value: Any) -> Any:
-    """Keys as TOML or JSON can hold them, with exact numbers as integers or text."""
+def to_plain(value: object) -> Any:
+    """A copy that TOML or JSON can hold: each number is an integer, or text such as "1/3"."""
     if isinstance(value, Mapping):
         return {
             " ".join(map(as_text, key if isinstance(key, tuple) else [key])): to_plain(item)
@@ -88,7 +81,7 @@ def to_plain(value: Any) -> Any:
 
 
 def to_toml(keys: Json) -> str:
-    """A file's text. A table's keys are written as lines, since it may have a million."""
+    """A file's text. Rows and words, which may be a million, bypass the slow `tomlkit.dumps`."""
     keys = to_plain(keys)
     tables = {k: keys.pop(k) for k in ("prior", "truth") if isinstance(keys.get(k), dict)}
     data = keys.pop("data", None)
@@ -97,9 +90,10 @@ def to_toml(keys: Json) -> str:
         rows = "".join(f"    {json.dumps(row, ensure_ascii=False)},\n" for row in data.pop("rows"))
         text += "\n" * bool(text) + f"[data]\n{tomlkit.dumps(data)}rows = [\n{rows}]\n"
     for name, table in tables.items():
-        text += f"\n[{name}]\n" + "".join(
-            f"{key if key.isalpha() and key.isascii() else tomlkit.item(key).as_string()}"
-            f" = {tomlkit.item(value).as_string()}\n"
-            for key, value in table.items()
-        )
+        text += f"\n[{name}]\n" + "".join(map(_toml_line, table, table.values()))
     return text
+
+
+def _toml_line(key: str, value: object) -> str:
+    name = key if key.isalpha() and key.isascii() else tomlkit.item(key).as_string()
+    return f"{name} = {tomlkit.item(value).as_string()}\n"

@@ -1,39 +1,99 @@
-"""The registry of the kinds of learner that a file can declare.
+"""The kinds of learner that a file can declare.
 
-The schema, the reader, the writer, certificates and the manual follow it.
+The schema, the reader, the writer, certificates and the manual all follow `LEARNER_KINDS`.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, combinations
 from math import comb
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from otsproof.formats.shapes import NUMBER, WORD, WORDS, Json, Key, Keys, as_given, list_of
+from otsproof.formats.priors import is_hole, listed_words, read_hypotheses
+from otsproof.formats.schema import NUMBER, WORD, WORDS, Json, Key, as_given, list_of, read_values
+from otsproof.formats.values import ValueReader
 from otsproof.model import inclusion, learners
+from otsproof.model.alphabets import Word, checked_name
 from otsproof.model.core import Model
 from otsproof.model.cube import Edge
-from otsproof.model.errors import InputError, LimitError
-from otsproof.model.learners import BUILT_IN, Learner
+from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
+from otsproof.model.learners import BUILT_IN, Learner, known_learners, spelling
 from otsproof.model.numbers import Num, show, whole
 from otsproof.model.rows import Rows
 from otsproof.verifier.classes import edge_name, inputs_name
 
+MAX_LEARNERS = 100
+MAX_LEARNER_DEPTH = 3
 MAX_ORIENTATIONS = 20_000
 L = TypeVar("L", bound=Learner)
 
 
-@dataclass(frozen=True)
-class Kind(Generic[L]):
+class LearnerReader:
+    """Reads the tables under `[learners]`. One learner may name others, in any order."""
+
+    def __init__(self, values: ValueReader, model: Model, tables: Json) -> None:
+        if len(tables) > MAX_LEARNERS:
+            raise LimitError(f"learners: at most {MAX_LEARNERS} are allowed")
+        self.values, self.model = values, model
+        self.tables: dict[str, tuple[str, Json]] = {}
+        """Each learner's name and table, by the standard spelling of that name."""
+        self.being_read: list[str] = []
+        """The learners whose tables are being read, each of which names the next."""
+        for name, table in tables.items():
+            if spelling(name) in BUILT_IN or spelling(name) in self.tables:
+                raise InputError(f"learners: the name {quoted(name)} is taken")
+            with at("learners"):
+                self.tables[spelling(name)] = checked_name(name), table
+
+    def declared(self) -> dict[str, Learner]:
+        return {name: self.learner(name) for name, _ in self.tables.values()}
+
+    def learner(self, name: str) -> Learner:
+        key = spelling(name)
+        if key not in self.tables:
+            if key in (built_in := known_learners({})):
+                return built_in[key]
+            known = suggestion(name, [*built_in, *self.tables])
+            raise InputError(f"there is no learner {quoted(name)}; {known}")
+        if key in self.being_read:
+            raise InputError(f"{name} cannot choose among learners that include itself")
+        if len(self.being_read) >= MAX_LEARNER_DEPTH:
+            raise LimitError(f"learners may nest at most {MAX_LEARNER_DEPTH} deep")
+        name, table = self.tables[key]
+        kind = LEARNER_KINDS[table["kind"]]
+        self.being_read.append(key)
+        with at(f"learners.{name}"):
+            learner: Learner = kind.learner(name, *read_values(self, kind.keys, table))
+            learner.check(self.model)
+        self.being_read.pop()
+        return learner
+
+    def hypotheses(self, spec: object) -> tuple[Word, ...] | None:
+        """A learner's own hypotheses, as words of guesses; None if it uses the problem's class."""
+        if spec is None:
+            return None
+        if isinstance(spec, list):
+            listed = listed_words(self.values, spec, self.model.guesses)
+            return tuple(map(self.values.word_of_guesses, listed))
+        if is_hole(spec):
+            raise InputError(
+                f'{spec} is not a set of hypotheses; for all functions, write "uniform"'
+            )
+        words = [learners.as_guesses(self.model, f) for f in read_hypotheses(self.values, spec)]
+        if None in words:
+            raise InputError("a family's words are labels, so each label must be among guesses")
+        return tuple(filter(None, words))
+
+
+class LearnerKind(NamedTuple, Generic[L]):
     about: str
-    """What it guesses, as the manual says."""
+    """The manual's description of what such a learner guesses."""
     learner: type[L]
-    """It takes a name, and then each key's value, in order."""
-    keys: Keys = field(default_factory=dict)
+    """The learner's class, which takes a name and then each key's value, in order."""
+    keys: Mapping[str, Key[LearnerReader]] = {}
     write: Callable[[Model, L], Json] = lambda model, learner: {}
-    """A learner's keys, as a file has them."""
+    """Gives a learner's keys as a problem file has them."""
     certify: Callable[[Model, L, int], Json] | None = None
-    """The same, as the verifier reads them, up to a size; None if it has no such kind."""
+    """Gives its keys in a certificate, for sizes up to a bound. None if the verifier lacks it."""
 
 
 def _certify_nearest(model: Model, learner: learners.Nearest, size: int) -> Json:
@@ -46,32 +106,33 @@ def _certify_nearest(model: Model, learner: learners.Nearest, size: int) -> Json
 
 
 def _orientations(model: Model, learner: learners.OneInclusion, size: int) -> Json:
-    """For each set of inputs that has an edge, whatever the sampling."""
+    """The oriented one-inclusion graph on every set of at most size + 1 inputs, if it has edges."""
     counts, found = range(1, min(size + 1, model.n) + 1), Json()
     if sum(comb(model.n, count) for count in counts) > MAX_ORIENTATIONS:
         raise LimitError(f"{learner.name} has over {MAX_ORIENTATIONS} orientations to list")
     for inputs in chain(*(combinations(range(model.n), count) for count in counts)):
         edges = inclusion.orientation(model.the_class(learner.name), inputs).edges()
         chances = {edge_name(tuple(u), Edge(u, v).test_point): show(p) for u, v, p in edges}
-        found |= {inputs_name(inputs): chances} if chances else {}
+        if chances:
+            found[inputs_name(inputs)] = chances
     return {"orientations": found}
 
 
-KINDS: dict[str, Kind[Any]] = {
-    "constant": Kind(
+LEARNER_KINDS: dict[str, LearnerKind[Any]] = {
+    "constant": LearnerKind(
         "that word, whatever the data",
         learners.Constant,
-        {"guess": Key(WORD, lambda reader, spec: reader.guess_word(spec), "(a word)")},
+        {"guess": Key(WORD, lambda reader, spec: reader.values.word_of_guesses(spec), "(a word)")},
         write=lambda model, g: {"guess": model.guesses.written_word(g.word)},
         certify=lambda model, g, size: {"words": [list(g.word)]},
     ),
-    "erm": Kind(
+    "erm": LearnerKind(
         "by a hypothesis of least training loss",
         learners.LeastTrainingLoss,
         {
             "hypotheses": Key(
                 WORDS,
-                lambda reader, spec: None if spec is None else reader.guess_words(spec),
+                LearnerReader.hypotheses,
                 "(words of guesses, or a family; default: the problem's [class](classes.md))",
                 None,
             )
@@ -79,18 +140,18 @@ KINDS: dict[str, Kind[Any]] = {
         write=lambda model, g: {"hypotheses": [*map(model.guesses.written_word, g.words(model))]},
         certify=lambda model, g, size: {"words": list(map(list, g.words(model)))},
     ),
-    "one-inclusion": Kind(
+    "one-inclusion": LearnerKind(
         "by the [one-inclusion graph](classes.md#the-one-inclusion-learner) of the class",
         learners.OneInclusion,
         certify=_orientations,
     ),
-    "map": Kind(
+    "map": LearnerKind(
         "the guess of least loss under the most probable target; on no data, that is the "
         "prior's mode",
         learners.MostProbableTarget,
         certify=lambda model, g, size: {},
     ),
-    "nearest": Kind(
+    "nearest": LearnerKind(
         "the vote of the k nearest training pairs, by Euclidean distance; pairs equally far are "
         "taken at random, and all pairs if there are fewer than k",
         learners.Nearest,
@@ -98,7 +159,7 @@ KINDS: dict[str, Kind[Any]] = {
         write=lambda model, g: {"k": g.k},
         certify=_certify_nearest,
     ),
-    "cross-validation": Kind(
+    "cross-validation": LearnerKind(
         "as the learner with that leave-one-out loss",
         learners.CrossValidation,
         {
@@ -124,20 +185,22 @@ KINDS: dict[str, Kind[Any]] = {
 
 
 def _kind_of(learner: Learner) -> str | None:
-    """A subclass may guess otherwise, so it is not of its parent's kind."""
-    return next((name for name, kind in KINDS.items() if type(learner) is kind.learner), None)
+    """The name of the learner's kind. A subclass may guess differently, so it has none."""
+    return next(
+        (name for name, kind in LEARNER_KINDS.items() if type(learner) is kind.learner), None
+    )
 
 
 def for_file(model: Model, learner: Learner) -> Json:
-    """The table that declares this learner. It gives other learners by their names."""
+    """The table that declares this learner in a file. Other learners appear by their names."""
     if (name := _kind_of(learner)) is None:
         raise InputError(f"a problem file cannot declare the learner {learner.name}")
-    return {"kind": name} | KINDS[name].write(model, learner)
+    return {"kind": name} | LEARNER_KINDS[name].write(model, learner)
 
 
 def for_verifier(model: Model, learner: Learner, size: int | None = None) -> Json:
-    """The learner as a certificate describes it: for all sizes, or for those up to one."""
-    if (name := _kind_of(learner)) and (certify := KINDS[name].certify):
+    """The learner as a certificate describes it: for all sizes, or for those up to `size`."""
+    if (name := _kind_of(learner)) and (certify := LEARNER_KINDS[name].certify):
         return {"kind": name} | certify(model, learner, model.n if size is None else size)
     if type(learner) is not type(BUILT_IN.get(learner.name)):
         raise InputError(f"the verifier has no version of the learner {learner.name}")

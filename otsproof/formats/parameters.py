@@ -1,10 +1,10 @@
-"""Symbols with ranges. A number that depends on them is a rational function."""
+"""A problem's parameters: symbols with ranges, and rational functions of them as its numbers."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import count, pairwise, product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 
@@ -15,10 +15,12 @@ from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.numbers import Num, brief, ends, exact, fraction, is_formula, ratio, show
 
 MAX_PARAMETERS = 6
-DESCENTS = 4
+DESCENT_ROUNDS = 4
+SympyPolynomial: TypeAlias = Any
+"""An element of one of sympy's polynomial rings, which have no types."""
 
 
-class Sign(NamedTuple):
+class SignCondition(NamedTuple):
     """A formula that must not be negative or, if `strict`, zero."""
 
     value: Num
@@ -27,6 +29,8 @@ class Sign(NamedTuple):
 
 
 class Parameters:
+    """The table `[parameters]`, and the signs that the problem demands of formulas in them."""
+
     def __init__(self, table: Mapping[str, object]) -> None:
         if len(table) > MAX_PARAMETERS:
             raise LimitError(f"at most {MAX_PARAMETERS} parameters are allowed")
@@ -43,8 +47,8 @@ class Parameters:
         self.file: str | None = None
         self.key = ""
         """The key of the problem that is being read."""
-        self.signs: dict[Sign, str] = {}
-        """What the problem demands of its formulas, each with its key."""
+        self.conditions: dict[SignCondition, str] = {}
+        """Each sign condition, with the key of the problem that it comes from."""
 
     def is_formula(self, text: str) -> bool:
         try:
@@ -57,7 +61,7 @@ class Parameters:
         return evaluate_formula(parse_formula(text, by_name), by_name)
 
     def read(self, text: str) -> Num:
-        """A formula in the parameters; a plain rational if they cancel."""
+        """The rational function that the text spells; a plain rational if it is constant."""
         value = self.field(self._value_of(text))
         if value.numer.is_ground and value.denom.is_ground:
             return self.substitute(value, [Fraction(0)] * len(self.ranges))
@@ -67,7 +71,7 @@ class Parameters:
     def substitute(self, value: Num, point: Sequence[Num]) -> Num:
         """A number of the model, with `point` in place of the parameters."""
 
-        def at_point(polynomial: Any) -> Num:
+        def at_point(polynomial: SympyPolynomial) -> Num:
             return sum(
                 fraction(c) * prod(x**e for x, e in zip(point, powers, strict=True) if e)
                 for powers, c in polynomial.items()
@@ -91,82 +95,87 @@ class Parameters:
         self.check_at(point)
         return point
 
-    def grid(self) -> list[list[Fraction]]:
-        """The ends and the middle of each range."""
-        return [[low, high, (low + high) / 2] for low, high in self.ranges.values()]
-
     def check_sign(self, value: Num, what: str, strict: bool = False) -> None:
         """Refuse a formula that is negative, or if `strict` zero, somewhere in the ranges.
 
-        With one parameter this is exact. With several it looks at the ends and the middle of
-        each range, which is exact for formulas that are linear in each parameter; and it keeps
-        the formula for `check_ranges` and `check_at`.
+        With one parameter the check is exact. With several it looks only at the grid, which is
+        exact if the formula is linear in each; `check_ranges` and `check_at` look further.
         """
-        if (sign := Sign(value, what, strict)) in self.signs:
+        if (condition := SignCondition(value, what, strict)) in self.conditions:
             return
-        self.signs[sign] = self.key
-        for point in self._grid_of(value.numer):
-            self._check(sign, point)
+        self.conditions[condition] = self.key
+        for point in self._grid(value.numer):
+            self._check(condition, point)
         if len(self.ranges) == 1:
-            for point in self._along(value.numer, [Fraction(0)], 0):
-                self._check(sign, point)
+            for point in self._points_on_line(value.numer, [Fraction(0)], 0):
+                self._check(condition, point)
             if any(len(root) > 1 for root in self._roots(value.numer, [Fraction(0)], 0)):
                 raise InputError(f"{what} reaches 0 in the range of {self.symbols[0]}")
 
     def check_ranges(self, zeros: bool = True) -> None:
-        """Search between the grid's points for a negative number and, with `zeros`, a bad 0."""
-        for sign, key in self.signs.items() if len(self.ranges) > 1 else ():
+        """Search off the grid for a negative value and, with `zeros`, for a forbidden 0."""
+        if len(self.ranges) == 1:  # `check_sign` was exact
+            return
+        for condition, key in self.conditions.items():
             with at(key):
-                for point in self._suspects(sign.value.numer):
-                    self._check(sign._replace(strict=sign.strict and zeros), point)
+                for point in self._points_off_grid(condition.value.numer):
+                    self._check(condition._replace(strict=condition.strict and zeros), point)
 
     def check_at(self, point: Sequence[Num]) -> None:
         """Refuse rational values at which a number of the problem has the wrong sign."""
-        for sign, key in self.signs.items():
+        for condition, key in self.conditions.items():
             with at(f"{self.file}: {key}" if self.file else key):
-                self._check(sign, point)
+                self._check(condition, point)
 
-    def _check(self, sign: Sign, point: Sequence[Num]) -> None:
-        number = self.substitute(sign.value, point)
-        if number < 0 or (sign.strict and number == 0):
+    def _check(self, condition: SignCondition, point: Sequence[Num]) -> None:
+        number = self.substitute(condition.value, point)
+        if number < 0 or (condition.strict and number == 0):
             where = ", ".join(f"{k} = {brief(v)}" for k, v in zip(self.ranges, point, strict=True))
-            raise InputError(f"{sign.what} is {brief(number)} at {where}")
+            raise InputError(f"{condition.what} is {brief(number)} at {where}")
 
-    def _grid_of(self, polynomial: Any) -> list[list[Fraction]]:
-        used = zip(self.grid(), polynomial.degrees(), strict=True)
-        return list(map(list, product(*(ticks if d > 0 else ticks[:1] for ticks, d in used))))
+    def _grid(self, polynomial: SympyPolynomial) -> list[list[Fraction]]:
+        """The points at the ends and middles of the ranges of the parameters that occur."""
+        ticks = [
+            [low, high, (low + high) / 2] if degree > 0 else [low]
+            for (low, high), degree in zip(self.ranges.values(), polynomial.degrees(), strict=True)
+        ]
+        return list(map(list, product(*ticks)))
 
-    def _suspects(self, polynomial: Any) -> Iterator[list[Fraction]]:
+    def _points_off_grid(self, polynomial: SympyPolynomial) -> Iterator[list[Fraction]]:
         """Points where a polynomial may have another sign than on the grid.
 
-        They lie on the grid's lines, and on a descent toward 0, one parameter at a time.
+        These lie on the grid's lines, and on a coordinate descent of its absolute value.
         """
-        points, ranges = self._grid_of(polynomial), list(self.ranges.values())
+        points, ranges = self._grid(polynomial), list(self.ranges.values())
         curved = [x for x, degree in enumerate(polynomial.degrees()) if degree > 1]
         for x in curved:
             for start in (point for point in points if point[x] == ranges[x][0]):
-                yield from self._along(polynomial, start, x)
+                yield from self._points_on_line(polynomial, start, x)
 
         def height(point: list[Fraction]) -> Fraction:
-            return abs(fraction(polynomial(*map(_coefficient, point))))
+            return abs(fraction(polynomial(*map(_sympy_rational, point))))
 
         lowest = min(points, key=height)
-        for x in curved * DESCENTS:
-            turns = self._along(polynomial.diff(polynomial.ring.gens[x]), lowest, x)
+        for x in curved * DESCENT_ROUNDS:
+            turns = self._points_on_line(polynomial.diff(polynomial.ring.gens[x]), lowest, x)
             lowest = min([lowest, *turns], key=height)
-            yield from (lowest, *self._along(polynomial, lowest, x))
+            yield from (lowest, *self._points_on_line(polynomial, lowest, x))
 
-    def _along(self, polynomial: Any, start: list[Fraction], x: int) -> list[list[Fraction]]:
-        """Moving only parameter x: a point between each two roots or ends, and then those."""
+    def _points_on_line(
+        self, polynomial: SympyPolynomial, start: list[Fraction], x: int
+    ) -> list[list[Fraction]]:
+        """Points that show every sign of a polynomial, as parameter x moves and the rest stay."""
         span = list(self.ranges.values())[x]
         marks = sorted(set(span).union(*self._roots(polynomial, start, x)))
-        between = [_simplest(a, b) for a, b in pairwise(marks)]
+        between = [_short_fraction_between(a, b) for a, b in pairwise(marks)]
         return [[*start[:x], mark, *start[x + 1 :]] for mark in (*between, *marks)]
 
-    def _roots(self, polynomial: Any, start: list[Fraction], x: int) -> list[set[Fraction]]:
-        """The roots along parameter x. An irrational one is given by two rationals around it."""
+    def _roots(
+        self, polynomial: SympyPolynomial, start: list[Fraction], x: int
+    ) -> list[set[Fraction]]:
+        """The roots in the range of parameter x. An irrational root is two rationals around it."""
         others = [
-            (gen, _coefficient(start[i])) for i, gen in enumerate(polynomial.ring.gens) if i != x
+            (gen, _sympy_rational(start[i])) for i, gen in enumerate(polynomial.ring.gens) if i != x
         ]
         line = polynomial.evaluate(others) if others else polynomial
         low, high = list(self.ranges.values())[x]
@@ -180,12 +189,12 @@ class Parameters:
         return found
 
 
-def _coefficient(value: Fraction) -> Num:
-    """From two integers: where FLINT is installed, sympy's rationals take no `Fraction`."""
+def _sympy_rational(value: Fraction) -> Num:
+    """Built from two integers, since with FLINT installed sympy's rationals take no `Fraction`."""
     return sympy.QQ(value.numerator, value.denominator)
 
 
-def _simplest(low: Fraction, high: Fraction) -> Fraction:
-    """A short fraction strictly between two others, as a message would name it."""
+def _short_fraction_between(low: Fraction, high: Fraction) -> Fraction:
+    """A fraction strictly between two others, with a small denominator for a message."""
     near = (((low + high) / 2).limit_denominator(2**bits) for bits in count())
     return next(value for value in near if low < value < high)

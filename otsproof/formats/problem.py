@@ -5,15 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from otsproof.formats.arrays import read_arrays
 from otsproof.formats.data import keys_of_data, listed_columns
-from otsproof.formats.files import FilePath, read_keys, to_plain, to_toml
-from otsproof.formats.kinds import KINDS
+from otsproof.formats.files import FilePath, to_plain, to_toml
+from otsproof.formats.kinds import LEARNER_KINDS
 from otsproof.formats.outputs import write_whole
-from otsproof.formats.reading import Reader
-from otsproof.formats.schema import Json, tidy
-from otsproof.formats.sheets import keys_of_arrays, originals_of
+from otsproof.formats.reading import read_problem
+from otsproof.formats.schema import Json
+from otsproof.formats.validation import read_keys, tidy
 from otsproof.formats.writing import keys_of
 from otsproof.model.alphabets import Value
 from otsproof.model.core import Model
@@ -42,21 +43,20 @@ class Problem:
 
     __slots__ = ("_keys", "_learners", "_model", "_parameters")
 
-    def __init__(self, /, **keys: Any) -> None:
+    def __init__(self, /, **keys: object) -> None:
         self._keys = tidy({key: value for key, value in keys.items() if value is not None})
-        reader = Reader(self._keys)
-        self._model, self._learners = reader.model, reader.learners
-        self._parameters = reader.parameters
-        if isinstance(rows := self._model.inputs, Rows):  # so that it no longer needs its file
+        self._model, self._learners, self._parameters = read_problem(self._keys)
+        if isinstance(rows := self._model.inputs, Rows):  # a saved problem needs no CSV file
             self._keys["data"] = keys_of_data(rows.data)
 
     @classmethod
     def from_data(
-        cls, X: Any, y: Any, *, merge: bool = False, count: Any = None, **keys: Any
+        cls, X: object, y: object, *, merge: bool = False, count: object = None, **keys: object
     ) -> Problem:
         """A table, from lists, arrays or data frames: the rows' features, and their labels.
 
-        With `merge` it is a distribution, and so with `count`: a column of X, or the counts.
+        With `merge`, rows with equal features are one input, drawn in proportion to their number.
+        `count` gives those numbers: as the name of a column of X, or as a list.
 
         >>> problem = Problem.from_data([[0.5, "red"], [2, "blue"]], ["yes", "no"], ties="first")
         >>> problem.inputs, problem.labels
@@ -64,8 +64,10 @@ class Problem:
         """
         if "data" in keys:
             raise InputError("data: X and y are the table already")
-        data = keys_of_arrays(X, y, count) | ({"merge": merge} if merge else {})
-        return _with_originals(cls(data=data, **keys), originals_of(X, y, count))
+        data, originals = read_arrays(X, y, count)
+        if merge:
+            data["merge"] = merge
+        return _with_originals(keys | {"data": data}, originals)
 
     @classmethod
     def load(
@@ -102,15 +104,15 @@ class Problem:
     def to_toml(self) -> str:
         return to_toml(self._keys)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> Json:
         """The keys, with each number as an integer or as exact text."""
         keys: Json = to_plain(self._keys)
         return keys
 
-    def replace(self, /, **keys: Any) -> Problem:
+    def replace(self, /, **keys: object) -> Problem:
         """A problem with some keys changed. `None` puts a key back to its default."""
         originals = None if "data" in keys else _originals_in(self._model)
-        return _rebuilt(self._keys | keys, originals)
+        return _with_originals(self._keys | keys, originals)
 
     def at(self, /, **values: object) -> Problem:
         """The problem with a number in place of each of its parameters."""
@@ -138,8 +140,8 @@ class Problem:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Problem) and self._identity() == other._identity()
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _rebuilt, (self._keys, _originals_in(self._model))
+    def __reduce__(self) -> tuple[object, ...]:
+        return _with_originals, (self._keys, _originals_in(self._model))
 
     def __hash__(self) -> int:
         return hash((self.inputs, self.labels))
@@ -160,18 +162,15 @@ def _originals_in(model: Model) -> Originals | None:
     return model.inputs.data.originals if isinstance(model.inputs, Rows) else None
 
 
-def _with_originals(problem: Problem, originals: Originals | None) -> Problem:
-    """Attach the user's own data frame or array, which no key can hold, to a new problem."""
+def _with_originals(keys: Json, originals: Originals | None) -> Problem:
+    """The problem with these keys, and the user's own frame or array, which no key can hold."""
+    problem = Problem(**keys)
     if originals and isinstance(rows := problem._model.inputs, Rows):
         problem._model = problem._model.but(inputs=replace(rows.data, originals=originals).inputs)
     return problem
 
 
-def _rebuilt(keys: Json, originals: Originals | None) -> Problem:
-    return _with_originals(Problem(**keys), originals)
-
-
-# The rest of the package reaches a problem's insides through these, which are not public.
+# These functions are not public. They give the rest of the package a problem's private parts.
 
 
 def model_of(problem: Problem) -> Model:
@@ -188,17 +187,18 @@ def learners_of(problem: Problem) -> dict[str, Learner]:
 
 
 def problem_of(model: Model, learners: Json | None = None) -> Problem:
-    """The problem that describes a model. It keeps the model's choice of engine."""
-    problem = _rebuilt(keys_of(model) | {"learners": learners}, _originals_in(model))
+    """The problem whose keys describe this model, with the model's choice of engine."""
+    problem = _with_originals(keys_of(model) | {"learners": learners}, _originals_in(model))
     problem._model = problem._model.but(engine=model.engine)
     return problem
 
 
 def named_learner(declared: dict[str, Learner], name: str) -> Learner:
+    """The declared or built-in learner with this name."""
     known = known_learners(declared)
     if spelling(name) in known:
         return known[spelling(name)]
     hint = suggestion(name, known)
-    if (kind := spelling(name)) in KINDS:
+    if (kind := spelling(name)) in LEARNER_KINDS:
         hint = f'it is a kind, so declare one under [learners.{kind}], with kind = "{kind}"'
     raise InputError(f"there is no learner {quoted(name)}; {hint}")

@@ -1,26 +1,87 @@
-"""The JSON Schema of a problem file, and the check of a file's shape against it."""
+"""The keys of a problem file, and the shape of each as a JSON Schema."""
 
-import os
-import re
-from collections.abc import Mapping, Sequence
-from fractions import Fraction
-from itertools import islice
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from jsonschema import Draft202012Validator, ValidationError
-from jsonschema.exceptions import best_match
-
-from otsproof.formats.families import FAMILIES
-from otsproof.formats.kinds import KINDS
-from otsproof.formats.shapes import FAMILY, NUMBER, WORD, WORDS, either, list_of, table_of, tagged
-from otsproof.formats.shapes import Json as Json
 from otsproof.model.designs import SIZES
-from otsproof.model.errors import InputError, LimitError, quoted, suggestion
+from otsproof.model.errors import InputError, at
 from otsproof.model.learners import spelling
 from otsproof.model.losses import NAMES
-from otsproof.model.numbers import Numeral, as_text, is_numeral, unboxed
+from otsproof.model.numbers import as_text
 
-MAX_NESTING = 8
+Json: TypeAlias = dict[str, Any]
+"""A table of TOML or an object of JSON."""
+ReaderT = TypeVar("ReaderT")
+
+FAMILY: Json = {"$ref": "#/$defs/family"}
+NUMBER: Json = {"type": ["number", "string"]}
+WORD: Json = {"type": ["string", "integer", "array"]}
+REQUIRED = object()
+
+
+class Key(NamedTuple, Generic[ReaderT]):
+    """One key of a prior family or a kind of learner, such as `radius` or `k`."""
+
+    shape: Json
+    read: Callable[[ReaderT, Any], object]
+    """Turns the value in the file, which has that shape, or the default into the model's value."""
+    about: str = ""
+    """What the manual says after the key's name."""
+    default: object = REQUIRED
+
+
+def read_values(reader: ReaderT, keys: Mapping[str, Key[ReaderT]], table: Json) -> list[object]:
+    """The value of each of these keys in a table of the file, in the order of `keys`."""
+    values = []
+    for name, key in keys.items():
+        if name not in table and key.default is REQUIRED:
+            raise InputError(f"the key {name} is missing")
+        with at(name):
+            values.append(key.read(reader, table.get(name, key.default)))
+    return values
+
+
+def as_given(reader: object, value: object) -> object:
+    return value
+
+
+def list_of(items: Json | None = None) -> Json:
+    return {"type": "array", "minItems": 1} | ({"items": items} if items else {})
+
+
+def table_of(properties: Json, required: Iterable[str] = ()) -> Json:
+    closed = {"type": "object", "additionalProperties": False}
+    return closed | {"properties": properties, "required": list(required)}
+
+
+def either(description: str, **by_type: Json) -> Json:
+    """A value of one of several types. Unlike `anyOf`, this gives one precise error."""
+    cases = [{"if": {"type": kind}, "then": schema} for kind, schema in by_type.items() if schema]
+    return {"description": description, "type": list(by_type)} | ({"allOf": cases} if cases else {})
+
+
+def tagged(tag: str, keys_by_name: Mapping[str, Mapping[str, Key[ReaderT]]]) -> Json:
+    """A table whose other keys depend on the value of its key `tag`."""
+    cases = [
+        {
+            "if": {"properties": {tag: {"const": value}}, "required": [tag]},
+            "then": table_of(
+                {tag: {}} | {name: key.shape for name, key in keys.items()},
+                [name for name, key in keys.items() if key.default is REQUIRED],
+            ),
+        }
+        for value, keys in keys_by_name.items()
+    ]
+    choice = {"properties": {tag: {"enum": list(keys_by_name)}}, "required": [tag]}
+    return {"type": "object"} | choice | {"allOf": cases}
+
+
+WORDS = either(
+    "Words, or a family",
+    array=list_of({"type": ["string", "number", "array"]}),
+    object=FAMILY,
+    string={},
+)
 
 
 def _prior(description: str) -> Json:
@@ -36,14 +97,15 @@ def _space(description: str, **more: Json) -> Json:
 
 
 _COLUMN: Json = {"type": ["string", "integer"]}
+_COLUMNS: dict[str, Json] = {"string": {}, "integer": {}, "array": list_of(_COLUMN)}
 _DATA = table_of(
     {
         "file": {"type": "string"},
         "columns": list_of(_COLUMN),
         "rows": list_of(list_of()),
         "label": _COLUMN,
-        "features": either("Columns", string={}, integer={}, array=list_of(_COLUMN)),
-        "text": either("Columns to read as text", string={}, integer={}, array=list_of(_COLUMN)),
+        "features": either("Columns", **_COLUMNS),
+        "text": either("Columns to read as text", **_COLUMNS),
         "merge": {"type": "boolean"},
         "count": _COLUMN,
         "delimiter": {"type": "string"},
@@ -92,159 +154,10 @@ KEYS: Json = {
 }
 CONJECTURE_KEYS = ("claim", "assume", "m")
 NEEDS_A_RANGE = 'needs a range, such as "0..1/2"; write a constant where it is used'
-_KEYWORDS = {"sampling", "test", "loss", "size", "family", "kind"}
-_TYPES = {"array": "a list", "object": "a table", "string": "text", "boolean": "true or false"}
-
-
-def schema() -> Json:
-    """With the kinds of learner and the families that the registries hold now."""
-    learner = tagged("kind", {name: kind.keys for name, kind in KINDS.items()})
-    family = tagged("family", {name: family.keys for name, family in FAMILIES.items()})
-    keys = KEYS | {"learners": KEYS["learners"] | {"additionalProperties": learner}}
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "otsproof problem",
-        **table_of(keys),
-        "if": {"required": ["data"]},
-        "else": {"required": ["inputs"]},
-        "$defs": {"family": family},
-    }
-
-
-def _is_keyword(name: str) -> bool:
-    """Whether text under this key is one of a few fixed words."""
-    tables = [kind.keys for kind in KINDS.values()] + [each.keys for each in FAMILIES.values()]
-    return name in _KEYWORDS or any(name in keys and "enum" in keys[name].shape for keys in tables)
-
-
-def tidy(table: Mapping[Any, object]) -> Json:
-    """A copy of a problem's keys in which the case and spacing of keywords no longer matter."""
-    tidied: Json = {}
-    for key, value in table.items():
-        name = spelling(as_text(key))
-        if name in tidied:
-            raise InputError(f"{name}: this key is given twice")
-        if name == "learners" and isinstance(value, Mapping):
-            value = {as_text(k): _copy(v, 2, keywords=True) for k, v in value.items()}
-        elif isinstance(value, str) and _is_keyword(name):
-            value = spelling(value)
-        else:
-            value = _copy(
-                value, 1, keywords=name != "parameters" and not _is_word_table(name, value)
-            )
-        tidied[name] = value
-    return tidied
-
-
-def _is_word_table(key: str, value: object) -> bool:
-    if key not in ("prior", "truth") or not isinstance(value, Mapping):
-        return False
-    return len(value) > len(KEYS) or "family" not in (spelling(as_text(k)) for k in value)
-
-
-def _copy(value: object, depth: int, keywords: bool) -> Any:
-    _check_nesting(value, depth)
-    value = unboxed(value)
-    if isinstance(value, Mapping):
-        return tidy(value) if keywords else dict(value)
-    if isinstance(value, list | tuple | range):
-        return [_copy(item, depth + 1, keywords) for item in value]
-    return os.fspath(value) if isinstance(value, os.PathLike) else value
-
-
-def _check_nesting(value: object, depth: int) -> None:
-    if isinstance(value, Mapping | list | tuple):
-        if depth > MAX_NESTING:
-            raise LimitError(f"lists and tables may nest at most {MAX_NESTING} deep")
-        for item in islice(value.values() if isinstance(value, Mapping) else value, 100):
-            _check_nesting(item, depth + 1)
-
-
-def _sample(value: Any) -> Any:
-    """The keys for the validator: numbers as JSON has them, and a huge word table cut short."""
-    if isinstance(value, dict):
-        return {as_text(key): _sample(item) for key, item in islice(value.items(), 1000)}
-    if isinstance(value, list):
-        return [_sample(item) for item in value]
-    if isinstance(value, Numeral):
-        return 0.5
-    long = type(value) in (int, Fraction) and abs(value.numerator) + value.denominator > 2**64
-    return 0 if long else value
-
-
-def check_shape(keys: Json) -> None:
-    """Raise an error that names the key, if `keys` do not fit the schema."""
-    errors = list(Draft202012Validator(schema()).iter_errors(_sample(keys)))
-    unknown = [error for error in errors if error.validator == "additionalProperties"]
-    if error := best_match(unknown or errors):
-        path = "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in error.absolute_path)
-        raise InputError(f"{path[1:]}: {_explain(error)}" if path else _explain(error))
 
 
 def misplaced(key: object) -> str | None:
-    """Why a top-level key is found inside a table, if `key` is one."""
+    """The message for a top-level key that is found inside a table; None for any other key."""
     if spelling(as_text(key)) not in (*KEYS, *CONJECTURE_KEYS):
         return None
     return f"the key {key} stands below a [table] line, so it belongs to that table; move it up"
-
-
-_FOR_ONE_TARGET = {
-    "noise": "to give one target noise of its own, write its labels as distributions",
-    "labels": "a target's own labels go under the key target",
-    "prior": "an entry's probability goes under the key weight",
-}
-_FOR_ONE_LEARNER = {
-    "prior": "a learner that believes another prior needs a file of its own, with this as truth",
-    "guesses": "a constant learner's word goes under guess, and erm's words under hypotheses",
-}
-
-
-def _not_its_own(key: str, path: Sequence[str | int]) -> str | None:
-    """Why a key of the problem cannot stand in one learner or entry, where it may well be meant."""
-    if key not in KEYS or len(path) < 2 or key in ("learners", "parameters"):
-        return None
-    if path[0] == "learners":
-        one = "learner"
-        instead = _FOR_ONE_LEARNER.get(key, "to compare two settings, write a file for each")
-    else:
-        one = "target"
-        instead = _FOR_ONE_TARGET.get(key, "it cannot depend on the target")
-    return (
-        f"the key {key} is the whole problem's, and not one {one}'s: {instead}. "
-        f"Only if it is meant for every {one}, write it at the top of the file"
-    )
-
-
-def _explain(error: ValidationError) -> str:
-    wanted: Any = error.validator_value
-    found: Any = error.instance
-    table: Any = error.schema
-    match error.validator:
-        case "additionalProperties":
-            key = next(key for key in found if key not in table["properties"])
-            if key in CONJECTURE_KEYS and not error.absolute_path:
-                return f"the key {key} belongs to a conjecture, which `otsproof search` reads"
-            known = suggestion(key, table["properties"])
-            why = _not_its_own(key, error.absolute_path) or misplaced(key)
-            return why or f"unknown key {quoted(key)}; {known}"
-        case "required":
-            return f"the key {next(key for key in wanted if key not in found)} is missing"
-        case "enum":
-            listing = "; a list needs [ ]" if is_numeral(str(found).split(",")[0]) else ""
-            if error.json_path == "$.size" and listing:
-                listing = "; how many pairs is for the command to say, as with --upto"
-            return f"{quoted(found)} is not known; {suggestion(str(found), wanted)}{listing}"
-        case "type":
-            if len(error.absolute_path) == 2 and (why := misplaced(error.absolute_path[1])):
-                return why
-            if re.fullmatch(r"\$\.(prior|truth)\[\d+\]", error.json_path):
-                return 'must be a table; or give words with weights, as in {"00" = 1, "11" = 1}'
-            if error.json_path == "$.data":
-                return 'must be a table, such as { file = "rows.csv" }'
-            if error.json_path.startswith("$.parameters."):
-                return NEEDS_A_RANGE
-            if callable(found):
-                return "a problem holds no code; give this learner to curve() or to a Conjecture"
-            kinds = [wanted] if isinstance(wanted, str) else wanted
-            return "must be " + " or ".join(dict.fromkeys(_TYPES.get(k, "a number") for k in kinds))
-    return "must not be empty"

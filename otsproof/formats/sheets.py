@@ -1,20 +1,17 @@
-"""A table as a grid of text, from a file or from lists, arrays and data frames."""
+"""A table as a grid of text, from a CSV file or from the keys `columns` and `rows`."""
 
 import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from itertools import pairwise, zip_longest
-from math import prod
 from numbers import Real
 from typing import NamedTuple
 
 from otsproof.formats.cells import is_missing, is_number, tidy_cell
 from otsproof.formats.files import read_text
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.numbers import Numeral, as_text, unboxed, whole
-from otsproof.model.rows import Originals
+from otsproof.model.numbers import Numeral, as_text, whole
 
 MAX_CELLS = 1_000_000
 DELIMITERS = ",;\t|"
@@ -75,7 +72,7 @@ def from_file(
     if header:
         return Sheet(first, others, delimiter)
     width = max(i for i, cell in enumerate(first.cells, 1) if cell)
-    return Sheet(Line(first.place, _default_names(width)), [first, *others], delimiter)
+    return Sheet(Line(first.place, default_names(width)), [first, *others], delimiter)
 
 
 def _is_header(first: Line, others: list[Line]) -> bool:
@@ -160,7 +157,7 @@ def _lines(text: str, delimiter: str, quote: str) -> dict[int, list[str]]:
     try:
         for cells in reader:
             size += max(len(cells), 1)
-            _check_size(size)
+            check_size(size)
             if any(tidied := list(map(tidy_cell, cells))):
                 lines[start] = tidied
             last, start = start, reader.line_num + 1
@@ -175,13 +172,14 @@ def _lines(text: str, delimiter: str, quote: str) -> dict[int, list[str]]:
 
 
 def from_rows(columns: Sequence[object] | None, rows: Sequence[Sequence[object]]) -> Sheet:
-    _check_size(sum(map(len, rows)))
-    header = _line("columns", columns or _default_names(len(rows[0])))
+    check_size(sum(map(len, rows)))
+    header = _line("columns", columns or default_names(len(rows[0])))
     lines = [_line(f"row {n}", row) for n, row in enumerate(rows, 1)]
-    return Sheet(header, lines, string_columns=_string_columns(rows))
+    return Sheet(header, lines, string_columns=string_columns(rows))
 
 
-def _string_columns(rows: Sequence[Sequence[object]]) -> frozenset[int]:
+def string_columns(rows: Sequence[Sequence[object]]) -> frozenset[int]:
+    """The positions of the columns whose cells are all strings, and not TOML's decimals."""
     return frozenset(
         i
         for i, cells in enumerate(zip(*rows, strict=False))
@@ -197,7 +195,7 @@ def _line(place: str, cells: Sequence[object]) -> Line:
 def _cell_text(cell: object) -> str:
     """A cell as a CSV file would have it. A float is the decimal that it prints as."""
     if isinstance(cell, list | tuple | Mapping):
-        raise InputError(f"{quoted(cell)} is no cell: give a number or a text")
+        raise InputError(f"{quoted(cell)} is not a cell: give a number or a text")
     if isinstance(cell, str):
         return tidy_cell(cell)
     if isinstance(cell, bool):
@@ -207,91 +205,10 @@ def _cell_text(cell: object) -> str:
     return "" if absent else tidy_cell(text)
 
 
-# Lists, arrays and data frames
-
-
-def keys_of_arrays(X: object, y: object, count: object) -> dict[str, object]:
-    """The value of the key `data` for `Problem.from_data`. A column of strings stays text."""
-    with at("X"):
-        names, rows = _names_and_rows(X)
-        for number, row in enumerate(rows, 1):
-            if len(row) != len(rows[0]):
-                raise InputError(f"row {number} is ragged: it is not as long as the first")
-    columns = names or _default_names(len(rows[0]))
-
-    def add_column(default_name: str, given: object) -> str:
-        names, cells = _names_and_rows(given)
-        if len(cells) != len(rows) or any(len(cell) != 1 for cell in cells):
-            raise InputError(f"needs one {default_name} for each of the {len(rows)} rows of X")
-        name = names[0] if names else default_name
-        while name in columns:
-            name += "_"
-        columns.append(name)
-        for row, cell in zip(rows, cells, strict=True):
-            row += cell
-        return name
-
-    keys: dict[str, object] = {"columns": columns, "rows": rows}
-    with at("y"):
-        keys["label"] = add_column("label", y)
-        _check_labels_stay_distinct([row[-1] for row in rows])
-    if text := [columns[i] for i in sorted(_string_columns(rows))]:
-        keys["text"] = text
-    if count is not None:
-        with at("count"):
-            keys["count"] = count if isinstance(count, str) else add_column("count", count)
-    return keys
-
-
-def _check_labels_stay_distinct(labels: list[object]) -> None:
-    seen: dict[str, str] = {}
-    for label in labels:
-        if isinstance(label, str) and (other := seen.setdefault(tidy_cell(label), label)) != label:
-            raise InputError(
-                f"the labels {other!a} and {label!a} look the same; spell them alike, or rename one"
-            )
-
-
-def originals_of(X: object, y: object, count: object) -> Originals:
-    """A copy of what an estimator should be given, for arguments that `keys_of_arrays` took."""
-    import numpy as np
-
-    labels = {
-        tidy_cell(label): label for (label,) in _names_and_rows(y)[1] if isinstance(label, str)
-    }
-    if hasattr(X, "columns") and hasattr(X, "__getitem__"):  # a data frame
-        if isinstance(count, str):
-            counts = tidy_cell(count).casefold()
-            features = [name for name in X.columns if tidy_cell(str(name)).casefold() != counts]
-            return Originals(deepcopy(X[features]) if features != list(X.columns) else None, labels)
-        return Originals(deepcopy(X), labels)
-    if len(getattr(X, "shape", ())) == 2 and not isinstance(count, str):
-        return Originals(deepcopy(X), labels)
-    flat = unboxed(X)
-    is_texts = isinstance(flat, list | tuple) and all(isinstance(row, str) for row in flat)
-    return Originals(np.array(flat, object) if is_texts else None, labels)
-
-
-def _names_and_rows(given: object) -> tuple[list[str], list[list[object]]]:
-    """The names of the columns, if they have any, and the rows as lists of Python's values."""
-    _check_size(prod(getattr(given, "shape", ())))
-    if hasattr(given, "columns") and hasattr(given, "__getitem__"):  # a data frame
-        names = list(given.columns)
-        # A column at a time, so that each keeps its type.
-        rows = list(zip(*(unboxed(given[name].to_numpy()) for name in names), strict=True))
-    else:
-        names = [name] if (name := getattr(given, "name", None)) else []
-        rows = unboxed(given.toarray() if hasattr(given, "toarray") else given)
-    if not isinstance(rows, list | tuple | range) or not rows:
-        raise InputError("must be a list, an array or a data frame, with at least one row")
-    lists = [list(row) if isinstance(row, list | tuple) else [row] for row in map(unboxed, rows)]
-    return list(map(str, names)), lists
-
-
-def _default_names(width: int) -> list[str]:
+def default_names(width: int) -> list[str]:
     return [f"column {i}" for i in range(1, width + 1)]
 
 
-def _check_size(cells: int) -> None:
+def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise LimitError(f"a table may have at most {MAX_CELLS:,} cells")

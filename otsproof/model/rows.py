@@ -14,8 +14,8 @@ from otsproof.model.errors import InputError, LimitError, quoted
 from otsproof.model.numbers import Matrix, as_text, exact, is_numeral, normalised
 from otsproof.model.priors import Mixture
 
-Cell: TypeAlias = int | Fraction | str
-Row: TypeAlias = tuple[Cell, ...]
+TableCell: TypeAlias = int | Fraction | str
+Row: TypeAlias = tuple[TableCell, ...]
 
 MAX_ONE_HOT = 10**7
 
@@ -38,7 +38,7 @@ class Data:
     features: tuple[Row, ...]
     label: str
     """The name of the column of labels."""
-    labels: tuple[Cell, ...]
+    labels: tuple[TableCell, ...]
     counts: tuple[int | Fraction, ...] | None = None
     """The weight of each row, if the table is a distribution."""
     count: str | None = None
@@ -145,7 +145,7 @@ class Rows(Alphabet):
     def one_hot(self) -> Matrix:
         """The rows in numbers: a column of text becomes one for each of its values, sorted."""
         self._check_one_hot()
-        columns: list[tuple[Cell, ...]] = []
+        columns: list[tuple[TableCell, ...]] = []
         for column in zip(*self.values, strict=True):
             if isinstance(column[0], str):
                 columns += [tuple(int(c == text) for c in column) for text in sorted(set(column))]

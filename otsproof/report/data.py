@@ -7,7 +7,7 @@ from typing import Any
 from otsproof.model.alphabets import name_of
 from otsproof.model.core import Model
 from otsproof.model.numbers import decimal
-from otsproof.model.rows import Cell, Data, Row, Rows
+from otsproof.model.rows import Data, Row, Rows, TableCell
 from otsproof.report.document import Document, Grid
 
 MAX_VALUES, MAX_COLUMNS, MAX_WIDTH = 8, 40, 24
@@ -51,11 +51,11 @@ def spell_row(row: Row) -> str:
     return _some(map(_short, row))
 
 
-def _columns(data: Data) -> Iterable[tuple[str, Sequence[Cell]]]:
+def _columns(data: Data) -> Iterable[tuple[str, Sequence[TableCell]]]:
     return zip(data.columns, zip(*data.features, strict=True), strict=True)
 
 
-def _type(cells: Sequence[Cell]) -> str:
+def _type(cells: Sequence[TableCell]) -> str:
     return "text" if isinstance(cells[0], str) else "number"
 
 
@@ -71,7 +71,7 @@ def _values(cells: Sequence[Any]) -> str:
     return f"{len(values)}: {text}{an_id}"
 
 
-def _short(cell: Cell) -> str:
+def _short(cell: TableCell) -> str:
     """A number is a decimal where that is exact."""
     text = name_of(cell)
     if not isinstance(cell, str) and cell.denominator > 1:

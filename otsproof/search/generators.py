@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from otsproof.conjectures.space import Space
 from otsproof.engine import cube
-from otsproof.formats.schema import tidy
+from otsproof.formats.validation import tidy
 from otsproof.language.evaluation import Instance
 from otsproof.model import learners
 from otsproof.model.alphabets import Word, counting
