@@ -152,6 +152,14 @@ def test_a_scope_names_only_sizes_that_had_a_case(claim, keys, sizes):
     assert found.scope.startswith(f"3 inputs, 2 labels, {sizes}")
 
 
+def test_a_scope_says_where_a_sweep_met_no_case():
+    found = searched("erm(m) <= 1/(n - 2)", inputs="2..3", m="any")
+    assert found.scope.startswith("3 inputs")
+    assert "no case for 2 inputs, 2 labels, every m ≥ 0, as" in found.scope
+    found = searched("erm(m) <= 1", assume="erm(0) * m > 0", truth="in-class", m="any")
+    assert "cases were met only for 3 inputs, 2 labels, every m ≥ 1" in found.scope
+
+
 def test_a_certificate_says_which_cases_may_be_empty():
     said = verifier.verify(proved("bayes(m) <= 1", m="0..2", assume="gibbs(0) * m == 1/2"))
     assert "so there may be no case, at m = 0, 2, on 2 inputs" in said

@@ -174,24 +174,15 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome
     tails = [shape for shape in space.all_shapes if space.is_tail(shape)]
     missed = [shape for shape in tails if shape in space.shapes and shape[:2] not in done]
     complete = not missed and set(done.values()) <= {None}
-    for sweep in (sweep for sweep in sweeps if sweep.holds and sweep.shape[:2] in done):
-        stop, shapes = (
-            done[sweep.shape[:2]],
-            [s for s in space.all_shapes if s[:2] == sweep.shape[:2]],
-        )
-        if (span := _cases(sweep.assumed, stop)) != _cases(sweep.ways, stop):
-            where = (
-                f"only for {describe_shapes(space, shapes, span)}"
-                if span
-                else f"for none of {describe_shapes(space, shapes)}"
-            )
-            parts.append(f"a function meets the assumptions {where}")
+    for sweep in sweeps:
+        if sweep.shape[:2] in done:
+            parts += _where_assumed(space, sweep, done[sweep.shape[:2]])
     if any(way.skips for way in every if way.cases):
         parts.append(f"no size counts at which {_NO_CASE}")
-    for shape in (shape for shape in empty if space.is_tail(shape)):
-        stop = done[shape[:2]]
+    for stop in dict.fromkeys(done[shape[:2]] for shape in empty):
+        shapes = [shape for shape in empty if done[shape[:2]] == stop]
         span = space.start, None if stop is None else stop - 1
-        where = describe(space, [s for s in empty if s[:2] == shape[:2]], span)
+        where = describe_shapes(space, shapes, span) if parts else describe(space, shapes, span)
         parts.append(f"no case for {where}, as at each size {_NO_CASE}")
     if done and not proof:
         parts.append("by closed forms" if complete else "by computing every case")
@@ -207,6 +198,17 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome
     notes = _no_closed_form(way.why for way in every if way.stopped is not None)
     word = "tested" if met else "vacuous" if done else "unknown"
     return Outcome(word, "; ".join(parts), met, notes=notes)
+
+
+def _where_assumed(space: Space, sweep: Sweep, stopped: int | None) -> list[str]:
+    """A remark, if the assumptions that a sweep did without were met at only some of its sizes."""
+    span = _cases(sweep.assumed, stopped)
+    if span == _cases(sweep.ways, stopped):
+        return []
+    shapes = [shape for shape in space.all_shapes if shape[:2] == sweep.shape[:2]]
+    if span is None:
+        return [f"no case was met for {describe_shapes(space, shapes)}"]
+    return [f"cases were met only for {describe_shapes(space, shapes, span)}"]
 
 
 def _cases(ways: list[sizes.Reach], stopped: int | None) -> sizes.Span | None:
