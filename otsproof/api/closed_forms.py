@@ -17,7 +17,8 @@ from otsproof.language.evaluation import Instance
 from otsproof.language.terms import Term
 from otsproof.model.errors import InputError, LimitError, at
 from otsproof.model.learners import Learner, bayes
-from otsproof.model.numbers import Num, brief, fraction, latex_fraction, show, whole
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, fraction, latex_fraction, show, whole
 from otsproof.model.reals import INFINITY
 from otsproof.report import latex, notes
 from otsproof.report.document import Code, Document

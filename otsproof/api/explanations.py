@@ -22,7 +22,8 @@ from otsproof.model.callables import Foreign
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.learners import Bayes, OneInclusion, expected_loss, is_random
-from otsproof.model.numbers import Num, brief, dot, normalised, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, dot, normalised, show
 from otsproof.model.priors import Dirichlet, observed
 from otsproof.model.rows import Rows
 from otsproof.report import exhibits, inclusion, notes, plots

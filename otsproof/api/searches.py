@@ -22,7 +22,8 @@ from otsproof.language.experiments import is_statistic
 from otsproof.language.forms import by_forms
 from otsproof.language.terms import Call, Parameter, Term, calls, children, rational, with_leaves
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.numbers import Num, exact, show, whole
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import exact, show, whole
 from otsproof.proofs.statements import to_text
 from otsproof.report import propositions
 from otsproof.report.data import what_was_read

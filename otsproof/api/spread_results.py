@@ -18,7 +18,8 @@ from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Irrational, Num, balanced_sum, exact, fraction, result, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import Irrational, balanced_sum, exact, fraction, result, show
 from otsproof.report import latex, plots
 from otsproof.report.data import as_json, what_was_read
 from otsproof.report.document import Cell, Document, Grid, Heading, Picture, Typeset

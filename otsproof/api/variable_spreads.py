@@ -20,7 +20,7 @@ from otsproof.model.continuous import discrete
 from otsproof.model.errors import InputError, at, quoted
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, spelling
-from otsproof.model.numbers import Vector
+from otsproof.model.number_types import Vector
 from otsproof.report import notes
 
 EXAMPLE_SECONDS = 2

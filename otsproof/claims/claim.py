@@ -24,7 +24,7 @@ from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.learners import BUILT_IN, Constant, Learner, bayes
-from otsproof.model.numbers import Num, Vector
+from otsproof.model.number_types import Num, Vector
 from otsproof.model.priors import Mixture, Target, all_words
 from otsproof.proofs import lean
 from otsproof.proofs.statements import problem_spec

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from otsproof.model.core import Training
-from otsproof.model.numbers import Matrix, Vector, normalised
+from otsproof.model.number_types import Matrix, Vector
+from otsproof.model.numbers import normalised
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from typing import TypeAlias, TypeVar
 from otsproof.model.core import Model
 from otsproof.model.errors import LimitError
 from otsproof.model.learners import CrossValidation, Learner, MostProbableTarget
-from otsproof.model.numbers import Matrix, Num
+from otsproof.model.number_types import Matrix, Num
 from otsproof.model.priors import Mixture, Prior, Target, observed
 
 T = TypeVar("T")

@@ -12,7 +12,8 @@ from typing import TypeAlias
 
 from otsproof.model.core import Model
 from otsproof.model.losses import Loss
-from otsproof.model.numbers import Matrix, Num, Vector, nonzero
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import nonzero
 from otsproof.model.priors import Mixture, Noise, Target, all_words, even_noise, identity
 from otsproof.model.symmetries import Classes
 

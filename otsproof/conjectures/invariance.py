@@ -12,7 +12,7 @@ from otsproof.language.registry import ENTRIES
 from otsproof.model import learners
 from otsproof.model.core import Model
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Matrix
+from otsproof.model.number_types import Matrix
 from otsproof.model.priors import Dirichlet, Prior
 from otsproof.model.rows import Rows
 from otsproof.model.symmetries import Permutation, Symmetry, symmetries

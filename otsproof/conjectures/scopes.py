@@ -15,7 +15,8 @@ from otsproof.language.experiments import is_statistic
 from otsproof.language.printing import as_written
 from otsproof.language.registry import is_static
 from otsproof.language.terms import LearnerName, Operation, Term, atoms, calls, parts
-from otsproof.model.numbers import Num, is_formula, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import is_formula, show
 from otsproof.model.priors import Mixture
 from otsproof.model.rows import Rows
 

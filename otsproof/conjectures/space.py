@@ -29,7 +29,8 @@ from otsproof.model.arithmetic import EXACT, Arithmetic
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, spelling
-from otsproof.model.numbers import Num, Vector, is_formula
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import is_formula
 from otsproof.model.priors import evenly
 from otsproof.model.symmetries import Classes
 

@@ -23,7 +23,7 @@ from otsproof.language.terms import (
     parts,
 )
 from otsproof.model.arithmetic import Truth, Undefined
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 
 @dataclass(frozen=True)

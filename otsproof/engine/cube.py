@@ -13,7 +13,7 @@ from otsproof.model.arithmetic import Arithmetic, Truth
 from otsproof.model.core import Model
 from otsproof.model.cube import Edge as Edge
 from otsproof.model.cube import flip as flip
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.priors import all_words
 
 Weights: TypeAlias = Mapping[Any, Num]

@@ -7,7 +7,8 @@ from itertools import combinations_with_replacement, islice
 
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.numbers import Num, fraction, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction, integers
 
 MAX_SUMS = 20_000
 

@@ -17,7 +17,8 @@ from otsproof.model.continuous import unknown_target
 from otsproof.model.core import Model
 from otsproof.model.designs import Pair, PairLaw, Training
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Matrix, Num, Vector, nonzero, ratio
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import nonzero, ratio
 from otsproof.model.priors import Dirichlet, as_finite
 
 CACHE_SIZE = 2**15

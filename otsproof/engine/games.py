@@ -18,7 +18,8 @@ from typing import NamedTuple, TypeAlias
 from otsproof.engine.highs import solved
 from otsproof.model.arithmetic import EXACT, Arithmetic
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Matrix, Num, Vector, dot
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import dot
 from otsproof.model.priors import convert_matrix
 
 Mix: TypeAlias = dict[int, Num]

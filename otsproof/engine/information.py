@@ -11,7 +11,8 @@ from otsproof.engine.training_sets import Sample, samples, total_chance
 from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, drawn_forecasts, total_loss
 from otsproof.model.learners import CrossValidation, Learner
-from otsproof.model.numbers import Num, nonzero, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import nonzero, ratio
 from otsproof.model.priors import as_finite
 from otsproof.model.reals import sum_of_log2
 

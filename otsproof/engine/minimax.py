@@ -30,7 +30,8 @@ from otsproof.model.learners import (
     class_as_guesses,
     mix,
 )
-from otsproof.model.numbers import Matrix, Num, dot, fraction, multinomial, nonzero
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.numbers import dot, fraction, multinomial, nonzero
 from otsproof.model.priors import evenly, observed
 
 Likelihood: TypeAlias = tuple[tuple[int, Num], ...]

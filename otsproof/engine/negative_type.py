@@ -7,7 +7,8 @@ from itertools import combinations
 
 from otsproof.model.arithmetic import Arithmetic, Truth
 from otsproof.model.core import Model
-from otsproof.model.numbers import Matrix, Num, Vector, dot, integers
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import dot, integers
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.training_sets import Sample
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num, Vector, balanced_sum, ratio
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import balanced_sum, ratio
 from otsproof.model.priors import Belief, FiniteBelief, Target
 
 Law: TypeAlias = dict[Vector, Num]

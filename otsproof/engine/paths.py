@@ -42,7 +42,8 @@ from otsproof.model.core import Model
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, result
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import result
 
 QUICK = 3000
 """A path that takes fewer microseconds than this is taken without looking further."""

@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import cache, partial
 from itertools import product
 from math import prod
+from typing import TypeAlias
 
 from otsproof.engine.information import hypotheses
 from otsproof.engine.outcomes import Law
@@ -20,14 +21,18 @@ from otsproof.model.core import Model
 from otsproof.model.designs import Training
 from otsproof.model.forecasts import DrawnForecast, Forecast
 from otsproof.model.learners import Drawn, Guess, Learner, is_bayes, is_gibbs
-from otsproof.model.numbers import Matrix, Num, balanced_sum, ratio
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.numbers import balanced_sum, ratio
 from otsproof.model.priors import Dirichlet, Prior, Target
 from otsproof.model.reals import log2
+
+Nature: TypeAlias = Target | Dirichlet
+"""One target, or a Dirichlet law, which stands for all its targets at once."""
 
 # The experiment
 
 
-def label_chances(model: Model, f: Target | Dirichlet, d: Training = ()) -> Matrix:
+def label_chances(model: Model, f: Nature, d: Training = ()) -> Matrix:
     """f(x, y), the probability of seeing y at x, noise included.
 
     For a Dirichlet law this is its mean given d, which by conjugacy predicts the next label.
@@ -53,11 +58,8 @@ def _updated_alpha(prior: Dirichlet, d: Training, q: int) -> tuple[Num, ...]:
     return tuple(a + seen.count(y) for y, a in enumerate(prior.alpha))
 
 
-def runs(model: Model, size: int) -> Iterator[tuple[Target | Dirichlet, Matrix, Training, Num]]:
-    """Each target f, its `label_chances` and each training set d, with P(f) P(d | f) as in Eq. 1.
-
-    A Dirichlet law stands for all its targets at once.
-    """
+def runs(model: Model, size: int) -> Iterator[tuple[Nature, Matrix, Training, Num]]:
+    """Each target f, its `label_chances` and each training set d, with P(f) P(d | f) as in Eq. 1."""
     nature = model.nature
     targets = [(nature, 1)] if isinstance(nature, Dirichlet) else nature.listed().merged().items()
     for target, weight in targets:
@@ -159,12 +161,12 @@ def loss(model: Model, h: Learner, d: Training, x: int, y: int) -> Num:
 
 
 def _loss_of_guess(model: Model, guess: Guess, y: int) -> Num:
-    return sum(p * model.losses(value)[y] for value, p in guess.items() if p)
+    return balanced_sum(p * model.losses(value)[y] for value, p in guess.items() if p)
 
 
 def _costs(
     model: Model, learner: Learner, size: int
-) -> Iterator[tuple[Hashable, Training, Num, Num]]:
+) -> Iterator[tuple[Nature, Training, Num, Num]]:
     """Each f and d that leave a test point, with P(f, d) and E(c | f, d)."""
     guess = cache(partial(hypothesis, model, learner))
     for target, f, d, chance in runs(model, size):
@@ -185,7 +187,7 @@ def cost(model: Model, learner: Learner, size: int) -> Num | None:
 
 def cost_variance(model: Model, learner: Learner, size: int, over: str) -> Num | None:
     """The variance of E(c | f), E(c | d) or E(c | f, d), as `over` says."""
-    masses, totals = defaultdict[Hashable, Num](int), defaultdict[Hashable, Num](int)
+    masses, totals = defaultdict[object, Num](int), defaultdict[object, Num](int)
     for f, d, chance, given_both in _costs(model, learner, size):
         given = {"targets": f, "training-sets": d, "both": (f, d)}[over]
         masses[given] += chance
@@ -254,7 +256,7 @@ def _risk(model: Model, h: Learner, f: Matrix, d: Training) -> Num:
 
 def information(model: Model, learner: Learner | None, size: int) -> Num:
     """Σ P(a, d) log₂ P(a | d) / P(a), where a is the learner's choice, or else the target."""
-    joint: dict[tuple[Hashable, Training], Num] = {
+    joint: dict[tuple[object, Training], Num] = {
         (target, d): chance for target, _, d, chance in runs(model, size)
     }
     mass, of_d = sum(joint.values()), defaultdict[Training, Num](int)
@@ -268,7 +270,7 @@ def information(model: Model, learner: Learner | None, size: int) -> Num:
         }
     elif isinstance(prior := model.nature, Dirichlet):
         return balanced_sum(ratio(p, mass) * _gain(model, prior, d) for d, p in of_d.items())
-    of_a = defaultdict[Hashable, Num](int)
+    of_a = defaultdict[object, Num](int)
     for (a, _), chance in joint.items():
         of_a[a] += chance
     return balanced_sum(

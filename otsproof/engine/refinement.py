@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from otsproof.engine.table import Cell, Table, add_row, joint_table
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num, nonzero
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import nonzero
 
 
 @dataclass(frozen=True)

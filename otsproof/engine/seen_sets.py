@@ -8,7 +8,7 @@ from itertools import combinations, product
 from typing import TypeAlias
 
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 Inputs: TypeAlias = tuple[int, ...]
 """The positions of some inputs."""

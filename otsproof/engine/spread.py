@@ -13,7 +13,8 @@ from otsproof.engine.training_sets import samples, total_chance
 from otsproof.model.core import Model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Guess, Learner, is_random
-from otsproof.model.numbers import Num, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import ratio
 from otsproof.model.priors import FiniteBelief, Mixture, Target, as_finite
 
 OVER = ("targets", "training-sets", "both")

@@ -13,7 +13,8 @@ from otsproof.engine.training_sets import Sample, samples, total_chance
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Learner, expected_loss, is_bayes, is_gibbs
-from otsproof.model.numbers import Num, Vector, balanced_sum, dot, nonzero, ratio
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import balanced_sum, dot, nonzero, ratio
 from otsproof.model.priors import Dirichlet, Mixture, Radial
 
 Cell: TypeAlias = tuple[Training, int]

@@ -21,7 +21,8 @@ from otsproof.engine.merging import Merging
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
-from otsproof.model.numbers import Num, multinomial, nonzero
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import multinomial, nonzero
 from otsproof.model.priors import Belief, FiniteBelief, as_finite
 
 

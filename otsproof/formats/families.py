@@ -7,7 +7,8 @@ from otsproof.formats.schema import NUMBER, WORD, Key, as_given, list_of
 from otsproof.formats.values import ValueReader
 from otsproof.model import priors
 from otsproof.model.alphabets import Word
-from otsproof.model.numbers import Vector, whole
+from otsproof.model.number_types import Vector
+from otsproof.model.numbers import whole
 from otsproof.model.priors import Dirichlet, Prior
 
 

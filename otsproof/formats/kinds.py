@@ -17,7 +17,8 @@ from otsproof.model.core import Model
 from otsproof.model.cube import Edge
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.learners import BUILT_IN, Learner, known_learners, spelling
-from otsproof.model.numbers import Num, show, whole
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import show, whole
 from otsproof.model.rows import Rows
 from otsproof.verifier.classes import edge_name, inputs_name
 

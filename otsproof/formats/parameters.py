@@ -12,7 +12,8 @@ from otsproof.formats.schema import NEEDS_A_RANGE
 from otsproof.language.evaluation import evaluate_formula
 from otsproof.language.parsing import parse_formula
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.numbers import Num, brief, ends, exact, fraction, is_formula, ratio, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, ends, exact, fraction, is_formula, ratio, show
 
 MAX_PARAMETERS = 6
 DESCENT_ROUNDS = 4

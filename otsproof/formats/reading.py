@@ -19,7 +19,8 @@ from otsproof.model.core import Model
 from otsproof.model.errors import InputError, at, quoted
 from otsproof.model.learners import Learner, spelling
 from otsproof.model.losses import Loss, named_loss
-from otsproof.model.numbers import Vector, brief
+from otsproof.model.number_types import Vector
+from otsproof.model.numbers import brief
 from otsproof.model.priors import Dirichlet, Noise, even_noise, evenly, identity, uniform
 from otsproof.model.rows import Data
 

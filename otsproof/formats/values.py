@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError, at, quoted
-from otsproof.model.numbers import Num, Vector, brief, exact, is_numeral, normalised
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import brief, exact, is_numeral, normalised
 from otsproof.model.priors import identity
 
 if TYPE_CHECKING:

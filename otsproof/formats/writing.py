@@ -8,7 +8,8 @@ from otsproof.formats.schema import Json
 from otsproof.model.alphabets import Alphabet
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
-from otsproof.model.numbers import Matrix, Num, integers, plain
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.numbers import integers, plain
 from otsproof.model.priors import Dirichlet, Prior, Radial, Target, even_noise, evenly, identity
 from otsproof.model.rows import Data, Rows
 

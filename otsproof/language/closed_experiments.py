@@ -13,7 +13,8 @@ from otsproof.language.evaluation import Instance
 from otsproof.language.experiments import Experiment
 from otsproof.language.terms import Term, parts
 from otsproof.model.arithmetic import Undefined
-from otsproof.model.numbers import Num, Vector, ratio
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import ratio
 
 
 class ClosedExperiment(Experiment):

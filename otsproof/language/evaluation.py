@@ -35,7 +35,8 @@ from otsproof.language.terms import (
 from otsproof.model.arithmetic import Arithmetic, Partial, Truth, Undefined
 from otsproof.model.core import Model
 from otsproof.model.learners import Learner, known_learners, spelling
-from otsproof.model.numbers import Irrational, Num, is_formula, nonzero, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import Irrational, is_formula, nonzero, ratio
 
 MAX_SIZE = 10_000
 MAX_POWER = 1000

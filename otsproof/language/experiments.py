@@ -24,7 +24,8 @@ from otsproof.language.terms import (
 )
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.continuous import mean_of
-from otsproof.model.numbers import Num, Vector, balanced_sum, nonzero, ratio
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import balanced_sum, nonzero, ratio
 
 
 def variables_in(term: Term) -> list[Call]:

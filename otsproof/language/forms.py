@@ -13,7 +13,8 @@ from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate, mentions_
 from otsproof.language.registry import ENTRIES
 from otsproof.language.series import value_of
 from otsproof.language.terms import Call, Term, children
-from otsproof.model.numbers import Num, fraction, latex_fraction, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction, latex_fraction, show
 
 GROUP = 50
 """A longer sum is bracketed in groups, since parsers nest a level deeper for each term."""

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from otsproof.engine.quantities import Quantity
 from otsproof.language.terms import Parameter, Term, calls, parts
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 Sign: TypeAlias = Literal["positive", "not negative", "unknown"]
 Need: TypeAlias = tuple[str, int, Quantity]

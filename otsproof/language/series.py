@@ -14,7 +14,8 @@ from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 
 Plans = dict[tuple[str, Quantity], tuple[paths.Path, int]]
 """For a learner's name and a quantity: the path, and its estimated microseconds."""

@@ -9,7 +9,8 @@ import operator
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from otsproof.model.numbers import Num, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import ratio
 
 Truth: TypeAlias = Any
 COMPARISONS: dict[str, Callable[[Num, Num], Truth]] = {

@@ -13,7 +13,8 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from otsproof.model.designs import Training
 from otsproof.model.errors import InputError, LimitError
-from otsproof.model.numbers import Matrix, Num, Vector, nonzero, ratio
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import nonzero, ratio
 from otsproof.model.priors import Dirichlet
 from otsproof.model.reals import Infinite
 

@@ -17,7 +17,8 @@ from otsproof.model.designs import Training as Training
 from otsproof.model.errors import InputError
 from otsproof.model.forecasts import Forecast
 from otsproof.model.losses import FORMULAS, Loss, named_loss
-from otsproof.model.numbers import Matrix, Num, Vector, nonzero
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import nonzero
 from otsproof.model.priors import (
     Belief,
     FiniteBelief,

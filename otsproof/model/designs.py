@@ -11,7 +11,8 @@ from collections.abc import Hashable, Iterable
 from math import prod
 from typing import Protocol, TypeAlias, final
 
-from otsproof.model.numbers import Matrix, Num, Vector, nonzero, ratio
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import nonzero, ratio
 
 Pair: TypeAlias = tuple[int, int]
 """The position of an input, and that of its label."""

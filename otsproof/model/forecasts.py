@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Num, Vector, brief, is_formula, nonzero, normalised, show
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import brief, is_formula, nonzero, normalised, show
 from otsproof.model.priors import Belief, Dirichlet, FiniteBelief, Prior, Urns
 from otsproof.model.reals import INFINITY, LOG_2, log2, sum_of_log2
 

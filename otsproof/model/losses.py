@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from otsproof.model.alphabets import Alphabet, Value
 from otsproof.model.errors import InputError
-from otsproof.model.numbers import Matrix, Num
+from otsproof.model.number_types import Matrix, Num
 
 FORMULAS: dict[str, Callable[[Value, Value], Num]] = {
     "zero-one": lambda guess, truth: int(guess != truth),

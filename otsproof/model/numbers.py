@@ -10,15 +10,11 @@ from itertools import pairwise
 from math import comb, isfinite
 from numbers import Integral, Rational, Real
 from operator import mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from otsproof.model.errors import InputError, LimitError, quoted
 from otsproof.model.gmp import lcm, mpq, mpz
-
-Num: TypeAlias = Any
-"""Whatever the engine computes with: a rational, a float, a polynomial or a solver term."""
-Vector: TypeAlias = tuple[Num, ...]
-Matrix: TypeAlias = tuple[Vector, ...]
+from otsproof.model.number_types import Num, Vector
 
 MAX_DIGITS = 1000
 MAX_PLACES = 12

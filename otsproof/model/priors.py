@@ -12,7 +12,8 @@ from typing import Protocol, TypeAlias
 from otsproof.model.alphabets import Word
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import comb
-from otsproof.model.numbers import Matrix, Num, Vector, dot, nonzero, normalised, ratio
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import dot, nonzero, normalised, ratio
 
 Target: TypeAlias = Word | Matrix
 """A function, or for each input a distribution over the labels."""
@@ -181,7 +182,7 @@ class FiniteBelief:
         return FiniteBelief(terms, self.labels) if terms else None
 
     def row(self, q: int) -> Vector:
-        row = [0] * self.labels
+        row: list[Num] = [0] * self.labels
         for weight, f in self.terms:
             for y, chance in enumerate(f[q]):
                 if nonzero(chance):

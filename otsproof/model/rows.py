@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeAlias
 from otsproof.model.alphabets import Alphabet
 from otsproof.model.designs import Training
 from otsproof.model.errors import InputError, LimitError, quoted
-from otsproof.model.numbers import Matrix, as_text, exact, is_numeral, normalised
+from otsproof.model.number_types import Matrix
+from otsproof.model.numbers import as_text, exact, is_numeral, normalised
 from otsproof.model.priors import Mixture
 
 TableCell: TypeAlias = int | Fraction | str

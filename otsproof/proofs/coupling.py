@@ -8,7 +8,8 @@ import networkx as nx
 from sympy.utilities.iterables import partitions
 
 from otsproof.engine.fast.occupancy import sequences
-from otsproof.model.numbers import Num, integers, multinomial, normalised, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import integers, multinomial, normalised, ratio
 
 Pattern = tuple[int, ...]
 Flow = dict[Pattern, dict[Pattern, int]]

@@ -9,7 +9,7 @@ from otsproof.engine.refinement import Refinement, one_more_pair
 from otsproof.engine.table import gibbs_cost
 from otsproof.model.core import Model
 from otsproof.model.losses import Loss
-from otsproof.model.numbers import Num, Vector
+from otsproof.model.number_types import Num, Vector
 from otsproof.model.priors import Mixture
 
 

@@ -17,7 +17,7 @@ from typing import Any
 
 from otsproof import verifier
 from otsproof.formats.schema import Json
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.proofs.programs import SLACK, Form, Program
 from otsproof.proofs.statements import numbers
 from otsproof.verifier import Poly, ProofChecker

@@ -16,7 +16,8 @@ from otsproof.language.terms import COST, Call, Number, Parameter, Term, rationa
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner, as_guesses, spelling
-from otsproof.model.numbers import Num, fraction, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction, show
 from otsproof.model.priors import Dirichlet, Prior
 from otsproof.model.rows import Rows
 from otsproof.proofs.solutions import sizes_named, solution_spec, solutions

@@ -10,7 +10,8 @@ from otsproof.model.arithmetic import Undefined
 from otsproof.model.callables import LearnerError
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Believed, Constant, Drawn, Learner
-from otsproof.model.numbers import Num, ratio, result, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import ratio, result, show
 from otsproof.model.priors import Dirichlet, observed
 from otsproof.report.document import Document, Grid, Heading
 from otsproof.report.tables import with_decimal

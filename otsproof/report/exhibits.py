@@ -12,7 +12,8 @@ from otsproof.formats.writing import spell_target
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.learners import bayes
-from otsproof.model.numbers import Num, Vector, show
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import show
 from otsproof.model.priors import Target, all_words
 from otsproof.proofs import coupling
 from otsproof.report.document import Code, Document, Grid

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from otsproof.language.printing import escape_latex
-from otsproof.model.numbers import Num, decimal, is_whole, latex_fraction, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import decimal, is_whole, latex_fraction, show
 from otsproof.model.reals import Infinite
 from otsproof.report.document import Cell, Code, Document, Grid, Heading, Prose, Typeset, plain
 from otsproof.report.tables import with_decimal

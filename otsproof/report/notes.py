@@ -8,7 +8,8 @@ from otsproof.language.evaluation import Instance
 from otsproof.language.printing import as_written
 from otsproof.language.terms import Term, calls
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num, is_formula, nonzero
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import is_formula, nonzero
 from otsproof.report.tables import with_decimal
 
 _LEFT_OUT = "training sets that leave none are not counted."

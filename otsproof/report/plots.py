@@ -15,7 +15,8 @@ from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
 from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError
-from otsproof.model.numbers import Num, brief
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief
 from otsproof.model.reals import mark_rises
 from otsproof.report.figures import METADATA, SCREEN_DPI, own_settings, render
 

@@ -19,7 +19,8 @@ from otsproof.language.parsing import parse
 from otsproof.language.registry import ENTRIES, Type
 from otsproof.language.terms import Comparison, Operation, Parameter, Term
 from otsproof.model.errors import InputError
-from otsproof.model.numbers import Num, latex_fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import latex_fraction
 from otsproof.report import latex, notes
 from otsproof.report.document import Code, Document
 from otsproof.report.tables import keys_block, problem_block

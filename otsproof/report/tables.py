@@ -9,7 +9,8 @@ from otsproof.formats.schema import Json
 from otsproof.model.alphabets import name_of
 from otsproof.model.core import Model
 from otsproof.model.learners import Guess
-from otsproof.model.numbers import Num, brief, decimal, is_whole
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, decimal, is_whole
 from otsproof.model.reals import Infinite, mark_rises
 from otsproof.report.document import Code, Grid
 

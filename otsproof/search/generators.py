@@ -21,7 +21,8 @@ from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Guess, Learner, spelling
 from otsproof.model.losses import Loss, named_loss
-from otsproof.model.numbers import Matrix, Vector, normalised
+from otsproof.model.number_types import Matrix, Vector
+from otsproof.model.numbers import normalised
 from otsproof.model.priors import Dirichlet, Mixture, Noise, Target, all_words, even_noise
 from otsproof.search.assumptions import meeting
 from otsproof.search.strategies import function_weights, points, weights, words

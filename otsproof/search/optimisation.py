@@ -11,7 +11,7 @@ from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.engine.fast.quotients import Array
 from otsproof.model.arithmetic import Arithmetic, Truth, Undefined
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.reals import Unsettled
 from otsproof.search.runner import Deadline
 from otsproof.search.tasks import Finding, Task

@@ -9,7 +9,8 @@ from otsproof.conjectures.space import Space
 from otsproof.formats.problem import model_of
 from otsproof.language.evaluation import Instance
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 from otsproof.search.evidence import Counterexample, Solution
 from otsproof.search.runner import Deadline
 

@@ -16,7 +16,8 @@ from otsproof.language.evaluation import MAX_SIZE, Instance
 from otsproof.language.forms import by_forms
 from otsproof.language.registry import ENTRIES
 from otsproof.model.errors import InputError, LimitError
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 from otsproof.model.reals import Unsettled
 from otsproof.search.evidence import Counterexample
 from otsproof.search.runner import Deadline

@@ -15,7 +15,8 @@ from otsproof.conjectures.space import Space
 from otsproof.language.evaluation import Instance
 from otsproof.model.arithmetic import COMPARISONS, Symbolic, Truth, Undefined
 from otsproof.model.errors import LimitError
-from otsproof.model.numbers import Num, Vector, integers, show
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import integers, show
 from otsproof.model.reals import Unsettled, rationals_around, sqrt
 from otsproof.model.symmetries import Members
 from otsproof.search.enumeration import inputs_are_alike

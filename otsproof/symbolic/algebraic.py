@@ -8,7 +8,8 @@ from typing import Any
 
 import sympy
 
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 
 _X = sympy.Symbol("x")
 

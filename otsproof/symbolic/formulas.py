@@ -13,7 +13,8 @@ from otsproof.language.series import value_of
 from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Symbolic, Truth, Undefined
 from otsproof.model.core import Model
-from otsproof.model.numbers import Num, is_formula
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import is_formula
 from otsproof.model.priors import Mixture, Prior
 from otsproof.symbolic.pieces import Piece, pieces
 

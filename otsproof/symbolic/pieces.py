@@ -15,7 +15,8 @@ from otsproof.model import printing
 from otsproof.model.arithmetic import COMPARISONS, Arithmetic, Truth
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Num, fraction, is_formula, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction, is_formula, ratio
 from otsproof.symbolic.algebraic import Real, between, roots
 from otsproof.symbolic.algebraic import value_at as polynomial_at
 

@@ -7,7 +7,7 @@ from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Example
 from otsproof.claims.settings import FIXED_TEST, OVERLAP
 from otsproof.model.learners import anti_majority, majority, memoriser
-from otsproof.model.numbers import Vector
+from otsproof.model.number_types import Vector
 from otsproof.search import generators
 
 

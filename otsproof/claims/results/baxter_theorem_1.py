@@ -13,7 +13,7 @@ from otsproof.claims.experiments import Experiment
 from otsproof.engine import reference
 from otsproof.model.designs import Training
 from otsproof.model.learners import bayes, majority
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.priors import all_words, evenly
 from otsproof.search import generators
 

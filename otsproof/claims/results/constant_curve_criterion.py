@@ -4,7 +4,8 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Example, is_constant
 from otsproof.claims.settings import DISTINCT
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 
 
 def one_guess_serves(case: Case) -> bool:

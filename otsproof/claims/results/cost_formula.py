@@ -14,7 +14,8 @@ from otsproof.claims.claim import Case, Claim, Example
 from otsproof.engine import reference, table
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Guess, Learner, bayes, gibbs, is_gibbs
-from otsproof.model.numbers import Num, Vector, normalised
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.numbers import normalised
 from otsproof.model.priors import Target
 from otsproof.search import generators
 

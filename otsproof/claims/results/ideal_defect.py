@@ -13,7 +13,7 @@ from otsproof.model.learners import (
     Constant,
     bayes,
 )
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 
 def defect(case: Case) -> Num:

@@ -7,7 +7,8 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import models
 from otsproof.claims.claim import Case, Claim, Corollary, Example
 from otsproof.model.learners import majority, memoriser
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 from otsproof.model.priors import Mixture, Target, all_words
 
 

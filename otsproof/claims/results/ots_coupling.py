@@ -15,7 +15,8 @@ from otsproof.claims.claim import (
 )
 from otsproof.engine.merging import Merging
 from otsproof.engine.training_sets import training_inputs
-from otsproof.model.numbers import Num, normalised
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import normalised
 from otsproof.proofs import coupling
 
 

@@ -19,7 +19,8 @@ from otsproof.engine.estimates.prices import (
 from otsproof.engine.estimates.tables import table_work, training_sets
 from otsproof.model.core import Model, per_model
 from otsproof.model.learners import Learner, bayes, is_gibbs
-from otsproof.model.numbers import Num, is_formula
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import is_formula
 from otsproof.model.priors import Mixture
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from math import comb, log2
 
-from otsproof.model.numbers import Num, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import integers
 
 OUT_OF_REACH = 10**18
 

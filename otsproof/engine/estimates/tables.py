@@ -17,7 +17,7 @@ from otsproof.engine.merging import may_merge
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.learners import Learner, Nearest, is_gibbs
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.priors import Dirichlet, Mixture, Target
 
 ROUGH = 10**6

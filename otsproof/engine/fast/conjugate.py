@@ -14,7 +14,8 @@ from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, balanced_sum, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import balanced_sum, integers
 from otsproof.model.priors import Dirichlet, Radial, identity
 
 

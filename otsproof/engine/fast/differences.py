@@ -21,7 +21,8 @@ from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz, unpack
 from otsproof.model.learners import Learner, LeastTrainingLoss, Majority
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 
 MAX_READING = 10**8
 """What is left of each word is read anew at each input."""

@@ -9,7 +9,7 @@ from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, total_loss
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:

@@ -17,7 +17,7 @@ from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz, unpack
 from otsproof.model.learners import Learner, Majority
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 MAX_WEIGHT = 100_000
 

@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 from otsproof.engine.draws import alike_inputs
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.numbers import Num, dot, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, integers
 
 Terms: TypeAlias = Mapping[int, Num]
 """A polynomial: the coefficient of each code."""

@@ -15,7 +15,8 @@ from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, Memoriser
-from otsproof.model.numbers import Num, dot, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, integers
 from otsproof.model.priors import Dirichlet, Radial, identity
 
 Marginal: TypeAlias = frozenset[tuple[tuple[int, ...], int]]

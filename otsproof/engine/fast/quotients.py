@@ -4,7 +4,8 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Num, balanced_sum
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import balanced_sum
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -11,7 +11,8 @@ from otsproof.engine.fast.risk import Risk
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, dot, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, integers
 from otsproof.model.priors import Radial
 
 

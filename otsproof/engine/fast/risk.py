@@ -8,7 +8,8 @@ from otsproof.engine.fast.quotients import Array, Quotients
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, is_gibbs
-from otsproof.model.numbers import Num, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import integers
 
 
 class Risk:

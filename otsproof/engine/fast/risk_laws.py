@@ -15,7 +15,7 @@ from otsproof.engine.outcomes import Law
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner, is_bayes
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 
 def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:

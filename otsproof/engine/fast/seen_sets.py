@@ -15,7 +15,8 @@ from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, expected_loss, is_bayes
-from otsproof.model.numbers import Num, integers, quick
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import integers, quick
 
 
 def set_sizes(model: Model, sizes: Sequence[int]) -> Sequence[int]:

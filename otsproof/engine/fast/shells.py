@@ -17,7 +17,8 @@ from otsproof.engine.fast.whole import Losses, is_listed, least, preferred_label
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpq
 from otsproof.model.learners import Learner, Nearest
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 
 MAX_KINDS = 12
 """For k > 1, the most label distributions: the voters are counted by each."""

@@ -21,7 +21,8 @@ from otsproof.engine.fast.risk import Risk
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, is_gibbs
-from otsproof.model.numbers import Num, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import integers
 
 MAX_CELLS = 2**25
 BATCH = 2048

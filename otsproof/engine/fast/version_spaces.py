@@ -27,7 +27,8 @@ from otsproof.model.learners import (
     is_bayes,
     is_gibbs,
 )
-from otsproof.model.numbers import Num, balanced_sum, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import balanced_sum, integers
 from otsproof.model.priors import Prior
 
 MAX_WORDS = 20_000

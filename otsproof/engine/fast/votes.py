@@ -12,7 +12,8 @@ from typing import TypeAlias
 from otsproof.engine.fast.whole import Losses
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpz, pack, unpack
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 
 Series: TypeAlias = list[Num]
 """Whole numbers, none negative."""

@@ -10,7 +10,8 @@ from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Matrix, Num, Vector, integers
+from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.numbers import integers
 from otsproof.model.priors import Dirichlet, identity, observed
 
 MAX_LABELS = 10**7

@@ -25,7 +25,8 @@ from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, LeastTrainingLoss, OneInclusion, is_gibbs
-from otsproof.model.numbers import Num, dot, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, integers
 
 Terms: TypeAlias = list[tuple[Num, Num]]
 """Each base λ > 0 with its coefficient."""

@@ -22,7 +22,7 @@ from otsproof.engine.variables import Variable, Variables
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
-from otsproof.model.numbers import Num, Vector
+from otsproof.model.number_types import Num, Vector
 from otsproof.model.priors import observed
 
 Weights = Mapping[Any, Num]

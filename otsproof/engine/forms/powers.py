@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.numbers import Num, balanced_sum, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import balanced_sum, integers
 
 MAX_PRODUCTS = 10**6
 """The most pairs of terms in one product of two sums."""

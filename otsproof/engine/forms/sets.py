@@ -33,7 +33,8 @@ from otsproof.model.learners import (
     expected_loss,
     is_gibbs,
 )
-from otsproof.model.numbers import Num, dot, integers
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, integers
 from otsproof.model.priors import Prior, Radial, identity
 
 MAX_CELLS = 2**22

@@ -17,7 +17,8 @@ from typing import Any, TypeVar
 from otsproof.engine.forms.powers import FLAT, ONE, NoForm, Powers, Signs, raised
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 
 MAX_PERIOD = 64
 MAX_STEPS = 1000

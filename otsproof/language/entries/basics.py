@@ -16,7 +16,8 @@ from otsproof.model.arithmetic import EXACT, Truth, Undefined
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
 from otsproof.model.learners import BUILT_IN
-from otsproof.model.numbers import Num, is_formula
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import is_formula
 
 # Files rely on these names, and none of them tells one input from another.
 _builtin = partial(Entry, reserved=True, symmetric=True)

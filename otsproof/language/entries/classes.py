@@ -12,7 +12,7 @@ from otsproof.language.terms import Term
 from otsproof.model.alphabets import Word
 from otsproof.model.errors import InputError
 from otsproof.model.inclusion import vc_dimension
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.priors import evenly
 
 _CLASS = Argument(Type.LIST, among=("hypotheses",), unevaluated=True)

@@ -9,7 +9,8 @@ from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
 from otsproof.model.learners.base import class_as_guesses
-from otsproof.model.numbers import Num, dot
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot
 from otsproof.model.priors import observed
 
 Costs = Sequence[Sequence[Num]]

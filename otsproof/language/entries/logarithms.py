@@ -9,7 +9,7 @@ from otsproof.language.terms import LearnerName, Term
 from otsproof.model import reals
 from otsproof.model.forecasts import check_drawable
 from otsproof.model.learners import is_gibbs
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.model.priors import Dirichlet
 
 

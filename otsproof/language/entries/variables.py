@@ -14,7 +14,7 @@ from otsproof.language.printing import as_written
 from otsproof.language.registry import Argument, Entry, Need, Sign, Type, register
 from otsproof.language.terms import COST, Call, LearnerName, Term, calls
 from otsproof.model.learners import LeastTrainingLoss
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 STATISTICS = ("E", "Var", "P")
 _LEARNER_AND_SIZE = Argument(Type.LEARNER), Argument(Type.SIZE)

@@ -9,7 +9,8 @@ from typing import TypeAlias
 from otsproof.model.alphabets import Value, Word
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError
-from otsproof.model.numbers import Num, dot, nonzero
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import dot, nonzero
 
 Guess: TypeAlias = dict[Value, Num]
 """The probability of each guess."""

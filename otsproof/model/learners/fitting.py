@@ -23,7 +23,8 @@ from otsproof.model.learners.base import (
     mix,
     pick,
 )
-from otsproof.model.numbers import Num, nonzero
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import nonzero
 from otsproof.model.priors import identity
 
 MOST_TARGETS_COMPARED = 10_000

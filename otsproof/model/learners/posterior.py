@@ -20,7 +20,8 @@ from otsproof.model.learners.base import (
     mix,
     pick,
 )
-from otsproof.model.numbers import Matrix, Num, nonzero
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.numbers import nonzero
 from otsproof.model.priors import Dirichlet, FiniteBelief, observed
 
 

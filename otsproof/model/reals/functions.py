@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import LimitError
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 from otsproof.model.reals.coprime import SMALL, factors
 from otsproof.model.reals.order import Infinite
 from otsproof.model.reals.values import (

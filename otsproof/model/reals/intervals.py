@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import RoundDown, RoundUp, context, get_exp, is_finite, mpfr, mpq
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 
 FIRST_BITS, MAX_BITS = 128, 2**14
 MAX_MAGNITUDE = 10**7

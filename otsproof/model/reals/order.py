@@ -8,7 +8,8 @@ from numbers import Rational
 from typing import Any
 
 from otsproof.model.arithmetic import Undefined
-from otsproof.model.numbers import Irrational, Num, rises_of
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import Irrational, rises_of
 from otsproof.model.reals.intervals import Unsettled
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import NamedTuple
 
-from otsproof.model.numbers import Num, brief, decimal, latex_fraction, show
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, decimal, latex_fraction, show
 from otsproof.model.reals.functions import LOG_2
 from otsproof.model.reals.order import Infinite
 from otsproof.model.reals.values import (

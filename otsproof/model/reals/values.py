@@ -20,7 +20,8 @@ from typing import Any, Literal, TypeAlias
 
 from otsproof.model.errors import LimitError
 from otsproof.model.gmp import mpq
-from otsproof.model.numbers import Num, brief, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import brief, fraction
 from otsproof.model.reals import intervals
 from otsproof.model.reals.coprime import SMALL, Powers, common_basis
 from otsproof.model.reals.intervals import Interval, Unsettled

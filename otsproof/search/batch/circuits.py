@@ -8,7 +8,8 @@ from numbers import Rational
 from typing import Any, Literal, TypeAlias
 
 from otsproof.model.arithmetic import Symbolic, Truth
-from otsproof.model.numbers import Num, fraction
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 
 MAX_GATES = 200_000
 POSITIVE, NOT_NEGATIVE, ANY_SIGN = 1, 0, -1

@@ -6,7 +6,7 @@ from math import gcd, lcm, prod
 from typing import NamedTuple
 
 from otsproof.model.arithmetic import Truth
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.search.batch.circuits import NOT_NEGATIVE, POSITIVE, Gate, Tracing
 
 

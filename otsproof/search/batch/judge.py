@@ -12,7 +12,8 @@ from otsproof.conjectures.holes import Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.model.arithmetic import Truth, Undefined
-from otsproof.model.numbers import Num, ratio
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import ratio
 from otsproof.search.batch.circuits import (
     MAX_GATES,
     NOT_NEGATIVE,

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 
 from otsproof.conjectures.space import Space
-from otsproof.model.numbers import Num
+from otsproof.model.number_types import Num
 from otsproof.search import enumeration, optimisation
 from otsproof.search.batch import points
 from otsproof.search.batch.judge import ANSWERS, FAILS, NO_CASE, WIDTH, Judge

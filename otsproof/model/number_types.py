@@ -1,0 +1,53 @@
+"""The three types of number, from the most general to the most special.
+
+`Num` is all that the engine may assume, since it also runs on z3's terms, on formulas and on
+recorded circuits. Those cannot be compared with `<`, so mypy rejects such a comparison of two
+`Num`s: branch through `model.arithmetic` instead.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any, Protocol, TypeAlias, cast
+
+
+class Num(Protocol):
+    """Anything with +, −, × and /. Each kind mixes with the rationals and with its own kind."""
+
+    def __add__(self, other: Any, /) -> Num: ...
+    def __radd__(self, other: Any, /) -> Num: ...
+    def __sub__(self, other: Any, /) -> Num: ...
+    def __rsub__(self, other: Any, /) -> Num: ...
+    def __mul__(self, other: Any, /) -> Num: ...
+    def __rmul__(self, other: Any, /) -> Num: ...
+    def __truediv__(self, other: Any, /) -> Num: ...
+    def __rtruediv__(self, other: Any, /) -> Num: ...
+    def __pow__(self, exponent: int, /) -> Num: ...
+    def __neg__(self) -> Num: ...
+
+
+class OrderedNum(Num, Protocol):
+    """A number that can also be compared: a rational, an exact irrational, or a float."""
+
+    def __lt__(self, other: Any, /) -> bool: ...
+    def __le__(self, other: Any, /) -> bool: ...
+    def __gt__(self, other: Any, /) -> bool: ...
+    def __ge__(self, other: Any, /) -> bool: ...
+    def __float__(self) -> float: ...
+
+
+RationalNum: TypeAlias = int | Fraction
+"""An exact rational. GMP's integers and rationals stand in for these two types."""
+
+Vector: TypeAlias = tuple[Num, ...]
+Matrix: TypeAlias = tuple[Vector, ...]
+
+
+def as_ordered(value: Num) -> OrderedNum:
+    """The same number, where the caller knows that the model's numbers are not symbolic."""
+    return cast(OrderedNum, value)
+
+
+def as_rational(value: Num) -> RationalNum:
+    """The same number, where the caller knows that the model's numbers are rational."""
+    return cast(RationalNum, value)
