@@ -1,0 +1,197 @@
+"""The Lean development: it builds, it computes what the engine does, and its checks can fail."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from otsproof.claims import cases
+from otsproof.claims.experiments import Experiment
+from otsproof.engine import cube, reference, table
+from otsproof.engine.refinement import one_more_pair
+from otsproof.model.errors import InputError
+from otsproof.model.learners import bayes, gibbs
+from otsproof.model.priors import Mixture, evenly
+from otsproof.proofs import lean
+from otsproof.search import generators
+from otsproof.search.strategies import words
+from tests.oracles import lean_questions as questions
+from tests.oracles.lean_questions import data, exact, fraction, nested
+
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("lake"), reason="Lean is absent: no `lake` on the path"),
+    pytest.mark.xdist_group("lean"),  # so that it is built once
+]
+DRAWING = {"sampling": "any", "test": "any-kind", "size": "any"}
+NOISY = {"prior": "any-stochastic", "noise": "any-by-input"}
+SCORING = {"guesses": "any", "loss": "any-signed", "ties": "any"}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    lean.copy_sources(lean.sources(lean.HOME), folder := tmp_path_factory.mktemp("lean"))
+    lean.lake(folder, "build")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def ask(built):
+    with questions.evaluator(built) as evaluate:
+        yield evaluate
+
+
+@pytest.fixture
+def altered(built, tmp_path):
+    """A copy of the build, in which one piece of one file is replaced."""
+
+    def alter(name, old, new):
+        path = shutil.copytree(built, tmp_path / "lean") / name
+        text = path.read_text(encoding="utf-8")
+        assert text.count(old) == 1
+        path.write_text(text.replace(old, new), encoding="utf-8")
+        return tmp_path / "lean"
+
+    return alter
+
+
+def models(**keys):
+    """Small ones, since Lean's definitions are interpreted, and share no work."""
+    return cases.models("1..3", "2..3", **keys).filter(lambda model: model.prior.count <= 8)
+
+
+def sizes(model):
+    """Undefined sizes too."""
+    return st.sampled_from([m for m in range(4, -1, -1) if (model.n * model.r) ** m <= 64])
+
+
+@st.composite
+def costs(draw):
+    model = draw(models(**DRAWING, **NOISY, **SCORING))
+    priors = generators.priors(model.n, model.r).filter(lambda prior: prior.count <= 8)
+    if model.noise is None:
+        priors |= generators.urns(model.r)
+    model = model.but(prior=draw(st.just(model.prior) | priors), truth=draw(st.none() | priors))
+    both = st.sampled_from([bayes, gibbs] if model.guesses == model.labels else [bayes])
+    return model, draw(both | generators.any_learners(model)), draw(sizes(model))
+
+
+def costs_agree(ask, model, learner, m):
+    assert fraction(ask(questions.cost_of(model, learner, m))) == reference.cost(model, learner, m)
+
+
+def test_the_record_is_what_lean_checks(built):
+    assert lean.check_in(built) == lean.recorded()
+
+
+@settings(max_examples=200)
+@given(case=costs())
+def test_costs_are_those_of_the_reference_engine(ask, case):
+    costs_agree(ask, *case)
+
+
+@given(model=models(**DRAWING, **NOISY), draw=st.data())
+def test_dropping_the_last_pair_refines_just_where_it_does_in_the_engine(ask, model, draw):
+    m = max(draw.draw(sizes(model)) - 1, 0)
+    expected = one_more_pair(model, m).holds() if model.defined(m + 1) else None
+    assert ask(questions.problem_of(model, m) | {"ask": "drop-last-pair"}) == expected
+
+
+@given(case=cases.refinements(cases.models(prior="any", loss="any-signed")), moved=st.booleans())
+def test_refinement_by_any_map_and_the_gibbs_cost_of_any_table(ask, case, moved):
+    model, refinement = case.model, case.refinement
+    fine, coarse = list(refinement.fine), list(refinement.coarse)
+    image = {cell: coarse[0] if moved else refinement.map(cell) for cell in fine}
+    holds, (fine_cost, coarse_cost) = ask(
+        {
+            "ask": "refinement",
+            "sizes": nested(0, model.r, model.r, 0),
+            "fine": exact(list(refinement.fine.values())),
+            "coarse": exact(list(refinement.coarse.values())),
+            "map": [coarse.index(image[cell]) for cell in fine],
+            "loss": exact(model.loss.matrix),
+        }
+    )
+    assert holds == replace(refinement, map=image.get).holds()
+    assert fraction(fine_cost) == table.table_cost(model, gibbs, refinement.fine)
+    assert fraction(coarse_cost) == table.table_cost(model, gibbs, refinement.coarse)
+
+
+@settings(max_examples=40)
+@given(n=st.integers(2, 3), m=st.integers(0, 2), draw=st.data())
+def test_adaptive_samplers_vertical_or_not(ask, n, m, draw):
+    model = cases.plain(n, prior=draw.draw(generators.priors(n, 2, functions=True)))
+    learner = draw.draw(generators.any_learners(model))
+    flag = st.booleans()
+    sampler = draw.draw(st.builds(Experiment, st.just(n), st.integers(0, 99), flag, flag))
+    adaptive = model.but(sampler=sampler)
+    likelihood = [
+        ((list(f), data(d)), exact(p))
+        for f in model.prior.merged()
+        for _, _, d, p in reference.runs(adaptive.but(truth=evenly((f,))), m)
+    ]
+    trainings = {data(d) for (_, d), _ in likelihood}
+    test = [((data(d), q), exact(p)) for d in trainings for q, p in enumerate(sampler.test(d))]
+    question = {"ask": "experiment", "sizes": nested(n, 2, 2, m), "likelihood": likelihood}
+    question |= {"test": test, "guesses": questions.guesses_of(adaptive, learner, m)}
+    expected = table.table_cost(adaptive, learner, table.joint_table(adaptive, m))
+    assert fraction(ask(question | questions.on_words(model.prior))) == expected
+
+
+@settings(max_examples=60)
+@given(n=st.integers(1, 3), draw=st.data())
+def test_ideals_and_the_cost_of_one_target(ask, n, draw):
+    prior, word = draw.draw(
+        generators.ideals(n) | st.tuples(generators.binary_priors(n), words(n, 2))
+    )
+    model = cases.plain(n, size="distinct", prior=prior)
+    target = model.but(truth=Mixture((word,), (1,)), ties=draw.draw(words(n, 2) | st.just("split")))
+    m = draw.draw(sizes(model))
+    question = {"ask": "cube", "sizes": nested(n, 2, 2, m), "word": list(word)}
+    question |= {"ties": questions.ties_of(target)} | questions.on_words(prior)
+    ideal, (average, one) = ask(question)
+    assert ideal == (word in cube.centers(cube.weights_of(model), n))
+    assert fraction(average) == reference.cost(model, bayes, m)
+    assert fraction(one) == reference.cost(target, bayes, m)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("best.reverse.take 1", "best.take 1"),
+        ("M.truth.getD M.prior", "M.prior"),
+        ("f x z * noise x z y", "f x z * noise x y z"),
+        ("M.size = .distinct ∧ ¬xs.Nodup", "M.size = .distinct ∧ False"),
+    ],
+    ids=["ties", "truth", "noise", "sizes"],
+)
+def test_a_broken_definition_is_caught(altered, old, new):
+    folder = altered("Ots/Definitions/Model.lean", old, new)
+    lean.lake(folder, "build", "Ots.Definitions.Settings")
+    with questions.evaluator(folder) as ask, pytest.raises(AssertionError):
+        search = settings(max_examples=1000, phases=[Phase.generate], report_multiple_bugs=False)
+        search(given(costs())(lambda case: costs_agree(ask, *case)))()
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "reason"),
+    [
+        ("Ots/Statements.lean", "∀ m, m + 1 < n → M.Ref", "∀ m, m < n → M.Ref", "Refinement.lean"),
+        (
+            "Ots/Proofs/Converse.lean",
+            "theorem theorem_3_converse",
+            "axiom granted (p : Prop) : p\n"
+            "theorem theorem_3_converse (K : Type) [OrderedField K] :"
+            " Statement.theorem_3_converse K := granted _\ntheorem unused",
+            "uses the axiom Ots.granted",
+        ),
+        ("Ots/Examples.lean", "Rat 5 (by decide)", "Rat 5 sorry", "sorry"),
+        ("Ots/Examples.lean", "Rat 5 (by decide)", "Rat 5 (by native_decide)", "uses the axiom"),
+        ("Ots/Examples.lean", "Rat 5 (by decide)", "Rat 5", "leaves a hypothesis"),
+    ],
+    ids=["a stronger statement", "an axiom", "sorry", "native_decide", "an unmet hypothesis"],
+)
+def test_the_build_refuses(altered, name, old, new, reason):
+    with pytest.raises(InputError, match=reason):
+        lean.lake(altered(name, old, new), "build")
