@@ -6,7 +6,7 @@ from typing import Any
 
 from otsproof.model.alphabets import name_of
 from otsproof.model.core import Model
-from otsproof.model.numbers import decimal
+from otsproof.model.numbers import decimal, is_numeral
 from otsproof.model.rows import Data, Row, Rows, TableCell
 from otsproof.report.document import Document, Grid
 
@@ -66,7 +66,7 @@ def _values(cells: Sequence[Any]) -> str:
         counting = all(v == cells[0] + i for i, v in enumerate(cells))
     else:
         text = _some(map(_short, sorted(values)))
-        counting = len(values) == len(cells)
+        counting = len(values) == len(cells) and not any(map(is_numeral, values))
     an_id = _AN_ID * (counting and len(cells) > 3)
     return f"{len(values)}: {text}{an_id}"
 
