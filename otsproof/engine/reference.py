@@ -59,7 +59,7 @@ def _updated_alpha(prior: Dirichlet, d: Training, q: int) -> tuple[Num, ...]:
 
 
 def runs(model: Model, size: int) -> Iterator[tuple[Nature, Matrix, Training, Num]]:
-    """Each target f, its `label_chances` and each training set d, with P(f) P(d | f) as in Eq. 1."""
+    """Each target f, its `label_chances` and each training set d, with P(f, d) by Eq. 1."""
     nature = model.nature
     targets = [(nature, 1)] if isinstance(nature, Dirichlet) else nature.listed().merged().items()
     for target, weight in targets:
