@@ -3,26 +3,23 @@
 from fractions import Fraction
 
 from hypothesis import given
-from hypothesis import strategies as st
 
-from otsproof.claims.cases import helpful_or_not, models, with_size
-from otsproof.claims.claim import is_constant
+from otsproof.claims.cases import is_constant
+from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.results.constant_curve_criterion import one_guess_serves
-from otsproof.claims.results.ideal_defect import defect, with_a_first_guess
-from otsproof.claims.results.theorem_3_converse import violations, with_the_prior_of_z
-from otsproof.claims.results.uniform_is_necessary import (
-    skewed_samplings,
-    with_a_coin_at_the_rarest_input,
-)
+from otsproof.claims.results.ideal_defect import defect
+from otsproof.claims.results.theorem_3_converse import with_the_prior_of_z
+from otsproof.claims.results.uniform_is_necessary import with_a_coin_at_the_rarest_input
 from otsproof.engine.negative_type import quadratic_form
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.numbers import dot
 from otsproof.proofs.coupling import coupling, pattern_law
 
 
-@given(n=st.integers(2, 14), m=st.integers(0, 15))
-def test_ots_coupling(n, m):
+@given(CLAIMS["ots-coupling"].cases)
+def test_ots_coupling(case):
     """A flow carries the patterns of repeats at size m onto those at size m + 1."""
+    n, m = case.model.n, case.m
     flow = coupling(n, m)
     total = sum(sum(steps.values()) for steps in flow.values())
     for pattern, chance in pattern_law(n, m).items():
@@ -31,49 +28,35 @@ def test_ots_coupling(n, m):
         assert sum(steps.get(pattern, 0) for steps in flow.values()) == total * chance
 
 
-@given(with_a_first_guess())
+@given(CLAIMS["ideal-defect"].cases)
 def test_ideal_defect(case):
-    """On the cube, all that Bayes gains is the weight that falls toward its first guess, over n."""
+    """Bayes gains the weight lost along the edges toward its first guess, divided by n."""
     assert case.cost(bayes, 0) - case.cost(bayes, case.model.n - 1) == defect(case)
 
 
-@given(
-    helpful_or_not(models("2..5", size="distinct", prior="any", guesses="any", loss="any-signed"))
-)
+@given(CLAIMS["constant-curve-criterion"].cases)
 def test_constant_curve_criterion(case):
-    """The Bayes curve is constant just if each input has a guess that is always optimal."""
+    """The Bayes curve is constant iff each input has a guess that is always optimal."""
     assert is_constant(case.curve(bayes)) == one_guess_serves(case)
 
 
-@given(violations())
+@given(CLAIMS["theorem-3-converse"].cases)
 def test_theorem_3_converse(case):
-    """If Σz = 0 and zᵀLz > 0, a prior on two inputs makes Gibbs rise by ‖z‖² zᵀLz / (r³M⁴)."""
+    """If Σz = 0 and zᵀLz > 0, a prior on two inputs makes Gibbs rise by ‖z‖² zᵀLz / (r³B⁴)."""
     z, built = case.z, with_the_prior_of_z(case)
     scale = Fraction(dot(z, z), case.model.r**3 * max(map(abs, z)) ** 4)
     rise = built.cost(gibbs, 1) - built.cost(gibbs, 0)
     assert rise == scale * quadratic_form(case.model.label_losses, z) > 0
 
 
-@given(skewed_samplings())
+@given(CLAIMS["uniform-is-necessary"].cases)
 def test_uniform_is_necessary(case):
-    """Any sampling of full support that is not uniform has a prior that makes Bayes worse."""
+    """Any sampling that is not uniform on its support has a prior that makes Bayes worse."""
     built = with_a_coin_at_the_rarest_input(case)
     assert built.cost(bayes, 1) > built.cost(bayes, 0)
 
 
-@given(
-    with_size(
-        models(
-            labels=2,
-            loss="zero-one",
-            sampling="any",
-            prior="any-stochastic",
-            noise="any-by-input",
-            test="any-kind",
-            size="any",
-        )
-    )
-)
+@given(CLAIMS["gibbs-bayes-sandwich"].cases)
 def test_gibbs_bayes_sandwich(case):
     """B ≤ G ≤ 2B(1 − B)."""
     b, g = case.cost(bayes, case.m), case.cost(gibbs, case.m)

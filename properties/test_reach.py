@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from hypothesis import Phase, find, settings
+from hypothesis import Phase, find, given, settings
 
 from otsproof.claims.catalogue import CLAIMS
 
@@ -27,6 +27,18 @@ EXTREMES = {
 def names_of_properties():
     files = sorted(Path(__file__).parent.glob("test_*.py"))
     return {name for file in files for name in vars(import_module(f"properties.{file.stem}"))}
+
+
+@pytest.mark.parametrize(
+    "claim", [c for c in CLAIMS.values() if not c.witnesses], ids=lambda c: c.id
+)
+def test_generated_cases_meet_the_hypotheses(claim):
+    @settings(max_examples=10)
+    @given(claim.cases)
+    def test(case):
+        assert [premise.name for premise in claim.hypotheses if not premise.holds(case)] == []
+
+    test()
 
 
 def test_each_claim_has_a_test():

@@ -1,1 +1,1 @@
-"""The papers' claims. Each is stated once, in the module for its part of its paper."""
+"""The claims of the two papers, and our additions to them: one file for each, in `results/`."""

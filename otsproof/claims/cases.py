@@ -1,141 +1,246 @@
-"""Hypothesis strategies for the claims' cases: a model, with a size and whatever else is needed.
+"""A case of a claim (a problem, a size, a learner and so on), and how cases are generated."""
 
-Each extreme is reached, but not all at once: sizes are drawn under a budget of work.
-"""
+from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from fractions import Fraction
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from itertools import pairwise, permutations
+from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from otsproof.claims.claim import Case
+from otsproof.claims.experiments import Experiment
+from otsproof.engine import cube, paths, table
 from otsproof.engine.estimates.tables import table_work
-from otsproof.engine.refinement import Refinement, merge, one_more_pair
-from otsproof.engine.table import Table
+from otsproof.engine.refinement import Refinement, drop_last_pair, one_more_pair
+from otsproof.formats.kinds import for_file
+from otsproof.formats.problem import Problem, model_of, problem_of
+from otsproof.model.alphabets import Word
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
-from otsproof.model.learners import Learner, bayes
-from otsproof.model.priors import Mixture, all_words
+from otsproof.model.learners import BUILT_IN, Constant, Learner, bayes
+from otsproof.model.number_types import Num, Vector
+from otsproof.model.priors import Mixture, Target, all_words
 from otsproof.search import generators
-from otsproof.search.strategies import weights
 
-WORK = 6000
-"""The estimated microseconds that one table of a case may take."""
-ANY = "1 to 5 inputs, 2 to 4 labels, and sizes within a budget of work"
-
-Models: TypeAlias = st.SearchStrategy[Model]
-Learners: TypeAlias = Callable[[Model], st.SearchStrategy[Learner]]
+Keys: TypeAlias = Mapping[str, object]
+"""Keys of a problem or conjecture file. The value None stands for the key's default."""
+NO_TABLES = Refinement({}, {}, drop_last_pair)
+NO_EXPERIMENT = Experiment(0, 0)
 
 
-def plain(n: int, r: int = 2, **changes: Any) -> Model:
-    """Claims are computed on the joint table: a fast path may rest on the claim itself."""
+@dataclass(frozen=True)
+class Case:
+    """A value for everything that a claim quantifies over. Most claims use only a few fields."""
+
+    model: Model
+    m: int = 0
+    learner: Learner = bayes
+    g: Word = b""
+    """A binary function, as its label at each input: the center of an ideal, or a fixed guess."""
+    refinement: Refinement = NO_TABLES
+    experiment: Experiment = NO_EXPERIMENT
+    z: Vector = ()
+    """A number for each label: the vector in the quadratic form zᵀLz."""
+
+    @classmethod
+    def of(cls, m: int = 0, /, **keys: object) -> Case:
+        """The case of size m on the problem with these keys."""
+        return cls(model_of(Problem(**keys)).but(engine="table"), m)
+
+    def but(self, **changes: object) -> Case:
+        """The same case, with these fields of its model changed."""
+        return replace(self, model=self.model.but(**changes))
+
+    def cost(self, learner: Learner, size: int) -> Num:
+        """The expected cost at this size. Raises `Undefined` if no test point can exist."""
+        cost = paths.cost(self.model, learner, size)
+        if cost is None:
+            raise Undefined
+        return cost
+
+    def curve(self, learner: Learner = bayes, upto: int | None = None) -> list[Num]:
+        """The defined costs at the sizes 0 to `upto`, which is n − 1 unless given.
+
+        Raises `Undefined` unless there are two: a single point neither rises nor stays constant.
+        """
+        if not self.model.defined(1) or self.model.n == 1:
+            raise Undefined
+        sizes = range(self.model.n if upto is None else upto + 1)
+        return [cost for cost in paths.costs(self.model, learner, sizes) if cost is not None]
+
+    def target_curve(self, f: Target) -> list[Num]:
+        """The Bayes curve when the target is f: the paper's E(c | f, m′)."""
+        return self.but(truth=Mixture((f,), (1,))).curve()
+
+    def target_curves(self) -> list[list[Num]]:
+        """The Bayes curve of each target of positive prior probability."""
+        return [self.target_curve(f) for f in self.model.prior.listed().merged()]
+
+    def targets_agree(self) -> bool:
+        """Whether each target of positive prior probability has the average curve."""
+        average = self.curve()
+        return all(curve == average for curve in self.target_curves())
+
+    def breaking_pairs(self, center: Word) -> list[tuple[Word, Word]]:
+        """The pairs u, v for which u is farther from the center than v, and yet more probable."""
+        p, pairs = cube.weights_of(self.model), permutations(all_words(self.model.n, 2), 2)
+        return [
+            (u, v) for u, v in pairs if p.get(u, 0) > p.get(v, 0) and cube.farther(u, v, center)
+        ]
+
+    def one_more_pair(self) -> Refinement:
+        """The joint tables at the sizes m + 1 and m, with the map that drops the last pair."""
+        if not self.model.defined(self.m + 1):
+            raise Undefined
+        return one_more_pair(self.model, self.m)
+
+    def finer_costs_no_more(self, learner: Learner) -> bool:
+        """Whether the learner costs no more on the refinement's fine table than on its coarse."""
+        fine, coarse = self.refinement.fine, self.refinement.coarse
+        model = self.model.but(truth=None)  # so that the learner guesses from the table itself
+        return bool(
+            table.table_cost(model, learner, fine) <= table.table_cost(model, learner, coarse)
+        )
+
+    def problem(self) -> Problem:
+        learners = None
+        if isinstance(self.learner, Constant):
+            learners = {"g": for_file(self.model, self.learner)}
+        return problem_of(self.model, learners)
+
+    def details(self) -> list[str]:
+        """A line for each part of the case that its problem file does not hold."""
+        lines = [f"m = {self.m}"]
+        if self.learner is not bayes:
+            known = self.learner.name in BUILT_IN or isinstance(self.learner, Constant)
+            lines.append(f"learner: {self.learner.name if known else self.learner!s}")
+        if self.g:
+            lines.append(f"g = {self.model.guesses.spell(self.g)}")
+        if self.refinement is not NO_TABLES:
+            difference = self.refinement.first_difference()
+            lines.append(
+                f"T fails {difference.describe(self.model)}" if difference else str(self.refinement)
+            )
+        if self.experiment is not NO_EXPERIMENT:
+            lines.append(f"with {self.experiment}")
+        if self.z:
+            lines.append(f"with z = {self.z}")
+        return lines
+
+    def __repr__(self) -> str:
+        return f"<{self.problem()!r}; {'; '.join(self.details())}>"
+
+
+def is_constant(curve: list[Num]) -> bool:
+    return len(set(curve)) == 1
+
+
+def rises(curve: list[Num]) -> bool:
+    """Whether some step of the curve goes up."""
+    return any(a < b for a, b in pairwise(curve))
+
+
+# Generating cases
+
+Step: TypeAlias = Callable[[Case], st.SearchStrategy[Case]]
+"""One step in generating a case: it draws some part of the case afresh."""
+
+
+def plain(n: int, r: int = 2, **changes: object) -> Model:
+    """A model that is computed on the joint table, since a fast path may rest on the claim."""
     return Model.standard(n, r, engine="table", **changes)
 
 
-def models(inputs: str = "1..5", labels: str | int = "2..4", **keys: Any) -> Models:
-    """The models of `otsproof.strategies.problems`, on the joint table."""
+def models(
+    inputs: object = "1..5", labels: object = "2..4", **keys: object
+) -> st.SearchStrategy[Model]:
+    """The models of `otsproof.strategies.problems`, computed on the joint table."""
     drawn = st.deferred(lambda: generators.instances(inputs=inputs, labels=labels, m=0, **keys))
-    return drawn.map(lambda case: case.model.but(engine="table"))
+    return drawn.map(lambda instance: instance.model.but(engine="table"))
 
 
-def sizes(
-    model: Model,
-    learner: Learner = bayes,
-    *,
-    least: int = 0,
-    below: int = 8,
-    ahead: int = 0,
-    ordered: bool = False,
-    work: int = WORK,
-) -> st.SearchStrategy[int]:
-    """Sizes m from `least` on, for which size m + `ahead` is defined and within the budget."""
-    fitting = [
-        m
-        for m in range(least, below)
-        if model.defined(m + ahead)
-        and (m == least or table_work(model, learner, [m + ahead], ordered) <= work)
-    ]
-    return st.sampled_from(fitting[::-1] or [least])
+@dataclass(frozen=True)
+class Sizes:
+    """The sizes m to draw: the least that is allowed, and those below 8 that are cheap enough."""
+
+    work: int = 6000
+    """The estimated microseconds that one joint table may take."""
+    ahead: int = 0
+    """How far past m the claim looks: 1 if it compares the sizes m and m + 1."""
+    ordered: bool = False
+    """Whether the claim lists each order of a training set by itself."""
+    allowed: Callable[[Case], bool] = lambda case: True
+
+    def among(self, case: Case, candidates: list[int]) -> st.SearchStrategy[Case]:
+        """The case at one of these sizes, with the largest first."""
+        least, *others = [m for m in candidates if self.allowed(replace(case, m=m))]
+        affordable = [
+            m
+            for m in others
+            if case.model.defined(m + self.ahead)
+            and table_work(case.model, case.learner, [m + self.ahead], self.ordered) <= self.work
+        ]
+        return st.sampled_from([*reversed(affordable), least]).map(lambda m: replace(case, m=m))
 
 
-@st.composite
-def with_size(draw: st.DrawFn, /, of: Models, **limits: Any) -> Case:
-    model = draw(of)
-    return Case(model, draw(sizes(model, **limits)))
+def learner_from(learners: Callable[[Model], st.SearchStrategy[Learner]]) -> Step:
+    """The step that draws the case's learner from these."""
+    return lambda case: learners(case.model).map(lambda learner: replace(case, learner=learner))
 
 
-@st.composite
-def with_learner(
-    draw: st.DrawFn, /, of: Models, among: Learners = generators.any_learners, **limits: Any
-) -> Case:
-    model = draw(of)
-    learner = draw(among(model))
-    return Case(model, draw(sizes(model, learner, **limits)), learner)
+any_learner = learner_from(generators.any_learners)
 
 
-@st.composite
-def on_the_cube(draw: st.DrawFn, least_inputs: int = 2, most_inputs: int = 5) -> Case:
-    """The setting of §4.2 at its last size, on up to 5 inputs: ideals, near misses and others."""
-    n = draw(st.integers(least_inputs, most_inputs))
-    return Case(plain(n, size="distinct", prior=draw(generators.binary_priors(n))), n - 1)
+def any_prior_on_the_cube(case: Case) -> st.SearchStrategy[Case]:
+    """Draw a prior on binary functions: a relative ideal, nearly one, or any other."""
+    return generators.binary_priors(case.model.n).map(lambda prior: case.but(prior=prior))
 
 
 @st.composite
-def helpful_or_not(draw: st.DrawFn, /, of: Models) -> Case:
-    """With priors under which data cannot help, and those under which it mostly does."""
-    model = draw(of)
-    n, r = model.n, model.r
+def helpful_or_useless_data(draw: st.DrawFn, case: Case) -> Case:
+    """Often make the labels at different inputs strongly correlated, and often independent."""
+    n, r = case.model.n, case.model.r
     if draw(st.booleans()):
-        constants, heavy = (
-            [bytes([y]) * n for y in range(r)],
-            draw(st.permutations(range(3, 3 + r))),
-        )
-        spice = model.prior.listed().merged()
-        model = model.but(prior=Mixture((*constants, *spice), (*heavy, *spice.values())))
-    elif r**n <= 32 and draw(st.booleans()):
-        model = model.but(prior=draw(generators.product_priors(n, r)))
-    return Case(model, draw(sizes(model, least=1, below=n)))
+        constants = [bytes([y]) * n for y in range(r)]
+        heavy = draw(st.permutations(range(3, 3 + r)))
+        others = case.model.prior.listed().merged()
+        return case.but(prior=Mixture((*constants, *others), (*heavy, *others.values())))
+    if r**n <= 32 and draw(st.booleans()):
+        return case.but(prior=draw(generators.product_priors(n, r)))
+    return case
 
 
 @st.composite
-def often_disjoint(draw: st.DrawFn, /, of: Models) -> Model:
-    """Half of the time, the inputs are shared out between the sampling and a fixed test."""
-    model = draw(of)
-    if model.n == 1 or draw(st.booleans()):
-        return model
-    order, cut = draw(st.permutations(range(model.n))), draw(st.integers(1, model.n - 1))
-    drawn, asked = (draw(generators.distributions(count)) for count in (cut, model.n - cut))
+def often_disjoint(draw: st.DrawFn, case: Case) -> Case:
+    """Half of the time, give the sampling and the fixed test distribution disjoint supports."""
+    n = case.model.n
+    if n == 1 or draw(st.booleans()):
+        return case
+    order, cut = draw(st.permutations(range(n))), draw(st.integers(1, n - 1))
+    drawn, asked = (draw(generators.distributions(count)) for count in (cut, n - cut))
     sampling, test = (*drawn, *[0] * len(asked)), (*[0] * cut, *asked)
-    return model.but(sampling=tuple(sampling[x] for x in order), test=tuple(test[x] for x in order))
+    return case.but(sampling=tuple(sampling[x] for x in order), test=tuple(test[x] for x in order))
 
 
-@st.composite
-def refinements(draw: st.DrawFn, /, of: Models) -> Case:
-    """Any table of 2 to 8 rows, with zero rows and ties, merged by any map T."""
-    model = draw(of)
-    rows = draw(st.lists(weights(model.r) | st.just((0,) * model.r), min_size=2, max_size=8))
-    mass = sum(map(sum, rows)) or 1
-    fine: Table = {((), i): tuple(Fraction(p, mass) for p in row) for i, row in enumerate(rows)}
-    image = {cell: ((), draw(st.integers(0, 2))) for cell in fine}.__getitem__
-    return Case(model, refinement=Refinement(fine, merge(fine, image), image))
+# A search proposes a problem and a size. These functions list the cases to try on them.
+
+Variants: TypeAlias = Callable[[Case], Iterable[Case]]
 
 
-# The cases to try for a problem and a size that a search comes up with.
+def as_refinement(case: Case) -> list[Case]:
+    if not case.model.defined(case.m + 1):
+        return []
+    return [replace(case, refinement=case.one_more_pair())]
 
 
-def as_refinement(case: Case) -> Iterator[Case]:
-    if case.model.defined(case.m + 1):
-        yield replace(case, refinement=one_more_pair(case.model, case.m))
-
-
-def with_each_word(case: Case) -> Iterator[Case]:
-    return (replace(case, word=word) for word in all_words(case.model.n, 2))
+def with_each_g(case: Case) -> list[Case]:
+    return [replace(case, g=g) for g in all_words(case.model.n, 2)]
 
 
 def with_each_tie_rule(case: Case) -> list[Case]:
     return [case, *(case.but(ties=g) for g in all_words(case.model.n, 2))]
 
 
-def with_each_of(*learners: Learner) -> Callable[[Case], list[Case]]:
+def with_each_of(*learners: Learner) -> Variants:
     return lambda case: [replace(case, learner=learner) for learner in learners]

@@ -1,5 +1,6 @@
 """All the claims, in the order of the reports."""
 
+from dataclasses import replace
 from importlib import import_module
 
 from otsproof.claims.claim import Claim
@@ -8,8 +9,12 @@ from otsproof.model.learners import spelling
 
 
 def _results(ids: str) -> tuple[Claim, ...]:
-    files = (name.replace("-", "_") for name in ids.split())
-    return tuple(import_module(f"otsproof.claims.results.{file}").claim for file in files)
+    """The claims with these ids, each from its file in `results/`."""
+    claims = []
+    for name in ids.split():
+        file = import_module(f"otsproof.claims.results.{name.replace('-', '_')}")
+        claims.append(replace(file.claim, id=name, title=str(file.__doc__).removesuffix(".")))
+    return tuple(claims)
 
 
 SECTIONS = {
@@ -36,6 +41,7 @@ CLAIMS = {claim.id: claim for claims in SECTIONS.values() for claim in claims}
 
 
 def find(name: str) -> Claim:
+    """The claim with this id, as a user typed it."""
     if spelling(name) not in CLAIMS:
         raise InputError(f"there is no claim {quoted(name)}; {suggestion(name, CLAIMS)}")
     return CLAIMS[spelling(name)]

@@ -2,180 +2,82 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
-from itertools import pairwise, permutations
-from typing import Any
+from functools import cached_property
+from typing import Literal
 
-from hypothesis.strategies import SearchStrategy
+from hypothesis import strategies as st
 
-from otsproof.claims.experiments import Experiment
-from otsproof.engine import cube, paths, table
-from otsproof.engine.refinement import Refinement, drop_last_pair, one_more_pair
-from otsproof.formats.kinds import for_file
-from otsproof.formats.problem import Problem, learners_of, model_of, problem_of
+from otsproof.claims.cases import Case, Keys, Sizes, Step, Variants, models
+from otsproof.claims.premises import Premise, Says
+from otsproof.formats.problem import Problem, learners_of
 from otsproof.formats.schema import Json
-from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.parsing import parse
 from otsproof.language.registry import Type
 from otsproof.language.terms import Term
-from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
-from otsproof.model.learners import BUILT_IN, Constant, Learner, bayes
-from otsproof.model.number_types import Num, Vector
-from otsproof.model.priors import Mixture, Target, all_words
+from otsproof.model.learners import BUILT_IN, Learner
 from otsproof.proofs import lean
 from otsproof.proofs.statements import problem_spec
 
 ANY_LEARNER = "a"
-NO_TABLES = Refinement({}, {}, drop_last_pair)
-NO_EXPERIMENT = Experiment(0, 0)
+ANY_PROBLEM = {
+    "prior": "any-stochastic",
+    "truth": "any-stochastic",
+    "noise": "any-by-input",
+    "guesses": "any",
+    "loss": "any-signed",
+    "sampling": "any",
+    "test": "any-kind",
+    "size": "any",
+    "ties": "any",
+}
+"""The widest range that the generator has for each key. A claim's premises narrow these."""
+IN_A_FILE = {
+    ("truth", "any-stochastic"): None,
+    ("noise", "any-by-input"): "any",
+    ("guesses", "any"): None,
+    ("loss", "any-signed"): "any",
+    ("loss", "negative-type"): "any",
+    ("test", "any-kind"): "any",
+    ("size", "any"): None,
+    ("ties", "any"): None,
+}
+"""What a conjecture file says in place of a range that only the generator has."""
+SMALL_PROBLEMS = {"inputs": "2..3", "prior": "any", "m": "0..2"}
+"""Where `search --claim` looks, unless the claim or its premises say otherwise."""
+WHOLE_CURVE = {"m": 0}
+"""The range of a search, for a claim about all sizes at once."""
 
 
 @dataclass(frozen=True)
-class Case:
-    """One thing that a claim speaks of. A claim says which of the fields it uses."""
+class Draws:
+    """How a claim's cases are generated, as far as its premises leave that open."""
 
-    model: Model
-    m: int = 0
-    learner: Learner = bayes
-    word: Word = b""
-    """A center, or a guess at each input."""
-    refinement: Refinement = NO_TABLES
-    experiment: Experiment = NO_EXPERIMENT
-    z: Vector = ()
-    """A number for each label."""
-
-    @classmethod
-    def of(cls, m: int = 0, /, **keys: Any) -> Case:
-        return cls(model_of(Problem(**keys)).but(engine="table"), m)
-
-    def but(self, **changes: Any) -> Case:
-        return replace(self, model=self.model.but(**changes))
-
-    def cost(self, learner: Learner, size: int) -> Num:
-        return paths.cost(self.model, learner, size)
-
-    def curve(self, learner: Learner = bayes, upto: int | None = None) -> list[Num]:
-        """The costs at the defined sizes up to `upto`, which is n − 1 unless given."""
-        sizes = range(self.model.n if upto is None else upto + 1)
-        return [cost for cost in paths.costs(self.model, learner, sizes) if cost is not None]
-
-    def target_curve(self, f: Target) -> list[Num]:
-        """E(c | f, m′) for Bayes."""
-        return self.but(truth=Mixture((f,), (1,))).curve()
-
-    def target_curves(self) -> list[list[Num]]:
-        """E(c | f, m′) for Bayes, for each target of positive probability."""
-        return [self.target_curve(f) for f in self.model.prior.listed().merged()]
-
-    @property
-    def has_a_shape(self) -> bool:
-        """A curve with fewer than two defined sizes is no case of a claim about its shape."""
-        return self.model.defined(1)
-
-    def targets_agree(self) -> bool:
-        average = self.curve()
-        return all(curve == average for curve in self.target_curves())
-
-    def breaking_pairs(self, center: Word) -> list[tuple[Word, Word]]:
-        """The pairs that break the definition of a relative ideal, by trying every pair."""
-        p, pairs = cube.weights_of(self.model), permutations(all_words(self.model.n, 2), 2)
-        return [
-            (u, v) for u, v in pairs if p.get(u, 0) > p.get(v, 0) and cube.farther(u, v, center)
-        ]
-
-    def one_more_pair_refines(self) -> bool | None:
-        return one_more_pair(self.model, self.m).holds() if self.model.defined(self.m + 1) else None
-
-    def finer_costs_no_more(self, learner: Learner) -> bool:
-        fine, coarse = self.refinement.fine, self.refinement.coarse
-        model = self.model.but(truth=None)  # so that the learner guesses from the table itself
-        return bool(
-            table.table_cost(model, learner, fine) <= table.table_cost(model, learner, coarse)
-        )
-
-    def problem(self) -> Problem:
-        learners = None
-        if isinstance(self.learner, Constant):
-            learners = {"g": for_file(self.model, self.learner)}
-        return problem_of(self.model, learners)
-
-    def details(self) -> list[str]:
-        """What the problem file does not say."""
-        lines = [f"m = {self.m}"]
-        if self.learner is not bayes:
-            known = self.learner.name in BUILT_IN or isinstance(self.learner, Constant)
-            lines.append(f"learner: {self.learner.name if known else self.learner!s}")
-        if self.word:
-            lines.append(f"word: {self.model.guesses.spell(self.word)}")
-        if self.refinement is not NO_TABLES:
-            difference = self.refinement.first_difference()
-            lines.append(
-                f"T fails {difference.describe(self.model)}" if difference else str(self.refinement)
-            )
-        if self.experiment is not NO_EXPERIMENT:
-            lines.append(f"with {self.experiment}")
-        if self.z:
-            lines.append(f"with z = {self.z}")
-        return lines
-
-    def __repr__(self) -> str:
-        return f"<{self.problem()!r}; {'; '.join(self.details())}>"
-
-
-@dataclass(frozen=True)
-class Says:
-    """A condition in the language of conjectures. It gives None where a term is undefined."""
-
-    term: Term
-
-    def __call__(self, case: Case) -> bool | None:
-        try:
-            return bool(evaluate(self.term, Instance(case.model, case.m)))
-        except Undefined:
-            return None
-
-
-@cache
-def says(text: str) -> Says:
-    return Says(parse(text, Type.TRUTH))
-
-
-def is_constant(curve: list[Num]) -> bool:
-    return len(set(curve)) == 1
-
-
-def rises(curve: list[Num]) -> bool:
-    return any(a < b for a, b in pairwise(curve))
-
-
-@dataclass(frozen=True)
-class Premise:
-    """One named hypothesis of a claim."""
-
-    name: str
-    text: str
-    holds: Callable[[Case], bool | None]
-    opens: Mapping[str, Any] = field(default_factory=dict)
-    """The conjecture keys that let a search leave this hypothesis behind."""
-    reads: tuple[str, ...] | None = None
-    """The keys in which a hole or a parameter could break it; None if that is not known."""
-    despite: tuple[tuple[str, str], ...] = ()
-    """Each of those keys with a hole that it holds under all the same."""
+    inputs: int | str = "1..5"
+    labels: int | str = "2..4"
+    varies: tuple[str, ...] = tuple(ANY_PROBLEM)
+    """The keys that the conclusion reads. Varying another would count the same case twice."""
+    affordable: Callable[[Model], bool] = lambda model: True
+    steps: tuple[Step, ...] = ()
+    """They draw the other parts of the case, such as its learner, before the premises do."""
+    sizes: Sizes | None = None
+    """None if the claim does not read m, or a step draws it."""
+    extra: st.SearchStrategy[Case] | None = None
+    """Further cases, which are too large to be drawn in this way."""
 
 
 @dataclass(frozen=True)
 class Corollary:
-    """What a claim's theorem in Lean says of each size m and learner A, in the language."""
+    """An inequality that the claim's Lean theorem gives for each size m and learner A."""
 
     text: str
     needs: tuple[Premise, ...] = ()
-    """Beside the claim's hypotheses."""
+    """The premises that it needs besides the claim's."""
     without: tuple[str, ...] = ()
-    """The names of those of them that it does not need."""
+    """The names of the claim's premises that it does not need."""
 
     @cached_property
     def term(self) -> Term:
@@ -184,74 +86,73 @@ class Corollary:
 
 @dataclass(frozen=True)
 class Proof:
-    """The scope of a claim's certificate, and how to make the parts of its proof."""
+    """The largest sizes that a claim's certificate covers, and a function that makes its proof."""
 
     scope: Mapping[str, int]
-    parts: Callable[[], Iterable[Json]]
-
-    @classmethod
-    def by_witness(cls, case: Case) -> Proof:
-        return cls({}, lambda: [{"problem": problem_spec(case.model)}])
+    make: Callable[[], Json]
 
 
 @dataclass(frozen=True)
 class Example:
-    """A problem for a report page, and the names of the exhibits to compute from it."""
+    """A problem for a report page, and the names of the tables and diagrams to compute from it."""
 
     caption: str
-    keys: Mapping[str, Any]
+    keys: Keys
     learners: tuple[str, ...] = ("bayes",)
     upto: int | None = None
+    """The largest size shown; n − 1 unless given."""
     exhibits: tuple[str, ...] = ("curves",)
 
     def problem(self) -> Problem:
         return Problem(**self.keys)
 
-    def named(self) -> list[Learner]:
+    def named_learners(self) -> list[Learner]:
         known = BUILT_IN | learners_of(self.problem())
         return [known[name] for name in self.learners]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
-    id: str
-    source: str
-    title: str
+    id: str = ""
+    title: str = ""
+    """The catalogue takes these two from the name and the docstring of the claim's file."""
+    source: str = "Not in the papers"
     informal: str = ""
-    """The statement, for a claim that has none in Lean."""
+    """The statement in English, for a claim that has none in Lean."""
     setting: tuple[Premise, ...] = ()
     """The hypotheses that say what the claim is about. Each may rely on those before it."""
     premises: tuple[Premise, ...] = ()
-    """All its other hypotheses. The reports show what goes wrong without each."""
-    conclusion: Callable[[Case], bool | None]
-    """None where the case is none of the claim's, as at an undefined size."""
-    conjecture: Mapping[str, Any] | None = None
-    """If it fits the language: the keys of a conjecture file that states it, at small sizes."""
+    """The other hypotheses. The claim's page shows a counterexample without each."""
+    conclusion: Callable[[Case], bool]
+    """Raises `Undefined` on a case of which the claim says nothing, as at an undefined size."""
+    expected: Literal["holds", "refuted"] = "holds"
     corollaries: tuple[Corollary, ...] = ()
-    """A conjecture that says one of these is told that it is an instance of the claim."""
-    expected: str = "holds"
-    argument: str
-    example: Example
+    """Inequalities that follow from a conclusion that is written in Python."""
 
-    cases: SearchStrategy[Case] | None = None
-    """Cases that are built to meet the premises."""
-    scope: str = ""
-    """What `cases` range over."""
+    draws: Draws = Draws()
+    tested_on: str = ""
+    """What the cases range over, if their numbers of inputs and labels do not tell."""
     side: Callable[[Case], bool] | None = None
-    """For an "if and only if": whether a case is on its true side."""
+    """For an "if and only if": whether both sides are true in this case, or both false."""
     witnesses: Callable[[], list[Case]] | None = None
-    """For a claim that something exists, or one that is false: the cases that show it."""
+    """For a claim that something exists, or a false claim: the cases that settle it."""
     identities: Callable[[], Mapping[str, bool]] = dict
-    """Symbolic checks, each under a sentence that says what it shows."""
+    """The results of symbolic checks, each under a sentence that says what was checked."""
     proof: Proof | None = None
+
+    searched: Keys | None = field(default_factory=dict)
+    """Changes to `SMALL_PROBLEMS`; None if the claim is not about all problems."""
+    variants: Variants = lambda case: [case]
+
     rests_on: tuple[str, ...] = ()
+    argument: str
     repair: str = ""
     """For a false claim: what is true instead."""
+    example: Example
 
-    space: Mapping[str, Any] | None = None
-    """Conjecture keys, for a search with all the premises in place."""
-    variants: Callable[[Case], Iterable[Case]] = lambda case: [case]
-    """The cases to try for a problem and size that a search comes up with."""
+    @property
+    def hypotheses(self) -> tuple[Premise, ...]:
+        return (*self.setting, *self.premises)
 
     @property
     def statement(self) -> str:
@@ -267,24 +168,105 @@ class Claim:
         sentence = negated.split(". ")[0].removesuffix(".")
         return f"{setting}{sentence[0].upper()}{sentence[1:]}."
 
+    @property
+    def inequalities(self) -> tuple[Corollary, ...]:
+        """A conjecture that states one of these is told that it is an instance of the claim."""
+        if isinstance(self.conclusion, Says) and self.expected == "holds":
+            return (Corollary(self.conclusion.text),)
+        return self.corollaries
+
     def judge(self, case: Case, without: str | None = None) -> bool | None:
-        """Whether the conclusion holds; None if a premise fails, or this is no case."""
-        hypotheses = (*self.setting, *self.premises)
-        if all(premise.holds(case) for premise in hypotheses if premise.name != without):
-            return self.conclusion(case)
+        """Whether the conclusion holds; None if a hypothesis fails or a term is undefined."""
+        try:
+            if all(premise.holds(case) for premise in self.hypotheses if premise.name != without):
+                return self.conclusion(case)
+        except Undefined:
+            pass
         return None
 
+    # What follows from the hypotheses: the generator, the conjecture file, and the search.
 
-def refuted(
-    keys: Mapping[str, Any], m: int = 0, *, shown: Mapping[str, Any], **parts: Any
-) -> Claim:
-    """A false claim, whose witness is its example and its certificate too."""
-    case = Case.of(m, **keys)
-    return Claim(
-        expected="refuted",
+    @property
+    def _premise_keys(self) -> dict[str, object]:
+        return {key: value for premise in self.hypotheses for key, value in premise.keys.items()}
+
+    @property
+    def _generator_keys(self) -> dict[str, object]:
+        keys: dict[str, object] = {"inputs": self.draws.inputs, "labels": self.draws.labels}
+        keys |= {key: ANY_PROBLEM[key] for key in self.draws.varies}
+        for key, value in self._premise_keys.items():
+            if key in keys or value != "any":  # a premise narrows a range, and never opens one
+                keys[key] = value
+        return keys
+
+    @cached_property
+    def cases(self) -> st.SearchStrategy[Case]:
+        """Generated cases that meet the hypotheses, by construction."""
+        keys, draws = self._generator_keys, self.draws
+        problems = models(**keys)
+        if keys.get("truth"):
+            problems = models(**keys | {"truth": None}) | problems
+        steps = [*draws.steps, *(premise.impose for premise in self.hypotheses if premise.impose)]
+        on_size = [premise.holds for premise in self.hypotheses if premise.on_size]
+
+        @st.composite
+        def generated(draw: st.DrawFn) -> Case:
+            case = Case(draw(problems.filter(draws.affordable)))
+            for step in steps:
+                case = draw(step(case))
+            if draws.sizes is None:
+                return case
+            sizes = [m for m in range(8) if all(holds(replace(case, m=m)) for holds in on_size)]
+            return draw(draws.sizes.among(case, sizes))
+
+        return generated() if draws.extra is None else generated() | draws.extra
+
+    @property
+    def scope(self) -> str:
+        """What the generated cases or the witnesses range over, in words."""
+        if self.tested_on:
+            return self.tested_on
+        keys = self._generator_keys
+        shape = f"{keys['inputs']} inputs and {keys['labels'] or 2} labels".replace("..", " to ")
+        return f"{shape}, at sizes within a budget of work" if self.draws.sizes else shape
+
+    @property
+    def space(self) -> Json | None:
+        """The keys of the conjecture that `search --claim` searches, with no hypothesis dropped."""
+        if self.searched is None:
+            return None
+        fixed = {k: v for k, v in self._premise_keys.items() if k in ("prior", "test", "size")}
+        return _without_defaults({**SMALL_PROBLEMS, **fixed, **self.searched})
+
+    @property
+    def conjecture(self) -> Json | None:
+        """The keys of a conjecture file that states the claim on few inputs, if it can be said."""
+        if not isinstance(self.conclusion, Says) or self.space is None:
+            return None
+        keys = self._generator_keys | {key: self.space.get(key) for key in ("inputs", "labels")}
+        keys = {key: IN_A_FILE.get((key, str(value)), value) for key, value in keys.items()}
+        assumed = [
+            premise.holds.text
+            for premise in self.hypotheses
+            if isinstance(premise.holds, Says) and not _met_by_defaults(premise)
+        ]
+        return _without_defaults(keys | {"assume": assumed or None, "claim": self.conclusion.text})
+
+
+def _without_defaults(keys: Keys) -> Json:
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _met_by_defaults(premise: Premise) -> bool:
+    return bool(premise.keys) and not _without_defaults(premise.keys)
+
+
+def settled_by_its_example(claim: Claim) -> Claim:
+    """The claim, with its worked example as its witness and as its certificate."""
+    case = Case.of(claim.example.upto or 0, **claim.example.keys)
+    return replace(
+        claim,
         witnesses=lambda: [case],
-        scope=f"a witness on {case.model.n} inputs",
-        proof=Proof.by_witness(case),
-        example=Example("The witness.", keys, **shown),
-        **parts,
+        tested_on=f"a witness on {case.model.n} inputs",
+        proof=Proof({}, lambda: {"problem": problem_spec(case.model)}),
     )

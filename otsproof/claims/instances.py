@@ -1,7 +1,8 @@
-"""Whether a conjecture is an instance of claims of the catalogue.
+"""Recognise a user's conjecture as an instance of the catalogue's theorems.
 
-It is, if each inequality of its conclusion is one of a claim's, at some size and for some learner,
-and that claim's hypotheses hold however the holes are filled. Where in doubt, it is not.
+Each inequality of the conjecture's conclusion must be one that a claim gives, at some size and for
+some learner, and that claim's hypotheses must hold on every problem in the conjecture's range.
+A conjecture for which this is in doubt is not recognised.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,13 +12,16 @@ from functools import reduce
 from itertools import pairwise
 from operator import mul
 
+from otsproof.claims.cases import Case
 from otsproof.claims.catalogue import CLAIMS
-from otsproof.claims.claim import ANY_LEARNER, Case, Claim, Corollary, Premise, Says
+from otsproof.claims.claim import ANY_LEARNER, Claim, Corollary
+from otsproof.claims.premises import Premise, Says
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import NUMERIC_KEYS, Space
 from otsproof.conjectures.statement import Condition
 from otsproof.formats.problem import model_of
 from otsproof.language.terms import COST, Call, Comparison, LearnerName, Number, Operation, Term
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError
 from otsproof.proofs import lean
 from otsproof.verifier.polynomials import Poly, var
@@ -31,12 +35,13 @@ class NoMatch(Exception):
 
 
 @dataclass
-class Reading:
+class Polynomials:
     """Terms as polynomials in m and the costs, so that `1 + m` is `m + 1`, and a ≥ b is b ≤ a."""
 
     values: Mapping[str, Poly]
-    """Those of m, n and r."""
+    """The values of m, n and r."""
     renamed: Mapping[str, str] = field(default_factory=dict)
+    """The learner that stands in for a corollary's arbitrary learner."""
     costs: list[tuple[str, Poly]] = field(default_factory=list)
     """The learner and the size of each cost that was read."""
 
@@ -57,7 +62,7 @@ class Reading:
         raise NoMatch
 
     def inequalities(self, term: Term) -> Iterator[Poly]:
-        """What a condition says is at least 0, each scaled so that its first coefficient is ±1."""
+        """The condition as polynomials that are ≥ 0, each scaled to a first coefficient of ±1."""
         match term:
             case Operation("and", parts):
                 for part in parts:
@@ -92,7 +97,7 @@ def _operate(operator: str, values: list[Poly]) -> Poly:
 
 
 def _open_keys(space: Space, case: Case) -> dict[str, object]:
-    """The keys that differ between the cases of a shape, each with its hole if it has one."""
+    """The keys that vary among the conjecture's problems, each with its hole if it has one."""
     varying = space.keys_with_parameters(Shape(case.model.n, case.model.r, case.m))
     holes = {key: hole for key, hole in space.holes.items() if key in NUMERIC_KEYS}
     by_class = {"prior": "in-class"} if space.any_class else {}
@@ -100,29 +105,33 @@ def _open_keys(space: Space, case: Case) -> dict[str, object]:
 
 
 def _assured(premise: Premise, space: Space, case: Case) -> bool:
-    """Whether it is assumed, or holds in this case and reads nothing that another case changes."""
+    """Whether the conjecture assumes the premise, or meets it here by keys that do not vary."""
     assumed = [c.term for c in space.statement.assumptions if isinstance(c, Condition)]
     if isinstance(premise.holds, Says) and premise.holds.term in assumed:
         return True
-    if premise.reads is None:
+    reads = tuple(premise.keys) if premise.keys else premise.reads
+    if reads is None:
         return False
-    changing = {
-        (key, hole) for key, hole in _open_keys(space, case).items() if key in premise.reads
-    }
-    with suppress(InputError):
+    changing = {(key, hole) for key, hole in _open_keys(space, case).items() if key in reads}
+    with suppress(InputError, Undefined):
         return changing <= set(premise.despite) and bool(premise.holds(case))
     return False
 
 
 def _gives(
-    claim: Claim, corollary: Corollary, wanted: Poly, reading: Reading, space: Space, shape: Shape
+    claim: Claim,
+    corollary: Corollary,
+    wanted: Poly,
+    polynomials: Polynomials,
+    space: Space,
+    shape: Shape,
 ) -> bool:
-    """Whether it has this inequality at some size and learner that the conjecture names."""
+    """Whether the corollary gives this inequality, at a size and learner that are named."""
     instance = space.default_case(shape)
-    hypotheses = (*claim.setting, *claim.premises, *corollary.needs)
+    hypotheses = (*claim.hypotheses, *corollary.needs)
     needed = [premise for premise in hypotheses if premise.name not in corollary.without]
-    for name, size in reading.costs:
-        at = Reading({**reading.values, "m": size}, {ANY_LEARNER: name})
+    for name, size in polynomials.costs:
+        at = Polynomials({**polynomials.values, "m": size}, {ANY_LEARNER: name})
         case = Case(instance.model, learner=instance.learner(name))
         with suppress(NoMatch):
             same = any(wanted.terms == known.terms for known in at.inequalities(corollary.term))
@@ -132,22 +141,22 @@ def _gives(
 
 
 def claims_that_cover(space: Space) -> list[Claim]:
-    """Those that together give the conclusion in every case; none if any part is left over."""
+    """The claims that together give the conjecture's whole conclusion, or none if none do."""
     conclusion, used = space.statement.conclusion, dict[str, Claim]()
     if not isinstance(conclusion, Condition) or model_of(space.first).loss.is_log:
         return []  # the claims speak of a loss that is a matrix
     for shape in {shape[:2]: shape for shape in space.shapes}.values():
-        reading = Reading({"m": var("m"), "n": Poly.of(shape.n), "r": Poly.of(shape.r)})
+        polynomials = Polynomials({"m": var("m"), "n": Poly.of(shape.n), "r": Poly.of(shape.r)})
         try:
-            inequalities = list(reading.inequalities(conclusion.term))
+            inequalities = list(polynomials.inequalities(conclusion.term))
         except NoMatch:
             return []
         for wanted in inequalities:
             giving = (
                 claim
                 for claim in (*used.values(), *CLAIMS.values())
-                for corollary in claim.corollaries
-                if _gives(claim, corollary, wanted, reading, space, shape)
+                for corollary in claim.inequalities
+                if _gives(claim, corollary, wanted, polynomials, space, shape)
             )
             if (claim := next(giving, None)) is None:
                 return []

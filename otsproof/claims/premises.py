@@ -1,14 +1,69 @@
-"""Hypotheses that several claims share."""
+"""The hypotheses of claims, called premises here, since a hypothesis is also a learner's output.
 
-from otsproof.claims.claim import Case, Premise, says
+A premise says how to check it and how to meet it. So a claim lists its premises once, and its
+generator, its conjecture file and the range of its search all follow from that list.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache
+
+from hypothesis import strategies as st
+
+from otsproof.claims.cases import Case, Keys, Step, learner_from
 from otsproof.engine import cube, table
+from otsproof.engine.refinement import Refinement, merge
+from otsproof.language.evaluation import Instance, evaluate
+from otsproof.language.parsing import parse
+from otsproof.language.registry import Type
+from otsproof.language.terms import Term
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.losses import named_loss
 from otsproof.model.priors import Dirichlet, Radial
+from otsproof.search import generators
+from otsproof.search.strategies import weights, words
+
+
+@dataclass(frozen=True)
+class Says:
+    """A condition on a case, written in the language of conjectures."""
+
+    text: str
+    term: Term
+
+    def __call__(self, case: Case) -> bool:
+        return bool(evaluate(self.term, Instance(case.model, case.m)))
+
+
+@cache
+def says(text: str) -> Says:
+    return Says(text, parse(text, Type.TRUTH))
+
+
+@dataclass(frozen=True)
+class Premise:
+    """One named hypothesis of a claim."""
+
+    name: str
+    text: str
+    holds: Callable[[Case], bool]
+    keys: Keys = field(default_factory=dict)
+    """The keys under which every generated problem meets the premise."""
+    impose: Step | None = None
+    """Redraws part of a case so that the premise holds, if no keys can see to that."""
+    on_size: bool = False
+    """Whether it restricts m, so that only sizes that meet it are generated."""
+    without: Keys = field(default_factory=dict)
+    """The keys that let a search reach problems that break the premise."""
+    reads: tuple[str, ...] | None = None
+    """For a premise with no `keys`: those on which its truth depends; None if not known."""
+    despite: tuple[tuple[str, str], ...] = ()
+    """The pairs of a key and a hole under which the premise always holds."""
 
 
 def _zero_one(case: Case) -> bool:
-    """With the guesses in another order, the same matrix would charge for right answers."""
+    """Whether the loss is zero-one. The matrix alone would not tell, if guesses were reordered."""
     model = case.model
     matrix = named_loss("zero-one", model.labels, model.labels).matrix
     return model.guesses == model.labels and model.loss.matrix == matrix
@@ -34,7 +89,7 @@ def _fits(case: Case) -> bool:
 
 
 def disjoint(case: Case) -> bool:
-    """Whether no input can be both drawn and, by a fixed test, asked."""
+    """Whether the sampling and the fixed test distribution have disjoint supports."""
     return not any(case.model.test[x] for x in case.model.support)
 
 
@@ -42,67 +97,97 @@ def is_ideal(case: Case) -> bool:
     return cube.is_ideal(cube.weights_of(case.model), case.model.n)
 
 
+def _any_ideal(case: Case) -> st.SearchStrategy[Case]:
+    """Draw a relative ideal with at most 16 targets."""
+    priors = generators.ideals(case.model.n).map(lambda pair: pair[0])
+    return priors.filter(lambda prior: prior.count <= 16).map(lambda prior: case.but(prior=prior))
+
+
 def _ties_go_to_a_center(case: Case) -> bool:
-    found = cube.centers(cube.weights_of(case.model), case.model.n)
-    return isinstance(case.model.ties, bytes) and (case.model.ties in found or not found)
+    centers = cube.centers(cube.weights_of(case.model), case.model.n)
+    return isinstance(case.model.ties, bytes) and (case.model.ties in centers or not centers)
+
+
+def _any_ties_to_a_center(case: Case) -> st.SearchStrategy[Case]:
+    centers = cube.centers(cube.weights_of(case.model), case.model.n)
+    functions = st.sampled_from(centers) if centers else words(case.model.n, 2)
+    return functions.map(lambda g: case.but(ties=g))
+
+
+@st.composite
+def any_refinement(draw: st.DrawFn, case: Case) -> Case:
+    """Draw a table of 2 to 8 rows, with zero rows and ties, and merge it by any map T."""
+    r = case.model.r
+    rows = draw(st.lists(weights(r) | st.just((0,) * r), min_size=2, max_size=8))
+    mass = sum(map(sum, rows)) or 1
+    fine: table.Table = {
+        ((), i): tuple(Fraction(p, mass) for p in row) for i, row in enumerate(rows)
+    }
+    image = {cell: ((), draw(st.integers(0, 2))) for cell in fine}.__getitem__
+    return replace(case, refinement=Refinement(fine, merge(fine, image), image))
 
 
 uniform_sampling = Premise(
     "uniform-sampling",
     "Every input is equally likely to be drawn.",
     lambda case: case.model.uniform_sampling,
-    {"sampling": "any"},
-    reads=("sampling",),
+    keys={"sampling": None},
+    without={"sampling": "any"},
 )
 iid_test = Premise(
     "iid-test",
     "The test point is drawn like a training input, and may be one of them.",
     lambda case: case.model.test == "iid",
-    {"test": "ots"},
-    reads=("test",),
+    keys={"test": "iid"},
+    without={"test": "ots"},
 )
 ots_test = Premise(
     "ots-test",
     "The test point is drawn from the inputs that are not in the training set.",
     lambda case: case.model.test == "ots",
-    {"test": "iid"},
-    reads=("test",),
+    keys={"test": None},
+    without={"test": "iid"},
 )
 fixed_test = Premise(
     "fixed-test",
     "The test point is drawn from a fixed distribution.",
     lambda case: not isinstance(case.model.test, str),
+    keys={"test": "any"},
 )
 in_draws = Premise(
     "sizes-in-draws",
     "A size counts independent draws.",
     lambda case: case.model.size == "draws",
-    {"size": "distinct"},
-    reads=(),
+    keys={"size": None},
+    without={"size": "distinct"},
 )
 distinct_inputs = Premise(
     "sizes-in-distinct-inputs",
-    "A size counts distinct inputs.",
+    "A size counts draws whose inputs all differ.",
     lambda case: case.model.size == "distinct",
-    {"size": "draws"},
-    reads=(),
+    keys={"size": "distinct"},
+    without={"size": "draws"},
 )
-some_data = Premise("some-data", "m is at least 1.", says("m >= 1"))
+some_data = Premise("some-data", "m is at least 1.", says("m >= 1"), on_size=True)
 two_labels = Premise(
-    "two-labels", "There are two labels.", says("r == 2"), {"labels": "2..3"}, reads=()
+    "two-labels",
+    "There are two labels.",
+    says("r == 2"),
+    keys={"labels": None},
+    without={"labels": "2..3"},
 )
 guesses_are_labels = Premise(
     "guesses-are-labels",
     "The guesses are the labels.",
     lambda case: case.model.guesses == case.model.labels,
-    reads=(),
+    keys={"guesses": None},
 )
 on_functions = Premise(
     "prior-on-functions",
     "Each target gives each input one label for certain.",
     lambda case: case.model.prior.on_functions,
-    {"prior": "any-stochastic"},
-    reads=("prior",),
+    keys={"prior": "any"},
+    without={"prior": "any-stochastic"},
     despite=(("prior", "any"), ("prior", "in-class")),
 )
 finite_priors = Premise(
@@ -110,63 +195,72 @@ finite_priors = Premise(
     "There are finitely many targets.",
     lambda case: not any(isinstance(p, Dirichlet) for p in (case.model.prior, case.model.truth)),
 )
-binary_word = Premise(
+binary_g = Premise(
     "word",
-    "g is a word of labels, one for each input.",
-    lambda case: len(case.word) == case.model.n and max(case.word) < 2,
+    "g gives each input one of the two labels.",
+    lambda case: len(case.g) == case.model.n and max(case.g) < 2,
+    impose=lambda case: words(case.model.n, 2).map(lambda g: replace(case, g=g)),
 )
-fits_the_data = Premise("fits-data", "At a training input, the learner gives its label.", _fits)
+fits_the_data = Premise(
+    "fits-data",
+    "At a training input, the learner guesses the label that it saw there.",
+    _fits,
+    impose=learner_from(generators.fitting_learners),
+)
 no_noise = Premise(
     "no-noise",
     "Labels are seen as they are.",
     lambda case: case.model.noise is None,
-    {"noise": "0..1"},
-    reads=("noise",),
+    keys={"noise": None},
+    without={"noise": "0..1"},
 )
 zero_one_loss = Premise(
     "zero-one-loss",
     "A wrong guess costs 1 and a right one 0.",
     _zero_one,
-    {"loss": "any"},
-    reads=("loss",),
+    keys={"loss": None, "guesses": None},
+    without={"loss": "any"},
 )
 true_prior = Premise(
     "true-prior",
-    "Nature draws the target from the prior that the learner believes.",
+    "The target is drawn from the learner's prior.",
     lambda case: case.model.truth is None,
-    {"truth": "any"},
-    reads=("truth",),
+    keys={"truth": None},
+    without={"truth": "any"},
 )
 uniform_prior = Premise(
     "uniform-prior",
-    "All functions are equally likely.",
+    "All functions are equally likely to be the target.",
     _uniform_prior,
-    {"prior": "any"},
-    reads=("prior", "truth"),
+    keys={"prior": None, "truth": None},
+    without={"prior": "any"},
 )
 of_negative_type = Premise(
     "negative-type",
     "The loss has zᵀLz ≤ 0 for every z that sums to 0.",
     says("negative_type(loss)"),
-    {"loss": "any"},
-    reads=("loss",),
+    keys={"loss": "negative-type"},
+    without={"loss": "any"},
 )
 refines = Premise(
     "refinement",
-    "The second table refines the first, through some map T.",
+    "One table refines the other, through some map T.",
     lambda case: case.refinement.holds(),
-    {"sampling": "any"},
+    impose=any_refinement,
+    without={"sampling": "any"},
 )
 relative_ideal = Premise(
     "relative-ideal",
     "The prior is a relative ideal.",
     says("relative_ideal(prior)"),
+    impose=_any_ideal,
     reads=("prior",),
 )
 ties_to_center = Premise(
     "ties-to-center",
     "Ties go toward one fixed function, which is a center if the prior has one.",
     _ties_go_to_a_center,
+    impose=_any_ties_to_a_center,
 )
 among_the_guesses = Premise(
     "among-the-guesses",
@@ -174,6 +268,9 @@ among_the_guesses = Premise(
     lambda case: not case.model.loss.on_numbers or case.learner in (bayes, gibbs),
     reads=(),
 )
+
 CUBE_SETTING = (two_labels, on_functions, true_prior, ots_test, distinct_inputs)
+"""What §4.2 is about: priors on the Hamming cube, and the curve off the training set."""
+CUBE_PREMISES = (uniform_sampling, zero_one_loss, no_noise)
+"""What §4.2 assumes besides."""
 BAXTER_SETTING = (two_labels, zero_one_loss, no_noise, in_draws)
-ON_THE_CUBE = (uniform_sampling, zero_one_loss, no_noise)

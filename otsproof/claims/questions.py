@@ -7,6 +7,8 @@ from otsproof.formats.schema import Json
 
 @dataclass(frozen=True)
 class Question:
+    """An open question, and the conjectures whose verdicts answer it."""
+
     id: str
     title: str
     answer: str
@@ -14,10 +16,11 @@ class Question:
     quantity: str
     """What to tabulate and plot, as a term in m."""
     conjectures: dict[str, Json]
-    """The keys of each conjecture, under what its verdict shows."""
+    """The keys of each conjecture, under a sentence that says what its verdict shows."""
 
 
 def _both_ways(term: str) -> dict[str, Json]:
+    """The conjectures that a term never rises and that it never falls; {0} is its size."""
     now, later = term.format("m"), term.format("m + 1")
     return {
         "It can rise": _UNIFORM | {"claim": f"{later} <= {now}"},

@@ -17,7 +17,7 @@ from otsproof.claims.questions import QUESTIONS, Question
 from otsproof.conjectures.space import Space
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.schema import Json
-from otsproof.proofs import papers
+from otsproof.proofs import coupling
 from otsproof.search.course import search
 from otsproof.search.runner import Runner
 
@@ -25,6 +25,7 @@ SECONDS, SECONDS_FOR_A_QUESTION = 20, 180
 
 
 def _searched(space: Space, seconds: int = SECONDS) -> Json:
+    """Search a conjecture, and record its counterexample, or else its verdict and scope."""
     with Runner() as runner:
         outcome = search(space, runner, seconds)
     print(f"{space.statement.conclusion.text}: {outcome.verdict}", file=sys.stderr)
@@ -38,8 +39,10 @@ def _searched(space: Space, seconds: int = SECONDS) -> Json:
 
 
 def _necessity(claim: Claim) -> Json:
-    searchable = claim.space is not None and claim.expected == "holds"
-    return {p.name: _searched(space_without(claim, p)) for p in claim.premises if searchable}
+    """The record of a search without each of a true claim's premises."""
+    if claim.space is None or claim.expected != "holds":
+        return {}
+    return {premise.name: _searched(space_without(claim, premise)) for premise in claim.premises}
 
 
 def _answers(question: Question) -> Json:
@@ -57,7 +60,7 @@ def _save(name: str, data: object, indent: int | None = 1) -> None:
 def main(parts: Sequence[str]) -> None:
     for part in parts or ("flows", "necessity", "questions"):
         if part == "flows":
-            _save(part, papers.flows(stored.FLOW_INPUTS, stored.FLOW_SIZE)["flows"], indent=None)
+            _save(part, coupling.flows(stored.FLOW_INPUTS, stored.FLOW_SIZE)["flows"], indent=None)
         elif part == "necessity":
             _save(part, {claim.id: _necessity(claim) for claim in CLAIMS.values()})
         elif part == "questions":

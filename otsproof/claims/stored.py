@@ -1,24 +1,27 @@
 """Package data that a solver or a timed search made. `python -m otsproof.claims.refresh` renews it.
 
-Flows go through the verifier, and counterexamples are recomputed. A search that found none leaves
-only its verdict and scope, which the reports quote as that search's word.
+The verifier checks the flows, and the engine recomputes the counterexamples. Of a search that found
+no counterexample, only the verdict and scope are stored, and the reports quote them unchecked.
 """
 
 import json
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from otsproof.formats.schema import Json
 
 DATA = Path(__file__).parent / "data"
 FLOW_INPUTS, FLOW_SIZE = 10, 19
+"""The largest n and m for which `ots-coupling` has a stored flow."""
 
 
 @cache
-def load(name: str) -> Any:
-    return json.loads((DATA / f"{name}.json").read_text(encoding="utf-8"))
+def load(name: str) -> Json:
+    """The records of the searches in "necessity" or "questions", by claim or by question."""
+    records: Json = json.loads((DATA / f"{name}.json").read_bytes())
+    return records
 
 
 def flows() -> Json:
-    return {"flows": load("flows")}
+    """The proof in the certificate of `ots-coupling`."""
+    return {"flows": json.loads((DATA / "flows.json").read_bytes())}

@@ -1,4 +1,8 @@
-"""Couple the patterns of repeats at sizes m and m + 1, by a maximum flow on integers."""
+"""The proof of `ots-coupling`: couple the patterns of repeats in m and in m + 1 uniform draws.
+
+A pattern lists how often each input that occurs was drawn, in falling order. A coupling, in which
+the larger pattern is always the smaller plus one draw, is found as a maximum flow on integers.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -8,15 +12,17 @@ import networkx as nx
 from sympy.utilities.iterables import partitions
 
 from otsproof.engine.fast.occupancy import sequences
+from otsproof.formats.schema import Json
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import integers, multinomial, normalised, ratio
 
 Pattern = tuple[int, ...]
 Flow = dict[Pattern, dict[Pattern, int]]
+"""For each pattern, the amount of it that grows into each larger pattern."""
 
 
 def pattern_law(n: int, m: int) -> dict[Pattern, Num]:
-    """Given the test point, the probability of each pattern: its counts of draws, falling."""
+    """The probability of each pattern in m draws from n inputs, given an unseen test point."""
     weights = {}
     for parts in partitions(m, m=n - 1):
         pattern = tuple(sorted(Counter(parts).elements(), reverse=True))
@@ -26,7 +32,7 @@ def pattern_law(n: int, m: int) -> dict[Pattern, Num]:
 
 
 def grown(pattern: Pattern, n: int) -> Iterator[Pattern]:
-    """The patterns after one more draw that avoids the test point: a new input first."""
+    """The patterns after one more draw, not of the test point: a new input, then each repeat."""
     if len(pattern) < n - 1:
         yield (*pattern, 1)
     for part in sorted(set(pattern)):
@@ -35,7 +41,7 @@ def grown(pattern: Pattern, n: int) -> Iterator[Pattern]:
 
 
 def couple(before: dict[Pattern, Num], after: dict[Pattern, Num], n: int) -> Flow | None:
-    """Whole amounts on the steps from one law to the other, if the laws can be coupled."""
+    """A flow with these two distributions as its marginals, up to scale; None if there is none."""
     amounts, total = integers([*before.values(), *after.values()])
     network = nx.DiGraph()
     for pattern, amount in zip(before, amounts, strict=False):
@@ -54,8 +60,19 @@ def coupling(n: int, m: int) -> Flow | None:
     return couple(pattern_law(n, m), pattern_law(n, m + 1), n)
 
 
+def flows(inputs: int, size: int) -> Json:
+    """A coupling for each n up to `inputs` and m up to `size`, as the verifier reads them."""
+
+    def amounts(n: int, m: int) -> list[list[str]]:
+        flow = coupling(n, m)
+        assert flow is not None, f"no coupling exists for {n} inputs and size {m}"
+        return [list(map(str, steps.values())) for steps in flow.values()]
+
+    return {"flows": [[amounts(n, m) for m in range(size + 1)] for n in range(2, inputs + 1)]}
+
+
 def steps_are_possible(n: int, m: int) -> bool:
-    """The key step of the argument for all sizes, on the number k of distinct inputs.
+    """Whether step 3 of the argument for all sizes holds, at each number k of distinct inputs.
 
     The mass that must move from k at size m + 1 to k − 1 at size m is not negative, and is no more
     than dropping the last draw would move.

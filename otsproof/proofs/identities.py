@@ -1,4 +1,4 @@
-"""The papers' algebra in sympy: the lemmas on a symbolic target, and two identities."""
+"""Checks in sympy: Lemmas 1 and 2 on a symbolic target, and steps in Lemma 2 and Theorem 3."""
 
 from fractions import Fraction
 
@@ -14,7 +14,7 @@ from otsproof.model.priors import Mixture
 
 
 def symbolic_model(n: int, r: int, test: str) -> Model:
-    """One target with a symbol for each probability; for an iid test, the sampling likewise.
+    """One target with a symbol for each probability, and for an iid test a symbolic sampling.
 
     Tables are linear in the prior and noise only changes the target, so this is the general case.
     """
@@ -32,7 +32,7 @@ def symbolic_model(n: int, r: int, test: str) -> Model:
 
 
 def symbolic_lemma(n: int, r: int, m: int, test: str) -> Refinement:
-    """Lemma 1 (iid) or Lemma 2 (ots) at one shape, as a refinement between polynomials."""
+    """Lemma 1 (iid) or Lemma 2 (ots) at one n, r and m, as two tables of polynomials."""
     return one_more_pair(symbolic_model(n, r, test), m)
 
 
@@ -46,7 +46,7 @@ def on_a_symbolic_target(test: str, *shapes: tuple[int, int, int]) -> dict[str, 
 def counting_step() -> Num:
     """Lemma 2's sum over the last input x ≠ q of 1/(inputs unseen), with k = m′ seen before.
 
-    It is the paper's n/(n − k) only if a new input other than q is left.
+    The sum is the paper's n/(n − k) only if a new input other than q is left.
     """
     n, k = sympy.symbols("n k", integer=True, nonnegative=True)
     repeats, new = k / (n - k), (n - 1 - k) / (n - k - 1)
@@ -56,7 +56,7 @@ def counting_step() -> Num:
 
 
 def gibbs_merge_gap(r: int, rows: int) -> Num:
-    """E₂ − E₁ less the paper's sum of squares, when so many symbolic rows merge. It is 0."""
+    """`gibbs_gap` for a symbolic loss on r labels, and this many symbolic rows."""
     names = [
         f"{s}{i}{j}" for s, count in (("v", rows), ("L", r)) for i in range(count) for j in range(r)
     ]
@@ -66,7 +66,10 @@ def gibbs_merge_gap(r: int, rows: int) -> Num:
 
 
 def gibbs_gap(model: Model, fine: list[Vector]) -> Num:
-    """The last display in the proof of Theorem 3, for one row t of the coarse table."""
+    """E₂ − E₁ less the sum that ends the proof of Theorem 3, when these rows merge into one.
+
+    The paper's identity says that this difference is 0.
+    """
     coarse = tuple(map(sum, zip(*fine, strict=True)))
     squares = 0
     for a in fine:

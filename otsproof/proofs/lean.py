@@ -21,25 +21,27 @@ from otsproof.model.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 HOME = _PACKAGE / "lean" if (_PACKAGE / "lean").is_dir() else _PACKAGE.parent / "lean"
-"""A wheel has the sources inside the package, and a checkout beside it."""
+"""The folder of the Lean sources: inside the package in a wheel, and beside it in a checkout."""
 RECORD = "record.json"
 
 
 @dataclass(frozen=True)
 class Theorem:
+    """A theorem that Lean has checked."""
+
     name: str
     statement: str
-    """As Lean prints it."""
+    """The formal statement, as Lean prints it."""
     sentence: str
     """The statement's docstring, which no machine checks."""
 
 
 Theorems = Mapping[str, Theorem]
-"""By the id of the claim."""
+"""The theorems, by the ids of their claims."""
 
 
 def sources(home: Path) -> dict[str, str]:
-    """All that a build reads, as text, so that line ends do not count."""
+    """The text of each file that a build reads, by its path. Line ends are normalised."""
     paths = [*home.glob("*.lean"), *home.glob("Ots/**/*.lean"), *home.glob("lakefile.toml")]
     paths += home.glob("lean-toolchain")
     return {p.relative_to(home).as_posix(): p.read_text(encoding="utf-8") for p in sorted(paths)}
@@ -59,14 +61,14 @@ def copy_sources(files: Mapping[str, str], folder: Path) -> None:
 
 
 def record_of(files: Mapping[str, str], theorems: Theorems) -> dict[str, object]:
-    """The hash covers the theorems too, so that an edit on either side voids the record."""
+    """The theorems, with a hash of them and the sources, so that any edit voids the record."""
     listed = {claim: asdict(theorem) for claim, theorem in theorems.items()}
     digest = sha256(json.dumps([files, listed], sort_keys=True).encode())
     return {"sha256": digest.hexdigest(), "theorems": listed}
 
 
 def recorded() -> Theorems | None:
-    """None if there is no record of just these sources."""
+    """The theorems of Lean's last check; None if the sources or the record have changed since."""
     try:
         record = json.loads((HOME / RECORD).read_bytes())
         theorems = {claim: Theorem(**entry) for claim, entry in record["theorems"].items()}
@@ -80,7 +82,7 @@ def toolchain() -> str:
 
 
 def lake(folder: Path, *arguments: str) -> str:
-    """What Lean's build tool prints there, if it succeeds."""
+    """Run Lean's build tool in the folder, and return what it prints. Raises if it fails."""
     if (program := shutil.which("lake")) is None:
         raise InputError(
             "Lean is not installed: there is no `lake` on the path. Install elan "
@@ -99,7 +101,7 @@ def lake(folder: Path, *arguments: str) -> str:
 
 
 def check_in(folder: Path) -> Theorems:
-    """Build the proofs with their audit, replay them in the kernel, and print what they state."""
+    """Build the proofs with their audit, replay them in the kernel, and return the theorems."""
     lake(folder, "build")
     lake(folder, "env", "leanchecker", "Ots")
     english, theorems = sentences(folder), {}
@@ -110,7 +112,7 @@ def check_in(folder: Path) -> Theorems:
 
 
 def checked_now() -> Theorems:
-    """In a scratch folder, so that nothing of an earlier build is used, and none is left."""
+    """Check the proofs in a scratch folder, so that no earlier build is used and none is left."""
     with TemporaryDirectory(prefix="otsproof-lean-") as scratch:
         copy_sources(sources(HOME), Path(scratch))
         return check_in(Path(scratch))

@@ -1,13 +1,16 @@
-"""Worked examples for the claims' pages. The engine computes every number in them."""
+"""The tables and diagrams on the claims' pages. The engine computes every number in them."""
 
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
-from otsproof.claims.claim import Case, Example
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Example
 from otsproof.claims.results.ideal_defect import defect
 from otsproof.engine import cube, draws, negative_type, paths, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.formats.problem import model_of
+from otsproof.formats.schema import Json
 from otsproof.formats.writing import spell_target
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
@@ -20,17 +23,16 @@ from otsproof.report.document import Code, Document, Grid
 from otsproof.report.tables import curve_table, problem_block, size_label
 
 
-def _sizes(model: Model, example: Example) -> range:
-    return range(model.n if example.upto is None else example.upto + 1)
-
-
 def _curves(model: Model, example: Example) -> Document:
-    sizes = _sizes(model, example)
-    columns = {learner.name: paths.costs(model, learner, sizes) for learner in example.named()}
+    sizes = range(model.n if example.upto is None else example.upto + 1)
+    columns = {
+        learner.name: paths.costs(model, learner, sizes) for learner in example.named_learners()
+    }
     return [curve_table(size_label(model), columns, draws.chances_of_test_point(model, sizes))]
 
 
 def _costs_by_target(model: Model, targets: Iterable[Target]) -> Document:
+    """The Bayes curve of each of these targets, and the average over the prior."""
     case, prior = Case(model), model.prior.listed().merged()
     rows = [
         [spell_target(model.labels, f), show(prior.get(f, 0)), *map(show, case.target_curve(f))]
@@ -41,6 +43,7 @@ def _costs_by_target(model: Model, targets: Iterable[Target]) -> Document:
 
 
 def _rows(model: Model, rows: table.Table) -> tuple[list[str], list[list[str]]]:
+    """The header and the lines that show these rows of a joint table."""
     header = ["training set d", "test point q", *(f"P(d, q, y = {y})" for y in model.labels.names)]
     return header, [
         [model.spell_training(d), str(q), *map(show, row)] for (d, q), row in rows.items()
@@ -48,8 +51,9 @@ def _rows(model: Model, rows: table.Table) -> tuple[list[str], list[list[str]]]:
 
 
 def _with_costs(model: Model, example: Example, rows: table.Table) -> Grid:
+    """Rows of a joint table, with what each of the example's learners pays on each."""
     header, lines = _rows(model, rows)
-    for learner in example.named():
+    for learner in example.named_learners():
         header.append(f"{learner.name} pays")
         for line, (cell, row) in zip(lines, rows.items(), strict=True):
             line.append(show(table.row_cost(model, learner, cell, row)))
@@ -61,6 +65,7 @@ def _joint_table(model: Model, example: Example) -> Document:
 
 
 def _one_merge(model: Model, example: Example) -> tuple[table.Table, table.Table]:
+    """The rows at size m + 1 that merge into the first row at size m, and that row."""
     tables = one_more_pair(model, example.upto or 0)
     first = min(tables.coarse)
     fine = {cell: row for cell, row in tables.fine.items() if tables.map(cell) == first}
@@ -73,7 +78,7 @@ def _merged_cells(model: Model, example: Example) -> Document:
     sums = ["sum", "", *(show(sum(column)) for column in zip(*fine.values(), strict=True))]
     return [
         Grid(header, [*lines, sums]),
-        "That is the row at the smaller size:",
+        "Their sum is the row at the smaller size:",
         Grid(*_rows(model, coarse)),
     ]
 
@@ -81,13 +86,14 @@ def _merged_cells(model: Model, example: Example) -> Document:
 def _merged_costs(model: Model, example: Example) -> Document:
     fine, coarse = _one_merge(model, example)
     parts, whole = (
-        show(table.table_cost(model, example.named()[0], rows)) for rows in (fine, coarse)
+        show(table.table_cost(model, example.named_learners()[0], rows)) for rows in (fine, coarse)
     )
     tables = _with_costs(model, example, coarse | fine)
     return [tables, f"The first row costs {whole}. The rows that refine it cost {parts} together."]
 
 
 def _cell_values(model: Model, example: Example) -> Document:
+    """The values in the tables at m and m + 1, and a cell where dropping the last pair fails."""
     size = example.upto or 0
     tables = {m: table.joint_table(model, m) for m in (size, size + 1)}
     rows = [
@@ -98,12 +104,14 @@ def _cell_values(model: Model, example: Example) -> Document:
     assert difference is not None
     failure = f"Dropping the last pair fails: {difference.describe(model)}."
     given = [
-        f"At size {m} they are given a test point." for m in tables if model.design.can_see_all(m)
+        f"The cells at size {m} are conditioned on a test point existing."
+        for m in tables
+        if model.design.can_see_all(m)
     ]
     return [Grid(["size", "values of the cells that are not 0"], rows), *given, failure]
 
 
-def linear_form(coefficients: Vector, names: Sequence[str]) -> str:
+def _linear_form(coefficients: Vector, names: Sequence[str]) -> str:
     terms = (
         f"{'−' if c < 0 else '+'} {'' if abs(c) == 1 else show(abs(c)) + '·'}{name}"
         for c, name in zip(coefficients, names, strict=True)
@@ -113,6 +121,7 @@ def linear_form(coefficients: Vector, names: Sequence[str]) -> str:
 
 
 def _squares(model: Model, example: Example) -> Document:
+    """The sum of squares that shows the loss to be of negative type, or a z that shows it not."""
     found = negative_type.decide(model.label_losses)
     if isinstance(found, negative_type.Violation):
         value = negative_type.quadratic_form(model.label_losses, found.z)
@@ -121,20 +130,20 @@ def _squares(model: Model, example: Example) -> Document:
         ]
     names = [f"z{y}" for y in range(model.r)]
     squares = " + ".join(
-        f"{show(weight)}·({linear_form(form, names)})²" for weight, form in found.squares
+        f"{show(weight)}·({_linear_form(form, names)})²" for weight, form in found.squares
     )
     return [f"Whenever Σz = 0, −zᵀLz = {squares}."]
 
 
 def first_guess(model: Model) -> Word:
-    """A center if there is one, and in any case a word that zero-one Bayes may guess on no data."""
+    """A function that zero-one Bayes may guess on no data. For an ideal, it is a center."""
     clean = model.but(noise=None)
     rows = (clean.predictive((), q) for q in range(model.n))
     return bytes(int(one > zero) for zero, one in rows)
 
 
-def cube_diagram(model: Model, center: Word, chain: Sequence[Word] = ()) -> Code:
-    """Mermaid, with a chain in thick edges, and in red each edge along which the weight falls."""
+def _cube_diagram(model: Model, center: Word, chain: Sequence[Word] = ()) -> Code:
+    """The cube in Mermaid: a chain's edges are thick, and those that lose weight are red."""
     p, graph, lines = cube.weights_of(model), cube.oriented(center), ["flowchart TD"]
     name = {word: "w" + "".join(map(str, word)) for word in graph}
     lines += [f'  {name[w]}["{name[w][1:]}<br/>{show(p.get(w, 0))}"]' for w in graph]
@@ -148,12 +157,12 @@ def cube_diagram(model: Model, center: Word, chain: Sequence[Word] = ()) -> Code
 def _cube(model: Model, example: Example) -> Document:
     found = ", ".join(map(model.labels.spell, cube.centers(cube.weights_of(model), model.n)))
     return [
-        cube_diagram(model, first_guess(model)),
+        _cube_diagram(model, first_guess(model)),
         f"The weight falls along no edge. The centers: {found}.",
     ]
 
 
-def edge_text(model: Model, edge: cube.Edge) -> str:
+def _edge_text(model: Model, edge: cube.Edge) -> str:
     p, spell = cube.weights_of(model), model.labels.spell
     tail, head = (f"{spell(word)} weighs {show(p.get(word, 0))}" for word in (edge.tail, edge.head))
     d, q = model.spell_training(edge.training), model.inputs.names[edge.test_point]
@@ -161,9 +170,10 @@ def edge_text(model: Model, edge: cube.Edge) -> str:
 
 
 def conflict_text(model: Model) -> str:
+    """A sentence that says why the prior is not a relative ideal around any center."""
     edges = cube.conflict(cube.weights_of(model), model.n)
     assert edges is not None
-    one, other = (edge_text(model, edge) for edge in edges)
+    one, other = (_edge_text(model, edge) for edge in edges)
     return f"Two edges demand opposite centers: {one}; but {other}."
 
 
@@ -175,10 +185,10 @@ def _chain(model: Model, example: Example) -> Document:
     return [
         f"On no data Bayes guesses g = {spell(center)}. Each edge points toward g, and is red if "
         "the weight falls along it.",
-        cube_diagram(model, center, chain),
+        _cube_diagram(model, center, chain),
         f"{spell(chain[0])} is farther from g than {spell(chain[-1])} is, and yet heavier. So the "
         f"weight falls somewhere on the thick chain {' → '.join(map(spell, chain))}: "
-        f"{edge_text(model, edge)}. There Bayes guesses {guess}, and beats g.",
+        f"{_edge_text(model, edge)}. There Bayes guesses {guess}, and beats g.",
     ]
 
 
@@ -189,11 +199,13 @@ def _defect(model: Model, example: Example) -> Document:
         for u, v in sorted(cube.oriented(center).edges)
     }
     rows = [[edge, show(fall)] for edge, fall in falls.items() if fall > 0]
-    total = f"With g = {spell(center)}, the sum over n is {show(defect(Case(model, word=center)))}."
-    return [cube_diagram(model, center), Grid(["edge", "P(u) − P(v)"], rows), total]
+    total = (
+        f"With g = {spell(center)}, the sum divided by n is {show(defect(Case(model, g=center)))}."
+    )
+    return [_cube_diagram(model, center), Grid(["edge", "P(u) − P(v)"], rows), total]
 
 
-def pattern_text(pattern: coupling.Pattern) -> str:
+def _pattern_text(pattern: coupling.Pattern) -> str:
     return " + ".join(map(str, pattern)) or "(none)"
 
 
@@ -201,7 +213,7 @@ def _pattern_laws(model: Model, example: Example) -> Document:
     sizes = (example.upto or 0, (example.upto or 0) + 1)
     laws = ((m, coupling.pattern_law(model.n, m)) for m in sizes)
     rows = [
-        [str(m), pattern_text(pattern), show(p)] for m, law in laws for pattern, p in law.items()
+        [str(m), _pattern_text(pattern), show(p)] for m, law in laws for pattern, p in law.items()
     ]
     return [Grid(["draws", "pattern", "probability, given q"], rows)]
 
@@ -217,7 +229,7 @@ EXHIBITS: dict[str, Callable[[Model, Example], Document]] = {
     "squares": _squares,
     "cube": _cube,
     "chain": _chain,
-    "conflict": lambda model, _: [f"No other word is a center either. {conflict_text(model)}"],
+    "conflict": lambda model, _: [f"No other function is a center either. {conflict_text(model)}"],
     "defect": _defect,
     "coupling": _pattern_laws,
 }
@@ -231,3 +243,22 @@ def computed(example: Example) -> Document:
 
 def worked(example: Example) -> Document:
     return [example.caption, problem_block(example.problem()), *computed(example)]
+
+
+def flow_table(proof: Json, n: int = 4, m: int = 3) -> Document:
+    """One of the flows in the certificate of `ots-coupling`."""
+    steps = [
+        (_pattern_text(pattern), _pattern_text(larger), int(amount))
+        for pattern, amounts in zip(
+            coupling.pattern_law(n, m), proof["flows"][n - 2][m], strict=True
+        )
+        for larger, amount in zip(coupling.grown(pattern, n), amounts, strict=True)
+    ]
+    total = sum(amount for *_, amount in steps)
+    rows = [[before, after, show(Fraction(amount, total))] for before, after, amount in steps]
+    return [
+        f"The flow for {n} inputs, from {m} draws to {m + 1}. Summed by its first column it is "
+        "the distribution of the smaller patterns, and by its second that of the larger. The "
+        "verifier works out both distributions itself.",
+        Grid(["pattern", "grows to", "probability"], rows),
+    ]

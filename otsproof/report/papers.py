@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 
 from otsproof.claims.catalogue import CLAIMS, SECTIONS
 from otsproof.claims.checking import ENOUGH, Verdict, certificate_of
-from otsproof.claims.claim import Claim, Premise
+from otsproof.claims.claim import Claim
 from otsproof.claims.necessity import stored_counterexample
+from otsproof.claims.premises import Premise
 from otsproof.formats.files import FilePath, to_toml
 from otsproof.formats.schema import Json
 from otsproof.proofs.statements import to_text
-from otsproof.report import exhibits, steps, tables
+from otsproof.report import exhibits, tables
 from otsproof.report.document import Code, Document, Grid, Heading, Prose, escape_markdown
 from otsproof.report.pages import page_files, write_files
 from otsproof.report.questions import open_questions
@@ -63,17 +64,21 @@ def _source(claim: Claim) -> str:
 
 
 class Report:
+    """The pages for the claims that one run checked."""
+
     def __init__(self, verdicts: Sequence[Verdict]) -> None:
         self.verdicts = {verdict.id: verdict for verdict in verdicts}
 
     def link(self, name: str, folder: str = "claims/") -> str:
+        """A link to the claim's page, or only its id if this run writes no such page."""
         return f"[{name}]({folder}{name}.md)" if name in self.verdicts else name
 
     def links(self, *names: str, folder: str = "claims/") -> str:
         return ", ".join(self.link(name, folder) for name in names)
 
     def scope(self, claim: Claim) -> str:
-        verdict = self.verdicts[claim.id]  # the scope of a test has its seed
+        """The scope of the verdict, without the seed of a test."""
+        verdict = self.verdicts[claim.id]
         return verdict.scope if verdict.verdict == "proved" else claim.scope
 
     def index(self) -> Document:
@@ -135,6 +140,7 @@ class Report:
 """)
 
     def graph(self) -> Code:
+        """A Mermaid diagram of which true claims rest on which."""
         held = {name: v for name, v in self.verdicts.items() if v.expected == "holds"}
         node = {name: f"c{i}" for i, name in enumerate(held)}
         edges = [(used, name) for name in held for used in CLAIMS[name].rests_on if used in held]
@@ -202,7 +208,7 @@ class Report:
         if claim.conjecture:
             document += [
                 Prose("At small sizes, as a file for `otsproof search`:"),
-                Code(to_toml(dict(claim.conjecture)), "toml"),
+                Code(to_toml(claim.conjecture), "toml"),
             ]
         document += [Heading("Argument"), Prose(claim.argument)]
         if false:
@@ -218,17 +224,18 @@ class Report:
         if verdict.trouble:
             document.append(Code(verdict.trouble))
         if certificate:
-            document += [Heading("The certificate, step by step"), *steps.read_out(certificate)]
+            document += [Heading("The certificate, step by step"), *_proof(certificate["proof"])]
         if claim.space and claim.premises and not false:
             document += [Heading("Why the main hypotheses are there"), *_necessity(claim)]
         return document
 
     def checked(self, claim: Claim, verdict: Verdict) -> Prose:
+        """The list of what checked the claim: Lean, the verifier, the engine, tests and sympy."""
         file = f"[`{claim.id}.json`](../certificates/{claim.id}.json)"
         lines = []
         if verdict.theorem:
             lines.append(
-                "**By Lean's kernel.** The Lean statement above. Its words are defined in "
+                "**By Lean's kernel.** The Lean statement above. Its terms are defined in "
                 "`lean/Ots/Definitions/`, and `otsproof check --lean` checks it again."
             )
         if verdict.proved:
@@ -247,7 +254,19 @@ class Report:
         return Prose("\n".join(f"- {line}" for line in lines))
 
 
+def _proof(proof: Json) -> Document:
+    """What the proof in a claim's certificate holds."""
+    if "flows" in proof:
+        return exhibits.flow_table(proof)
+    held = "the problem" if "problem" in proof else "for each n a problem like that"
+    return [
+        f"The certificate holds {held} of the worked example, and no result. The verifier checks "
+        "the claim's setting, and computes the costs by itself."
+    ]
+
+
 def _dropped(claim: Claim, premise: Premise) -> list[str | Prose]:
+    """A table's row: the premise, a counterexample without it, and whether that is smallest."""
     case, record = stored_counterexample(claim, premise)
     name = Prose(f"`{premise.name}`")
     if case is None:
@@ -262,6 +281,7 @@ def _dropped(claim: Claim, premise: Premise) -> list[str | Prose]:
 
 
 def _necessity(claim: Claim) -> Document:
+    """What goes wrong without each of the claim's premises."""
     return [
         Grid(
             ["dropped", "counterexample", "smallest"], [_dropped(claim, p) for p in claim.premises]

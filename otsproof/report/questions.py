@@ -1,4 +1,4 @@
-"""The page of open questions: each answer with its witness, recomputed, or with its scope."""
+"""The page of open questions: each answer with its counterexample, or the scope of its search."""
 
 from functools import partial
 
@@ -16,6 +16,7 @@ from otsproof.report.document import Code, Document, Heading, Picture, Prose
 
 
 def _answer(question: Question) -> Document:
+    """The section on one question, with a plot of its quantity on each counterexample."""
     document: Document = [Heading(question.title, 3), question.answer]
     quantity, columns = parse(question.quantity, Type.NUMBER), {}
     for finding, keys in question.conjectures.items():
@@ -30,7 +31,7 @@ def _answer(question: Question) -> Document:
         problem = Problem(**record["problem"])
         model = model_of(problem).but(engine="reference")
         if Space(keys).judge(Instance(model, record["m"])) is not False:
-            raise InputError(f"the stored counterexample to {claim} is none")
+            raise InputError(f"the stored problem does not refute {claim}")
         sizes = range(model.n if model.size == "distinct" else 7)
         values = [evaluate(quantity, Instance(model_of(problem), m)) for m in sizes]
         columns[finding.removeprefix("It can ")] = values

@@ -8,9 +8,8 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from otsproof.claims import results
-from otsproof.claims.cases import models
+from otsproof.claims.cases import Case, models
 from otsproof.claims.catalogue import CLAIMS
-from otsproof.claims.claim import Case
 from otsproof.formats.files import to_toml
 from otsproof.model.losses import named_loss
 from otsproof.proofs import lean
@@ -18,9 +17,9 @@ from otsproof.report.document import escape_markdown
 from otsproof.search import generators
 from otsproof.search.strategies import words
 
-TRUE = [claim for claim in CLAIMS.values() if claim.cases is not None]
+TRUE = [claim for claim in CLAIMS.values() if not claim.witnesses]
 IN_THE_LANGUAGE = [claim for claim in CLAIMS.values() if claim.conjecture]
-PARTS = "sampling prior truth noise loss test size ties m learner word".split()
+PARTS = "sampling prior truth noise loss test size ties m learner g".split()
 
 
 @st.composite
@@ -47,7 +46,7 @@ def strayed(draw, claim):
         model=model,
         m=draw(st.integers(0, 2)) if "m" in parts else min(case.m, 2),
         learner=draw(generators.any_learners(model)) if "learner" in parts else case.learner,
-        word=draw(words(n, r)) if "word" in parts else case.word,
+        g=draw(words(n, r)) if "g" in parts else case.g,
     )
 
 
@@ -98,7 +97,7 @@ def test_each_result_has_its_own_file():
 
 @pytest.mark.parametrize("claim", IN_THE_LANGUAGE, ids=lambda claim: claim.id)
 def test_search_reads_a_claim_that_fits_the_language(claim, cli):
-    text = to_toml(dict(claim.conjecture))
+    text = to_toml(claim.conjecture)
     if claim.expected == "refuted":
         assert cli("search", "in.toml", "--cases", 5000, file=text).status == 1
     else:
@@ -112,7 +111,7 @@ def test_its_conjecture_stays_within_its_hypotheses(claim):
     @given(generators.instances(**claim.conjecture))
     def test(instance):
         case = Case(instance.model, instance.m)
-        assert all(premise.holds(case) for premise in (*claim.setting, *claim.premises))
+        assert all(premise.holds(case) for premise in claim.hypotheses)
 
     test()
 

@@ -102,7 +102,9 @@ def test_a_near_miss_is_not(claim, keys):
     assert covering(claim, keys) == ""
 
 
-@pytest.mark.parametrize("claim", [c for c in CLAIMS.values() if c.corollaries], ids=lambda c: c.id)
+@pytest.mark.parametrize(
+    "claim", [c for c in CLAIMS.values() if c.inequalities], ids=lambda c: c.id
+)
 def test_only_theorems_have_corollaries(claim):
     assert claim.expected == "holds"
 

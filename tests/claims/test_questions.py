@@ -29,5 +29,5 @@ def test_the_page_refuses_a_witness_that_refutes_nothing(monkeypatch):
     records = copy.deepcopy(stored.load("questions"))
     records["gap"]["It can rise"] = records["gap"]["It can fall"]
     monkeypatch.setattr(stored, "load", lambda name: records)
-    with pytest.raises(InputError, match="is none"):
+    with pytest.raises(InputError, match="does not refute"):
         open_questions()

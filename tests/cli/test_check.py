@@ -8,9 +8,10 @@ import pytest
 from otsproof import check
 from otsproof.claims import stored
 from otsproof.claims.catalogue import CLAIMS
-from otsproof.claims.claim import Premise, Proof
+from otsproof.claims.claim import Proof
 from otsproof.claims.necessity import stored_counterexample
-from otsproof.proofs import papers
+from otsproof.claims.premises import Premise
+from otsproof.proofs import coupling
 
 REPORTS = Path(__file__).parents[2] / "reports"
 SEARCHED = [
@@ -66,7 +67,7 @@ def test_only_cases_that_meet_the_hypotheses_count(cli, altered):
 
 
 def test_proved_needs_the_verifier_to_accept_that_very_claim(altered):
-    altered("ots-coupling", proof=Proof({"inputs": 4, "size": 3}, lambda: [papers.flows(3, 3)]))
+    altered("ots-coupling", proof=Proof({"inputs": 4, "size": 3}, lambda: coupling.flows(3, 3)))
     found = check("ots-coupling")["ots-coupling"]
     assert (found.verdict, found.as_expected) == ("tested", False)
 
@@ -112,5 +113,5 @@ def test_a_stored_counterexample_is_not_taken_on_trust(monkeypatch):
     claim = CLAIMS["bayes-monotone-ots"]
     row = stored.load("necessity")[claim.id]["uniform-sampling"]
     monkeypatch.setitem(row, "problem", {"inputs": 2, "sampling": [2, 1]})
-    with pytest.raises(ValueError, match="is none"):
+    with pytest.raises(ValueError, match="does not refute"):
         stored_counterexample(claim, claim.premises[0])

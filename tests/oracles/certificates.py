@@ -9,7 +9,7 @@ from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.checking import certificate_of
 from otsproof.conjectures.conjecture import space_of
 from otsproof.formats.problem import learners_of, model_of
-from otsproof.proofs import papers
+from otsproof.proofs import coupling
 from otsproof.proofs.conjectures import conjecture_certificate
 from otsproof.proofs.statements import certificate, problem_spec
 
@@ -118,7 +118,9 @@ RETIRED = {
         paper("baxter-disjoint-supports", SHARE, inputs=3, size=2),
     ]
 }
-UNIVERSAL = RETIRED | {"ots-coupling": paper("ots-coupling", papers.flows(4, 4), inputs=4, size=4)}
+UNIVERSAL = RETIRED | {
+    "ots-coupling": paper("ots-coupling", coupling.flows(4, 4), inputs=4, size=4)
+}
 WITNESSED = {
     name: certificate_of(claim)
     for name, claim in CLAIMS.items()

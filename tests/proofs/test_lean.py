@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases
 from otsproof.claims.experiments import Experiment
+from otsproof.claims.premises import any_refinement
 from otsproof.engine import cube, reference, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.model.errors import InputError
@@ -98,7 +99,10 @@ def test_dropping_the_last_pair_refines_just_where_it_does_in_the_engine(ask, mo
     assert ask(questions.problem_of(model, m) | {"ask": "drop-last-pair"}) == expected
 
 
-@given(case=cases.refinements(cases.models(prior="any", loss="any-signed")), moved=st.booleans())
+@given(
+    case=cases.models(loss="any-signed").map(cases.Case).flatmap(any_refinement),
+    moved=st.booleans(),
+)
 def test_refinement_by_any_map_and_the_gibbs_cost_of_any_table(ask, case, moved):
     model, refinement = case.model, case.refinement
     fine, coarse = list(refinement.fine), list(refinement.coarse)

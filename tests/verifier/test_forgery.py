@@ -7,8 +7,8 @@ import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
+from otsproof.claims.cases import Case
 from otsproof.claims.catalogue import CLAIMS
-from otsproof.claims.claim import Case
 from otsproof.verifier import kernel, papers, rules
 from tests.oracles.by_reference import counterexamples_to, judge, model_from
 from tests.oracles.by_steps import proof_is_right

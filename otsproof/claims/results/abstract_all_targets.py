@@ -1,45 +1,27 @@
 """The abstract's equivalence, over all targets."""
 
-from hypothesis import strategies as st
-
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, is_constant, rises
-from otsproof.claims.settings import DISTINCT
-from otsproof.engine import cube
+from otsproof.claims.cases import Case, is_constant, rises
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
 from otsproof.model.priors import all_words
-from otsproof.search.strategies import words
+
+
+def _some_function_rises(case: Case) -> bool:
+    return any(rises(case.target_curve(f)) for f in all_words(case.model.n, 2))
 
 
 def _average_falls(case: Case) -> bool:
     return not is_constant(case.curve())
 
 
-def _some_function_rises_iff_the_average_falls(case: Case) -> bool | None:
-    if not case.has_a_shape:
-        return None
-    curves = map(case.target_curve, all_words(case.model.n, 2))
-    return any(map(rises, curves)) == _average_falls(case)
-
-
-@st.composite
-def with_ties_toward_a_center(draw: st.DrawFn) -> Case:
-    """Any prior on the cube. Ties go toward a center, or toward any function if there is none."""
-    case = draw(cases.on_the_cube(most_inputs=4))
-    centers = cube.centers(cube.weights_of(case.model), case.model.n)
-    return case.but(ties=draw(st.sampled_from(centers) if centers else words(case.model.n, 2)))
-
-
 claim = Claim(
-    id="abstract-all-targets",
     source="Abstract",
-    title="The abstract's equivalence, over all targets",
     setting=premises.CUBE_SETTING,
-    premises=(*premises.ON_THE_CUBE, premises.ties_to_center),
-    conclusion=_some_function_rises_iff_the_average_falls,
-    cases=with_ties_toward_a_center(),
-    scope="2 to 4 inputs",
+    premises=(*premises.CUBE_PREMISES, premises.ties_to_center),
+    conclusion=lambda case: _some_function_rises(case) == _average_falls(case),
+    draws=Draws(inputs="2..4", varies=(), steps=(cases.any_prior_on_the_cube,)),
     side=_average_falls,
-    space=DISTINCT,
+    searched=WHOLE_CURVE,
     variants=cases.with_each_tie_rule,
     rests_on=("nfl-over-priors", "bayes-monotone-ots", "theorem-2", "corollary-1"),
     argument="""

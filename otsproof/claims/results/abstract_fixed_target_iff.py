@@ -1,25 +1,17 @@
-"""False on this reading: The abstract's equivalence, over targets of positive probability."""
+"""The abstract's equivalence, over targets of positive probability."""
 
 from otsproof.claims import premises
-from otsproof.claims.claim import is_constant, refuted, rises
-from otsproof.claims.settings import DISTINCT
+from otsproof.claims.cases import is_constant, rises
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, settled_by_its_example
 
-claim = refuted(
-    {"inputs": 2, "size": "distinct", "prior": {"00": 2, "11": 1}},
-    shown={"exhibits": ("targets",)},
-    id="abstract-fixed-target-iff",
+claim = Claim(
     source="Abstract",
-    title="The abstract's equivalence, over targets of positive probability",
     setting=premises.CUBE_SETTING,
-    premises=premises.ON_THE_CUBE,
-    conclusion=lambda c: (
-        any(map(rises, c.target_curves())) != is_constant(c.curve()) if c.has_a_shape else None
-    ),
-    space=DISTINCT,
+    premises=premises.CUBE_PREMISES,
+    conclusion=lambda case: any(map(rises, case.target_curves())) != is_constant(case.curve()),
+    expected="refuted",
+    searched=WHOLE_CURVE,
     rests_on=("abstract-all-targets", "corollary-1"),
-    repair="Count the functions that the prior rules out as targets too, and break ties toward "
-    "the center. Over targets of positive probability only one direction is left, which is "
-    "Corollary 1.",
     argument="""
 The abstract does not say which targets it means. §4.2 takes those of positive prior probability,
 and on that reading the equivalence fails. Under the weights 2 and 1 on 00 and 11, one example
@@ -29,4 +21,13 @@ from 1 to 0. Neither cost rises, and no tie occurs.
 Over all targets the equivalence is true. Here 01 and 10, which the prior rules out, go from 1/2
 to 1.
 """,
+    repair="Count the functions that the prior rules out as targets too, and break ties toward "
+    "the center. Over targets of positive probability only one direction is left, which is "
+    "Corollary 1.",
+    example=Example(
+        "The witness.",
+        {"inputs": 2, "size": "distinct", "prior": {"00": 2, "11": 1}},
+        exhibits=("targets",),
+    ),
 )
+claim = settled_by_its_example(claim)

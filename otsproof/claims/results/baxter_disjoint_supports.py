@@ -3,9 +3,8 @@
 from fractions import Fraction
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example
-from otsproof.claims.settings import FIXED_TEST, OVERLAP
+from otsproof.claims.cases import Case, Sizes
+from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.engine.merging import Merging
 from otsproof.engine.training_sets import training_inputs
 
@@ -19,18 +18,13 @@ def _disjoint_supports(case: Case) -> bool:
 
 
 claim = Claim(
-    id="baxter-disjoint-supports",
     source="§3",
-    title="A fixed test that always avoids the data has a disjoint support",
     setting=(*premises.BAXTER_SETTING, premises.fixed_test),
     premises=(premises.uniform_prior, premises.some_data),
     conclusion=_disjoint_supports,
-    cases=cases.with_learner(
-        cases.often_disjoint(models(labels=2, sampling="any", test="any")), least=1, work=4000
-    ),
-    scope="1 to 5 inputs, and sizes within a budget of work",
+    draws=Draws(steps=(cases.often_disjoint, cases.any_learner), sizes=Sizes(work=4000)),
     side=premises.disjoint,
-    space=FIXED_TEST,
+    searched={"inputs": "1..3", "sampling": "any"},
     rests_on=("baxter-theorem-1",),
     argument="""
 With at least one draw, every input of positive sampling probability is in some possible training
@@ -43,8 +37,8 @@ at others, and a learner can do well although the supports are disjoint.
 """,
     example=Example(
         "Train on inputs 0 and 1, and test on input 2.",
-        OVERLAP | {"test": [0, 0, 1]},
+        {"inputs": 3, "sampling": [1, 1, 0], "test": [0, 0, 1]},
         ("bayes", "majority"),
-        3,
+        upto=3,
     ),
 )

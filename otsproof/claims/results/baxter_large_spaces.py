@@ -5,33 +5,26 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example
+from otsproof.claims.cases import Case, Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.model.core import Model
 from otsproof.model.learners import anti_majority, majority, memoriser
-from otsproof.search import generators
 
 
-def _small_gain(case: Case) -> bool | None:
-    if not case.model.defined(case.m):
-        return None
+def _small_gain(case: Case) -> bool:
     gain = Fraction(1, 2) - case.cost(case.learner, case.m)
     return bool(0 < gain <= Fraction(case.m, 2 * case.model.n))
 
 
 @st.composite
-def large_spaces(draw: st.DrawFn) -> Case:
-    """Any fitting learner on a few inputs; Bayes, through a fast path, on many."""
-    if draw(st.booleans()):
-        model = cases.plain(draw(st.integers(1, 5)), test="iid")
-        learner = draw(generators.arbitrary_learners(fits=True))
-        return Case(model, draw(cases.sizes(model, learner, least=1)), learner)
-    model = cases.plain(10 * draw(st.integers(1, 99)), test="iid").but(engine="auto")
+def _bayes_on_many_inputs(draw: st.DrawFn) -> Case:
+    """The joint table is out of reach here, so these cases take a fast path."""
+    model = Model.standard(10 * draw(st.integers(1, 99)), test="iid")
     return Case(model, draw(st.integers(1, 60)))
 
 
 claim = Claim(
-    id="baxter-large-spaces",
     source="§3, on very large input spaces",
-    title="In a large input space, the escape from no free lunch is real but small",
     setting=(*premises.BAXTER_SETTING, premises.iid_test),
     premises=(
         premises.uniform_prior,
@@ -40,9 +33,9 @@ claim = Claim(
         premises.some_data,
     ),
     conclusion=_small_gain,
-    cases=large_spaces(),
-    scope="any fitting learner on 1 to 5 inputs; Bayes on up to 990 inputs and 60 draws",
-    space={"inputs": "1..3", "test": "iid", "m": "0..2"},
+    draws=Draws(varies=(), sizes=Sizes(), extra=_bayes_on_many_inputs()),
+    tested_on="any fitting learner on 1 to 5 inputs; Bayes on up to 990 inputs and 60 draws",
+    searched={"inputs": "1..3"},
     variants=cases.with_each_of(memoriser, majority, anti_majority),
     rests_on=("baxter-overlap-escapes",),
     argument="""

@@ -8,18 +8,19 @@ from itertools import product
 from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, Premise
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.claims.experiments import Experiment
+from otsproof.claims.premises import Premise
 from otsproof.engine import reference
-from otsproof.model.designs import Training
+from otsproof.model.core import Training
 from otsproof.model.learners import bayes, majority
 from otsproof.model.number_types import Num
 from otsproof.model.priors import all_words, evenly
-from otsproof.search import generators
 
 
 def _likelihoods(case: Case) -> dict[bytes, dict[Training, Num]]:
-    """P(d | f), where it is not 0."""
+    """P(d | f) for each function f, where it is not 0."""
     adaptive, found = case.model.but(sampler=case.experiment), {}
     for f in all_words(case.model.n, 2):
         runs = reference.runs(adaptive.but(truth=evenly((f,))), case.m)
@@ -49,15 +50,11 @@ def _error_is_half(case: Case) -> bool:
 
 
 @st.composite
-def experiments(draw: st.DrawFn) -> Case:
-    n = draw(st.integers(1, 5))
-    m, model = draw(st.integers(0, {1: 0, 2: 5, 3: 4, 4: 3, 5: 2}[n])), cases.plain(n)
-    return Case(
-        model,
-        m,
-        draw(generators.any_learners(model)),
-        experiment=Experiment(n, draw(st.integers(0, 99))),
-    )
+def _any_experiment(draw: st.DrawFn, case: Case) -> Case:
+    """Draw a vertical experiment that tests off the training set, and an affordable size."""
+    most_draws = {1: 0, 2: 5, 3: 4, 4: 3, 5: 2}[case.model.n]
+    experiment = Experiment(case.model.n, seed=draw(st.integers(0, 99)))
+    return replace(case, m=draw(st.integers(0, most_draws)), experiment=experiment)
 
 
 def _some_experiments(case: Case) -> Iterator[Case]:
@@ -66,15 +63,14 @@ def _some_experiments(case: Case) -> Iterator[Case]:
 
 
 claim = Claim(
-    id="baxter-theorem-1",
     source="Theorem 1",
-    title="Under the uniform prior, every learner errs half the time on unseen inputs",
     setting=(
         *premises.BAXTER_SETTING,
         Premise(
             "experiment",
             "There is a likelihood P(d | f) and a test distribution P(q | d), on these inputs.",
             lambda case: case.experiment.n == case.model.n,
+            impose=_any_experiment,
         ),
     ),
     premises=(
@@ -85,9 +81,8 @@ claim = Claim(
         Premise("test-avoids-training", "No training input is ever tested.", _avoids_training),
     ),
     conclusion=_error_is_half,
-    cases=experiments(),
-    scope="1 to 5 inputs, adaptive samplers, and up to 5 draws",
-    space={"inputs": "2..3", "m": "0..2"},
+    draws=Draws(varies=(), steps=(cases.any_learner,)),
+    tested_on="1 to 5 inputs, adaptive samplers, and up to 5 draws",
     variants=_some_experiments,
     rests_on=("cost-formula",),
     argument="""
@@ -97,7 +92,7 @@ of q being asked. The learner's guess depends on d and q alone, so its chances o
 add up to 1. So the error is half the weight of each pair, and half of the total.
 
 The paper writes the expectation as one over d and then one over f. It must be read as the joint
-law of the two, since the labels in d come from f.
+distribution of the two, since the labels in d come from f.
 """,
     example=Example(
         "Iid draws from a skewed sampling are one vertical likelihood.",

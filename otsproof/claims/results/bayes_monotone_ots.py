@@ -1,41 +1,17 @@
 """With a right prior and uniform sampling, the OTS Bayes curve never rises."""
 
-from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Claim, Corollary, Example, says
-from otsproof.claims.settings import SMALL, TWINS
-
-CLAIM = "bayes(m + 1) <= bayes(m)"
-
+from otsproof.claims import premises
+from otsproof.claims.cases import Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import says
+from otsproof.claims.results._examples import NOISY_OPPOSITES
 
 claim = Claim(
-    id="bayes-monotone-ots",
     source="§4, after Theorem 1",
-    title="With a right prior and uniform sampling, the OTS Bayes curve never rises",
     setting=(premises.ots_test,),
     premises=(premises.uniform_sampling, premises.true_prior),
-    conclusion=says(CLAIM),
-    corollaries=(Corollary(CLAIM),),
-    conjecture={
-        "inputs": "2..3",
-        "prior": "any-stochastic",
-        "noise": "any",
-        "loss": "any",
-        "claim": CLAIM,
-    },
-    cases=cases.with_size(
-        models(
-            inputs="2..5",
-            prior="any-stochastic",
-            noise="any-by-input",
-            guesses="any",
-            loss="any-signed",
-            size="any",
-        ),
-        ahead=1,
-    ),
-    scope="2 to 5 inputs, 2 to 4 labels, both sizes, and up to 8 draws within a budget of work",
-    space=SMALL,
+    conclusion=says("bayes(m + 1) <= bayes(m)"),
+    draws=Draws(inputs="2..5", sizes=Sizes(ahead=1)),
     rests_on=("lemma-2", "theorem-1"),
     argument=r"""
 In distinct inputs, and in draws while m + 1 < n, dropping the last pair is a refinement by
@@ -53,8 +29,8 @@ h_{m+1}(u) = k + \big(h_m(u) - k\big)\, \frac{h_m(u-1)}{h_m(u)} \qquad (u \ge 2)
 ```
 
 1. $`h_{m+1}(u)`$ is a weighted mean of $`h_m(u-1)`$ and $`h_m(u)`$. So h grows with u.
-2. A repeat never hurts: it leaves the test point's law alone, and its label refines the table. So
-   $`\mathrm{Old}_m \le k\, T_m`$.
+2. A repeat never hurts: it leaves the test point's distribution alone, and its label refines the
+   table. So $`\mathrm{Old}_m \le k\, T_m`$.
 3. $`\mathrm{New}_m \le (h_m(u) - k)\, T_m`$, by induction on m. For m = 0 this is Lemma 2's
    counting step. For m + 1 there are two bounds. Forgetting the second draw gives
    $`\mathrm{New}_{m+1} \le h_m(u-1)\, \mathrm{New}_m`$. Forgetting the first draw instead, when the
@@ -64,5 +40,5 @@ h_{m+1}(u) = k + \big(h_m(u) - k\big)\, \frac{h_m(u-1)}{h_m(u)} \qquad (u \ge 2)
 4. So from no data, $`T_{m+1} \le h_m(n)\, T_m`$. The same bound holds for the mass of the table and
    for its negative, so the mass grows by exactly $`h_m(n)`$. The cost, their quotient, cannot rise.
 """,
-    example=Example("Two inputs, and many more draws than that.", TWINS, upto=5),
+    example=Example("Two inputs, and many more draws than that.", NOISY_OPPOSITES, upto=5),
 )

@@ -1,30 +1,26 @@
 """A prior that is no ideal around g has an edge on which Bayes beats g."""
 
-from dataclasses import replace
 from itertools import pairwise, permutations
 
 import networkx as nx
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example
-from otsproof.claims.settings import DISTINCT, NO_IDEAL
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube, table
-from otsproof.model.learners import (
-    Constant,
-    bayes,
-)
-from otsproof.search.strategies import words
+from otsproof.model.learners import Constant, bayes
 
 
 def _beaten_on(case: Case, edge: cube.Edge) -> bool:
-    """Whether the engine's row for this edge makes the center's guess a worse one than Bayes's."""
-    cell, g = (edge.training, edge.test_point), Constant("g", case.word)
+    """Whether Bayes beats g on the training set and test point that this edge stands for."""
+    cell, g = (edge.training, edge.test_point), Constant("g", case.g)
     row = case.model.predictive(*cell)
     return bool(table.row_cost(case.model, g, cell, row) > table.bayes_cost(case.model, row))
 
 
 def _chain_argument(case: Case) -> bool:
-    model, center, p = case.model, case.word, cube.weights_of(case.model)
+    model, center, p = case.model, case.g, cube.weights_of(case.model)
     graph, broken = cube.oriented(center), case.breaking_pairs(center)
     order = {(u, v) for u, v in permutations(graph, 2) if cube.farther(u, v, center)}
     if set(nx.transitive_closure_dag(graph).edges) != order:
@@ -42,20 +38,15 @@ def _chain_argument(case: Case) -> bool:
 
 
 claim = Claim(
-    id="chain-argument",
     source="§4.2, proof of Theorem 2",
-    title="A prior that is no ideal around g has an edge on which Bayes beats g",
-    setting=(*premises.CUBE_SETTING, premises.uniform_sampling, premises.binary_word),
+    setting=(*premises.CUBE_SETTING, premises.uniform_sampling, premises.binary_g),
     premises=(premises.zero_one_loss, premises.no_noise),
     conclusion=_chain_argument,
-    cases=cases.on_the_cube(1).flatmap(
-        lambda c: words(c.model.n, 2).map(lambda g: replace(c, word=g))
-    ),
-    scope="1 to 5 inputs, any center",
-    space=DISTINCT,
-    variants=cases.with_each_word,
+    draws=Draws(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
+    searched=WHOLE_CURVE,
+    variants=cases.with_each_g,
     argument="""
-Name each word by the set of inputs at which it differs from g. The order is then inclusion of
+Name each function by the set of inputs at which it differs from g. The order is then inclusion of
 sets, and an edge removes one element. Removing the elements of one set that are not in a subset,
 one at a time, is a chain of edges; and every chain leads to a subset. So the order is the
 transitive closure.

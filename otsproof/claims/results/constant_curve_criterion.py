@@ -1,9 +1,8 @@
 """Theorem 2 for any labels and loss."""
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example, is_constant
-from otsproof.claims.settings import DISTINCT
+from otsproof.claims.cases import Case, is_constant
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot
 
@@ -23,9 +22,6 @@ def one_guess_serves(case: Case) -> bool:
 
 
 claim = Claim(
-    id="constant-curve-criterion",
-    source="Not in the papers",
-    title="Theorem 2 for any labels and loss",
     setting=(
         premises.on_functions,
         premises.true_prior,
@@ -33,18 +29,18 @@ claim = Claim(
         premises.distinct_inputs,
     ),
     premises=(premises.uniform_sampling, premises.no_noise),
-    conclusion=lambda c: is_constant(c.curve()) == one_guess_serves(c) if c.has_a_shape else None,
-    cases=cases.helpful_or_not(
-        models(inputs="2..5", prior="any", guesses="any", loss="any-signed", size="distinct")
+    conclusion=lambda case: is_constant(case.curve()) == one_guess_serves(case),
+    draws=Draws(
+        inputs="2..5", varies=("prior", "guesses", "loss"), steps=(cases.helpful_or_useless_data,)
     ),
-    scope="2 to 5 inputs and 2 to 4 labels",
     side=one_guess_serves,
-    space=DISTINCT,
+    searched=WHOLE_CURVE,
     rests_on=("lemma-4", "bayes-monotone-ots"),
     argument="""
-The curve never rises, so it is constant just if its two ends are equal. By Lemma 4 that is so just
-if some fixed g matches Bayes at size n − 1, and so is optimal on every row of that table. A row
-there is a test point with a labelling of all the other inputs that has positive probability.
+The curve never rises, so it is constant if and only if its two ends are equal. By Lemma 4 that is
+so if and only if some fixed g matches Bayes at size n − 1, and so is optimal on every row of that
+table. A row there is a test point with a labelling of all the other inputs that has positive
+probability.
 """,
     example=Example(
         "An ideal, but under this loss input 1 has no guess that is always optimal.",

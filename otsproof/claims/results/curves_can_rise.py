@@ -3,32 +3,35 @@
 from itertools import pairwise
 
 from otsproof.claims import premises
-from otsproof.claims.claim import Case, Claim, Example, Proof
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Example, Proof
 from otsproof.model.learners import bayes, gibbs
 from otsproof.proofs.statements import problem_spec
 
 
-def _rising(n: int) -> Case:
+def _coin_at_a_rare_input(n: int) -> dict[str, object]:
     prior = {"0" * n: 1, "0" * (n - 1) + "1": 1}
-    return Case.of(inputs=n, sampling=[2] * (n - 1) + [1], size="distinct", prior=prior)
+    return {"inputs": n, "sampling": [2] * (n - 1) + [1], "size": "distinct", "prior": prior}
 
 
-def _both_curves_rise(case: Case) -> bool | None:
-    steps = [step for learner in (bayes, gibbs) for step in pairwise(case.curve(learner))]
-    return all(a < b for a, b in steps) if steps else None
+def _witnesses() -> list[Case]:
+    return [Case.of(0, **_coin_at_a_rare_input(n)) for n in range(2, 8)]
+
+
+def _both_curves_rise(case: Case) -> bool:
+    return all(a < b for learner in (bayes, gibbs) for a, b in pairwise(case.curve(learner)))
 
 
 claim = Claim(
-    id="curves-can-rise",
     source="§2.3",
-    title="Under non-uniform sampling, more data can hurt at every step",
     setting=(premises.ots_test, premises.distinct_inputs, premises.true_prior),
     conclusion=_both_curves_rise,
-    scope="2 to 7 inputs",
-    witnesses=lambda: [_rising(n) for n in range(2, 8)],
+    tested_on="2 to 7 inputs",
+    witnesses=_witnesses,
     proof=Proof(
-        {"inputs": 7}, lambda: [{"problems": [problem_spec(_rising(n).model) for n in range(2, 8)]}]
+        {"inputs": 7}, lambda: {"problems": [problem_spec(case.model) for case in _witnesses()]}
     ),
+    searched=None,
     argument=r"""
 Give the last input sampling weight 1 and each other input weight 2. Let the last label be a fair
 coin, and all others be 0. Both learners are right everywhere but at the last input, where, while
@@ -44,7 +47,5 @@ E(c \mid m' = k) = \frac{1}{n + j} \cdot \frac{j}{2j - 1},
 and both factors grow as j falls. Data never makes a guess worse here. It uses up the easy inputs,
 and so changes the question that is asked.
 """,
-    example=Example(
-        "The witness on five inputs.", _rising(5).problem().to_dict(), ("bayes", "gibbs")
-    ),
+    example=Example("The witness on five inputs.", _coin_at_a_rare_input(5), ("bayes", "gibbs")),
 )

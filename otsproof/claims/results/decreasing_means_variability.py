@@ -1,24 +1,17 @@
-"""False as printed: The curve falls if and only if the targets' costs differ."""
+"""The curve falls if and only if the targets' costs differ."""
 
 from otsproof.claims import premises
-from otsproof.claims.claim import is_constant, refuted
-from otsproof.claims.settings import DISTINCT
+from otsproof.claims.cases import is_constant
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, settled_by_its_example
 
-claim = refuted(
-    {"inputs": 2, "size": "distinct", "prior": {"00": 2, "01": 1}},
-    shown={"exhibits": ("targets",)},
-    id="decreasing-means-variability",
+claim = Claim(
     source="§4.2, after Corollary 1",
-    title="The curve falls if and only if the targets' costs differ",
     setting=premises.CUBE_SETTING,
-    premises=premises.ON_THE_CUBE,
-    conclusion=lambda case: (
-        is_constant(case.curve()) == case.targets_agree() if case.has_a_shape else None
-    ),
-    space=DISTINCT,
+    premises=premises.CUBE_PREMISES,
+    conclusion=lambda case: is_constant(case.curve()) == case.targets_agree(),
+    expected="refuted",
+    searched=WHOLE_CURVE,
     rests_on=("corollary-1",),
-    repair="Read variability as variation with m′. If the curve falls, some target's cost changes "
-    "with m′; with ties toward the center, the converse holds too.",
     argument="""
 Under the weights 2 and 1 on 00 and 01, Bayes always guesses 00, and no tie occurs. The two targets
 cost 0 and 1/2 at both sizes, and yet the average stays at 1/6. So "if" fails under every tie rule.
@@ -32,4 +25,12 @@ Let ties go toward a most probable target, and let k be the least distance betwe
 targets. With k inputs unseen at most two targets fit the data, so that the most probable target
 costs 0. Of two targets at the distance k, one costs more than that.
 """,
+    repair="Read variability as variation with m′. If the curve falls, some target's cost changes "
+    "with m′; with ties toward the center, the converse holds too.",
+    example=Example(
+        "The witness.",
+        {"inputs": 2, "size": "distinct", "prior": {"00": 2, "01": 1}},
+        exhibits=("targets",),
+    ),
 )
+claim = settled_by_its_example(claim)

@@ -6,51 +6,44 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, Premise
-from otsproof.claims.settings import DISTINCT, NO_IDEAL
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.premises import Premise
+from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube
-from otsproof.model.learners import (
-    Constant,
-    bayes,
-)
+from otsproof.model.learners import Constant, bayes
 from otsproof.model.number_types import Num
 
 
 def defect(case: Case) -> Num:
-    p, edges = cube.weights_of(case.model), cube.oriented(case.word).edges
+    """(1/n) Σ max(0, P(u) − P(v)), over the edges u → v of the cube that point toward g."""
+    p, edges = cube.weights_of(case.model), cube.oriented(case.g).edges
     return sum(max(0, p.get(u, 0) - p.get(v, 0)) for u, v in edges) / Fraction(case.model.n)
 
 
-def _defect_equation(case: Case) -> bool | None:
-    last = case.cost(bayes, case.model.n - 1)
-    return None if last is None else bool(case.cost(bayes, 0) - last == defect(case))
-
-
 @st.composite
-def with_a_first_guess(draw: st.DrawFn) -> Case:
-    case = draw(cases.on_the_cube(1))
+def _any_first_guess(draw: st.DrawFn, case: Case) -> Case:
     options = (sorted(bayes.guess(case.model, (), q)) for q in range(case.model.n))
-    return replace(case, word=bytes(draw(st.sampled_from(best)) for best in options))
+    return replace(case, g=bytes(draw(st.sampled_from(best)) for best in options))
 
 
 claim = Claim(
-    id="ideal-defect",
-    source="Not in the papers",
-    title="Theorem 2 as an equation",
-    setting=(*premises.CUBE_SETTING, premises.binary_word),
+    setting=(*premises.CUBE_SETTING, premises.binary_g),
     premises=(
-        *premises.ON_THE_CUBE,
+        *premises.CUBE_PREMISES,
         Premise(
             "g-is-bayes",
-            "The word g is a Bayes guess on no data.",
-            lambda case: bool(case.cost(Constant("g", case.word), 0) == case.cost(bayes, 0)),
+            "The function g is a Bayes guess on no data.",
+            lambda case: bool(case.cost(Constant("g", case.g), 0) == case.cost(bayes, 0)),
+            impose=_any_first_guess,
         ),
     ),
-    conclusion=_defect_equation,
-    cases=with_a_first_guess(),
-    scope="1 to 5 inputs",
-    space=DISTINCT,
-    variants=cases.with_each_word,
+    conclusion=lambda case: (
+        case.cost(bayes, 0) - case.cost(bayes, case.model.n - 1) == defect(case)
+    ),
+    draws=Draws(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
+    searched=WHOLE_CURVE,
+    variants=cases.with_each_g,
     rests_on=("lemma-3",),
     argument="""
 By Lemma 3, g costs at size n − 1 what it costs at size 0, which is bayes(0). At size n − 1, summed

@@ -1,27 +1,22 @@
 """Under iid testing, one more draw refines the table."""
 
-from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example
-from otsproof.claims.settings import SMALL, TWINS
+from otsproof.claims import premises
+from otsproof.claims.cases import Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.results._examples import NOISY_OPPOSITES
 from otsproof.proofs import identities
 
 claim = Claim(
-    id="lemma-1",
     source="§3, Lemma 1",
-    title="Under iid testing, one more draw refines the table",
     setting=(premises.in_draws,),
     premises=(premises.iid_test,),
-    conclusion=Case.one_more_pair_refines,
-    cases=cases.with_size(
-        models(sampling="any", prior="any-stochastic", noise="any-by-input", test="iid"),
-        ahead=1,
-        ordered=True,
-        work=4000,
+    conclusion=lambda case: case.one_more_pair().holds(),
+    draws=Draws(
+        varies=("prior", "truth", "noise", "sampling"),
+        sizes=Sizes(work=4000, ahead=1, ordered=True),
     ),
-    scope=cases.ANY,
     identities=lambda: identities.on_a_symbolic_target("iid", (2, 2, 2), (3, 2, 1), (2, 3, 1)),
-    space=SMALL | {"sampling": "any", "test": "iid"},
+    searched={"sampling": "any"},
     argument=r"""
 For one target f, with its noise folded in, a cell of the table is a product:
 
@@ -37,7 +32,7 @@ The noise must be the same process at both sizes: the proof uses one f for both 
 """,
     example=Example(
         "The cells at size 1 that T merges into the first row at size 0.",
-        TWINS | {"sampling": [2, 1], "test": "iid"},
+        NOISY_OPPOSITES | {"sampling": [2, 1], "test": "iid"},
         upto=0,
         exhibits=("merged-cells",),
     ),

@@ -1,12 +1,11 @@
 """Off the training set, a uniform draw refines the table while m + 1 < n."""
 
 import sympy
-from hypothesis import strategies as st
 
-from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example, Premise, says
-from otsproof.claims.settings import SMALL
+from otsproof.claims import premises
+from otsproof.claims.cases import Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import Premise, says
 from otsproof.proofs import identities
 
 
@@ -26,16 +25,8 @@ def _lemma_2_identities() -> dict[str, bool]:
     }
 
 
-@st.composite
-def with_room_left(draw: st.DrawFn, /, of: cases.Models) -> Case:
-    model = draw(of)
-    return Case(model, draw(cases.sizes(model, below=model.n - 1, ahead=1, ordered=True)))
-
-
 claim = Claim(
-    id="lemma-2",
     source="§3, Lemma 2",
-    title="Off the training set, a uniform draw refines the table while m + 1 < n",
     setting=(premises.ots_test,),
     premises=(
         premises.uniform_sampling,
@@ -43,15 +34,16 @@ claim = Claim(
             "room-left",
             "m + 1 is less than n, so that no training set can hold every input.",
             says("m + 1 < n"),
+            on_size=True,
         ),
     ),
-    conclusion=Case.one_more_pair_refines,
-    cases=with_room_left(
-        models(inputs="2..5", prior="any-stochastic", noise="any-by-input", size="any")
+    conclusion=lambda case: case.one_more_pair().holds(),
+    draws=Draws(
+        inputs="2..5",
+        varies=("prior", "truth", "noise", "size"),
+        sizes=Sizes(ahead=1, ordered=True),
     ),
-    scope="2 to 5 inputs, 2 to 4 labels, and sizes within a budget of work",
     identities=_lemma_2_identities,
-    space=SMALL,
     argument=r"""
 Fix a training set d of m draws with k distinct inputs, and a test point q outside it. Its cell has
 the factor $`n^{-m}/(n-k)`$ for the inputs, and a product of label probabilities. Add a last pair

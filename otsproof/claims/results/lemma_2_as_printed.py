@@ -1,36 +1,26 @@
-"""False as printed: Lemma 2 for every m, given that a test point exists."""
+"""Lemma 2 for every m, given that a test point exists."""
 
 from math import lcm
 
 from otsproof.claims import premises
-from otsproof.claims.claim import Case, refuted
-from otsproof.claims.settings import SMALL
-from otsproof.engine.refinement import one_more_pair
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Example, settled_by_its_example
 
 
-def _a_map_may_exist(case: Case) -> bool | None:
-    """False only if no T at all can exist: merged cells are multiples of the fine cells' unit."""
-    if not case.model.defined(case.m + 1):
-        return None
-    tables = one_more_pair(case.model, case.m)
-    unit = lcm(*(int(p.denominator) for row in tables.fine.values() for p in row))
-    return all(unit % p.denominator == 0 for row in tables.coarse.values() for p in row)
+def _a_map_may_exist(case: Case) -> bool:
+    """Whether each coarse cell is a multiple of the fine cells' common unit, as any sum is."""
+    tables = case.one_more_pair()
+    denominator = lcm(*(int(p.denominator) for row in tables.fine.values() for p in row))
+    return all(denominator % p.denominator == 0 for row in tables.coarse.values() for p in row)
 
 
-claim = refuted(
-    {"inputs": 3, "prior": "000"},
-    2,
-    shown={"upto": 2, "exhibits": ("cell-values",)},
-    id="lemma-2-as-printed",
+claim = Claim(
     source="§3, Lemma 2",
-    title="Lemma 2 for every m, given that a test point exists",
     setting=(premises.ots_test, premises.in_draws),
     premises=(premises.uniform_sampling,),
     conclusion=_a_map_may_exist,
-    space=SMALL,
+    expected="refuted",
     rests_on=("lemma-2", "bayes-monotone-ots"),
-    repair="Require m + 1 < n, or forbid repeated inputs. What the paper concludes from the lemma "
-    "holds for larger m all the same, by another argument.",
     argument="""
 The proof's last step sums 1/(inputs unseen) over the last input, and says that this gives
 n/(n − m′). Once n − 1 inputs have been seen, every draw other than q is a repeat, and the sum is
@@ -44,4 +34,10 @@ is a multiple of 1/42, and size 2 has a cell of 1/18. No sum of the former is th
 T exists at all. Leaving such training sets out, with no conditioning, does not save the lemma
 either: the two tables then have different totals.
 """,
+    repair="Require m + 1 < n, or forbid repeated inputs. What the paper concludes from the lemma "
+    "holds for larger m all the same, by another argument.",
+    example=Example(
+        "The witness.", {"inputs": 3, "prior": "000"}, upto=2, exhibits=("cell-values",)
+    ),
 )
+claim = settled_by_its_example(claim)

@@ -1,26 +1,23 @@
 """Under uniform sampling, a fixed guess has a flat curve."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Corollary, Example, Premise, is_constant
-from otsproof.claims.settings import DISTINCT
+from otsproof.claims.cases import Case, is_constant
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Corollary, Draws, Example
+from otsproof.claims.premises import Premise
 from otsproof.model.learners import Constant, majority
 from otsproof.model.priors import all_words
 from otsproof.search import generators
 
 
-def _fixed_guesses(case: Case) -> Iterator[Case]:
-    for word in all_words(case.model.n, len(case.model.guesses)):
-        yield replace(case, learner=Constant("g", word))
+def _with_each_fixed_guess_and_majority(case: Case) -> list[Case]:
+    fixed = (Constant("g", g) for g in all_words(case.model.n, len(case.model.guesses)))
+    return [replace(case, learner=learner) for learner in (*fixed, majority)]
 
 
 claim = Claim(
-    id="lemma-3",
     source="§4.1, Lemma 3",
-    title="Under uniform sampling, a fixed guess has a flat curve",
     setting=(premises.ots_test, premises.distinct_inputs),
     premises=(
         premises.uniform_sampling,
@@ -28,31 +25,20 @@ claim = Claim(
             "ignores-data",
             "The learner guesses a fixed function.",
             lambda case: isinstance(case.learner, Constant),
+            impose=cases.learner_from(generators.constant_learners),
             reads=(),
         ),
     ),
-    conclusion=lambda case: is_constant(case.curve(case.learner)) if case.has_a_shape else None,
+    conclusion=lambda case: is_constant(case.curve(case.learner)),
     corollaries=(Corollary("A(m + 1) == A(m) and A(m) == A(0)"),),
-    cases=cases.with_learner(
-        models(
-            inputs="2..5",
-            prior="any-stochastic",
-            noise="any-by-input",
-            guesses="any",
-            loss="any-signed",
-            size="distinct",
-        ),
-        generators.constant_learners,
-        below=1,
-    ),
-    scope="2 to 5 inputs and 2 to 4 labels",
-    space=DISTINCT,
-    variants=lambda case: [*_fixed_guesses(case), replace(case, learner=majority)],
+    draws=Draws(inputs="2..5"),
+    searched=WHOLE_CURVE,
+    variants=_with_each_fixed_guess_and_majority,
     rests_on=("lemma-2",),
     argument=r"""
 The paper refers to a manuscript for this proof. The guess at q is g(q) whatever d is, so the labels
-of d sum out, and the cost depends only on the law of q. On no data that law is uniform, and by the
-counting step of Lemma 2 one more input leaves it as it is. Hence
+of d sum out, and the cost depends only on the distribution of q. On no data that distribution is
+uniform, and by the counting step of Lemma 2 one more input leaves it as it is. Hence
 
 ```math
 E_g(c \mid m') = \frac1n \sum_{q, y} L(g(q), y)\, E f(q, y),

@@ -1,9 +1,9 @@
 """Under uniform sampling, Bayes gains nothing iff a fixed guess matches it."""
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example
-from otsproof.claims.settings import DISTINCT
+from otsproof.claims.cases import Case, Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import says
 from otsproof.engine import table
 from otsproof.engine.merging import Merging
 from otsproof.engine.refinement import merge
@@ -12,7 +12,7 @@ from otsproof.model.numbers import dot
 
 
 def best_fixed_guess(case: Case) -> Constant:
-    """A fixed guess's cost is a sum over test points, so the best is found point by point."""
+    """The fixed function of least cost. Costs add over test points, so each is chosen alone."""
     model = case.model
     rows = merge(table.joint_table(model, case.m, Merging.ORDER), lambda cell: ((), cell[1]))
     risks = [
@@ -25,33 +25,20 @@ def _no_gain(case: Case) -> bool:
     return bool(case.cost(bayes, case.m) == case.cost(bayes, 0))
 
 
-def _lemma_4(case: Case) -> bool | None:
-    if case.m == 0 or not case.model.defined(case.m):
-        return None
-    matched = case.cost(best_fixed_guess(case), case.m) == case.cost(bayes, case.m)
-    return bool(_no_gain(case) == matched)
+def _a_fixed_guess_matches(case: Case) -> bool:
+    return bool(case.cost(best_fixed_guess(case), case.m) == case.cost(bayes, case.m))
 
 
 claim = Claim(
-    id="lemma-4",
     source="§4.1, Lemma 4",
-    title="Under uniform sampling, Bayes gains nothing iff a fixed guess matches it",
     setting=(premises.ots_test, premises.distinct_inputs, premises.true_prior),
     premises=(premises.uniform_sampling,),
-    conclusion=_lemma_4,
-    cases=cases.helpful_or_not(
-        models(
-            inputs="2..5",
-            prior="any-stochastic",
-            noise="any-by-input",
-            guesses="any",
-            loss="any-signed",
-            size="distinct",
-        )
+    conclusion=lambda case: _no_gain(case) == _a_fixed_guess_matches(case),
+    draws=Draws(
+        inputs="2..5", steps=(cases.helpful_or_useless_data,), sizes=Sizes(allowed=says("m >= 1"))
     ),
-    scope="2 to 5 inputs and 2 to 4 labels",
     side=_no_gain,
-    space=DISTINCT | {"m": "1..2"},
+    searched={"m": "1..2"},
     rests_on=("lemma-3", "bayes-is-optimal", "bayes-monotone-ots"),
     argument="""
 The paper refers to a manuscript for this proof too. Write B(k) for the Bayes cost and G(g) for the

@@ -4,60 +4,54 @@ from dataclasses import replace
 from fractions import Fraction
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Corollary, Example
+from otsproof.claims.cases import Case, Sizes
+from otsproof.claims.claim import Claim, Corollary, Draws, Example
 from otsproof.model.learners import majority, memoriser
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import dot
 from otsproof.model.priors import Mixture, Target, all_words
 
 
-def _no_free_lunch(case: Case) -> bool | None:
-    """The mean of all priors is the mean of the corners; the case's own prior shows linearity."""
+def _no_free_lunch(case: Case) -> bool:
+    """Whether the cost is linear in the target's distribution, with the mean 1 − 1/r."""
     model = case.model
-    if not model.defined(case.m):
-        return None
-    at_corner: dict[Target, Num] = {
+    costs: dict[Target, Num] = {
         f: case.but(truth=Mixture((f,), (1,))).cost(case.learner, case.m)
         for f in all_words(model.n, model.r)
     }
     if model.nature.on_functions:
-        prior = model.nature.listed().merged()
-        if case.cost(case.learner, case.m) != dot(prior.values(), map(at_corner.get, prior)):
+        chances = model.nature.listed().merged()
+        if case.cost(case.learner, case.m) != sum(p * costs[f] for f, p in chances.items()):
             return False
-    return bool(sum(at_corner.values()) / len(at_corner) == 1 - Fraction(1, model.r))
+    return bool(sum(costs.values()) / len(costs) == 1 - Fraction(1, model.r))
 
 
 claim = Claim(
-    id="nfl-over-priors",
     source="§2.2",
-    title="No free lunch for zero-one loss, on average over priors",
     premises=(
         premises.zero_one_loss,
         premises.ots_test,
-        replace(premises.no_noise, opens={"noise": "any"}),
+        replace(premises.no_noise, without={"noise": "any"}),
     ),
     conclusion=_no_free_lunch,
     corollaries=(
         Corollary("A(m) == 1 - 1/r", (premises.uniform_prior, premises.among_the_guesses)),
     ),
-    cases=cases.with_learner(
-        models(sampling="any", prior="any", size="any", ties="any").filter(
-            lambda m: m.r**m.n <= 32
-        ),
-        work=1000,
+    draws=Draws(
+        affordable=lambda model: model.r**model.n <= 32,
+        steps=(cases.any_learner,),
+        sizes=Sizes(work=1000),
     ),
-    scope="1 to 5 inputs and 2 to 4 labels with at most 32 functions, sizes within a budget of "
-    "work",
-    space={"inputs": "2..3", "m": "0..2"},
+    tested_on="1 to 5 inputs and 2 to 4 labels with at most 32 functions, at sizes within a budget "
+    "of work",
+    searched={"prior": None},
     variants=cases.with_each_of(memoriser, majority),
     rests_on=("cost-formula",),
     argument="""
 Once the learner is fixed, its cost is linear in the prior, and the chance that a test point exists
 does not depend on the prior at all. So the mean cost over any mixture of priors is the cost under
 the mixture's mean. Lean proves this for every finite mixture whose mean is the uniform prior. The
-uniform law on the simplex of priors has that mean too, and so has the even mixture of its corners,
-the single functions, which is what the tests compute.
+uniform distribution on the simplex of priors has that mean too, and so has the even mixture of its
+corners, the single functions, which is what the tests compute.
 
 Under the uniform prior, change a target's label at a test point q outside d. That changes neither
 its weight nor the likelihood of d. So all labels at q weigh the same, and any guess is wrong with

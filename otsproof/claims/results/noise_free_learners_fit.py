@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 
-from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Case, Claim, Example, Premise
+from hypothesis import strategies as st
+
+from otsproof.claims import premises
+from otsproof.claims.cases import Case, Sizes
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import Premise, says
 from otsproof.engine import reference, table
 from otsproof.engine.merging import Merging
-from otsproof.model.core import Model
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.losses import Loss
 
@@ -17,33 +19,30 @@ def _true_label_is_best(case: Case) -> bool:
     return all(loss[y][y] < loss[g][y] for y in labels for g in labels if g != y)
 
 
-def _learners_fit(case: Case) -> bool | None:
+def _favour_the_true_label(case: Case) -> st.SearchStrategy[Case]:
+    """Lower each diagonal entry of the loss to just below the rest of its column."""
+    loss = case.model.loss.matrix
+    floor = [min(column) - Fraction(1, 2) for column in zip(*loss, strict=True)]
+    rows = (
+        tuple(floor[y] if g == y else v for y, v in enumerate(row)) for g, row in enumerate(loss)
+    )
+    return st.just(case.but(loss=Loss(tuple(rows))))
+
+
+def _learners_fit(case: Case) -> bool:
     model = case.model.but(test="iid", truth=None)  # every training set that the prior allows
     trainings = {d for (d, _), _, _ in table.rows(model, case.m, Merging.ORDER)}
-    fits = (
+    return all(
         reference.hypothesis(model, learner, d, x).get(model.labels.values[y]) == 1
         and learner.guess(model, d, x).get(model.labels.values[y]) == 1
         for d in trainings
         for x, y in set(d)
         for learner in (gibbs, bayes)
     )
-    return all(fits) if case.m else None
-
-
-def favouring_the_truth(model: Model) -> Model:
-    """The same model, with each diagonal loss pushed just below the rest of its column."""
-    loss = model.loss.matrix
-    floor = [min(column) - Fraction(1, 2) for column in zip(*loss, strict=True)]
-    rows = (
-        tuple(floor[y] if g == y else v for y, v in enumerate(row)) for g, row in enumerate(loss)
-    )
-    return model.but(loss=Loss(tuple(rows)))
 
 
 claim = Claim(
-    id="noise-free-learners-fit",
     source="§2.3",
-    title="Without noise Gibbs fits the data, and so does Bayes if errors cost more",
     setting=(premises.guesses_are_labels,),
     premises=(
         premises.no_noise,
@@ -52,19 +51,17 @@ claim = Claim(
             "true-label-is-best",
             "Against each label, guessing that label costs less than any other guess.",
             _true_label_is_best,
-            {"loss": "any"},
+            impose=_favour_the_true_label,
+            without={"loss": "any"},
         ),
     ),
     conclusion=_learners_fit,
-    cases=cases.with_size(
-        models(sampling="any", prior="any", loss="any-signed", ties="any", test="iid").map(
-            favouring_the_truth
-        ),
-        least=1,
-        work=2500,
+    draws=Draws(
+        varies=("prior", "sampling", "loss", "ties"),
+        steps=(lambda case: st.just(case.but(test="iid")),),
+        sizes=Sizes(work=2500, allowed=says("m >= 1")),
     ),
-    scope=cases.ANY,
-    space={"inputs": "1..2", "prior": "any", "m": "1..2"},
+    searched={"inputs": "1..2", "m": "1..2"},
     argument="""
 Without noise, a function that disagrees with a training pair (x, y) has likelihood 0. So every
 target in the posterior has the label y at x. Gibbs reads its guess off such a target. For Bayes

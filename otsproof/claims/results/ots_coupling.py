@@ -1,18 +1,14 @@
 """A coupling that repairs Lemma 2 for any number of draws."""
 
 from collections import Counter
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from otsproof.claims import cases, premises, stored
-from otsproof.claims.claim import (
-    Case,
-    Claim,
-    Example,
-    Premise,
-    Proof,
-    says,
-)
+from otsproof.claims import premises, stored
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Draws, Example, Proof
+from otsproof.claims.premises import Premise, says
 from otsproof.engine.merging import Merging
 from otsproof.engine.training_sets import training_inputs
 from otsproof.model.number_types import Num
@@ -37,10 +33,11 @@ def _can_be_coupled(case: Case) -> bool:
     return coupling.couple(laws[0], laws[1], n) is not None and coupling.steps_are_possible(n, m)
 
 
+def _any_size(case: Case) -> st.SearchStrategy[Case]:
+    return st.integers(0, 15).map(lambda m: replace(case, m=m))
+
+
 claim = Claim(
-    id="ots-coupling",
-    source="Not in the papers",
-    title="A coupling that repairs Lemma 2 for any number of draws",
     informal="Under uniform sampling on n ≥ 2 inputs, given a test point off the training set, "
     "the pattern of repeats in m + 1 independent draws (a partition of m + 1) can be coupled to "
     "the pattern in m draws, so that the larger is always the smaller plus one draw.",
@@ -51,9 +48,10 @@ claim = Claim(
         Premise("two-inputs", "There are at least two inputs.", says("n >= 2")),
     ),
     conclusion=_can_be_coupled,
-    cases=st.builds(Case, st.integers(2, 14).map(cases.plain), st.integers(0, 15)),
-    scope="2 to 14 inputs, and m ≤ 15",
-    proof=Proof({"inputs": stored.FLOW_INPUTS, "size": stored.FLOW_SIZE}, lambda: [stored.flows()]),
+    draws=Draws(inputs="2..14", labels=2, varies=(), steps=(_any_size,)),
+    tested_on="2 to 14 inputs, and m ≤ 15",
+    proof=Proof({"inputs": stored.FLOW_INPUTS, "size": stored.FLOW_SIZE}, stored.flows),
+    searched=None,
     argument=r"""
 The certificate is a maximum flow for each size in its scope. The argument below is for all sizes.
 It is ours, and no machine has checked it, but for the inequality in step 3 on the tested sizes.
@@ -65,11 +63,11 @@ in which the larger multiset is the smaller plus one input, and which is indepen
 Labels are drawn pair by pair, so the smaller training set is the larger with one pair forgotten.
 That is one way to see that both off-training-set curves are monotone, for every prior and noise.
 
-**1. The law.** Let $`P_m(k)`$ be the chance that m uniform draws hit k distinct inputs. It is in
-proportion to $`S(m,k)\, n!/(n-k)!`$, with S the Stirling numbers of the second kind. By symmetry,
-being given q is the same as being given that some input is unseen. So k has the law
-$`\mu_m(k) = P_m(k)/Z_m`$ on k ≤ n − 1, and given k the draws are split uniformly into k blocks. It
-is enough to remove one draw from size m + 1 and arrive at this law for m.
+**1. The distribution.** Let $`P_m(k)`$ be the chance that m uniform draws hit k distinct inputs. It
+is in proportion to $`S(m,k)\, n!/(n-k)!`$, with S the Stirling numbers of the second kind. By
+symmetry, being given q is the same as being given that some input is unseen. So k has the
+distribution $`\mu_m(k) = P_m(k)/Z_m`$ on k ≤ n − 1, and given k the draws are split uniformly into
+k blocks. It is enough to remove one draw from size m + 1 and arrive at this distribution for m.
 
 **2. Two ways to remove a draw** from a uniform split of m + 1 draws into k blocks.
 

@@ -1,20 +1,16 @@
 """Refinement never hurts Bayes."""
 
 from otsproof.claims import cases, premises
-from otsproof.claims.cases import models
-from otsproof.claims.claim import Claim, Example
-from otsproof.claims.settings import SMALL, TWINS
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.results._examples import NOISY_OPPOSITES
 from otsproof.model.learners import bayes
 
 claim = Claim(
-    id="theorem-1",
     source="§4, Theorem 1",
-    title="Refinement never hurts Bayes",
     premises=(premises.refines,),
     conclusion=lambda case: case.finer_costs_no_more(bayes),
-    cases=cases.refinements(models(prior="any", guesses="any", loss="any-signed")),
-    scope="tables of 2 to 8 rows, 2 to 4 labels, and any map",
-    space=SMALL,
+    draws=Draws(inputs=1, varies=("guesses", "loss")),
+    tested_on="tables of 2 to 8 rows, 2 to 4 labels, and any map",
     variants=cases.as_refinement,
     rests_on=("bayes-is-optimal",),
     argument=r"""
@@ -31,7 +27,7 @@ of the loss, so backwards losses are covered.
 """,
     example=Example(
         "One row and the rows that refine it, with the Bayes cost of each.",
-        TWINS | {"test": "iid"},
+        NOISY_OPPOSITES | {"test": "iid"},
         upto=0,
         exhibits=("merged-costs",),
     ),

@@ -1,27 +1,29 @@
 """In the setting of §4.2, the Bayes curve is constant iff the prior is an ideal."""
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Corollary, Example, Premise, is_constant, says
-from otsproof.claims.settings import DISTINCT, NO_IDEAL
+from otsproof.claims.cases import Case, Sizes, is_constant
+from otsproof.claims.claim import Claim, Corollary, Draws, Example
+from otsproof.claims.premises import Premise, says
+from otsproof.claims.results._examples import NO_IDEAL
+from otsproof.model.arithmetic import Undefined
 
 
-def _theorem_2(case: Case) -> bool | None:
-    if not 0 < case.m < case.model.n or not case.has_a_shape:
-        return None
+def _theorem_2(case: Case) -> bool:
+    if case.m >= case.model.n:
+        raise Undefined
     return is_constant(case.curve(upto=case.m)) == premises.is_ideal(case)
 
 
 claim = Claim(
-    id="theorem-2",
     source="§4.2, Theorem 2",
-    title="In the setting of §4.2, the Bayes curve is constant iff the prior is an ideal",
     setting=premises.CUBE_SETTING,
     premises=(
-        *premises.ON_THE_CUBE,
+        *premises.CUBE_PREMISES,
         Premise(
             "all-sizes",
-            "The curve is looked at on all sizes up to n − 1.",
+            "The sizes compared run from 0 to m = n − 1.",
             says("m == n - 1"),
+            on_size=True,
         ),
     ),
     conclusion=_theorem_2,
@@ -32,21 +34,21 @@ claim = Claim(
             without=("all-sizes",),
         ),
     ),
-    cases=cases.on_the_cube(),
-    scope="2 to 5 inputs",
+    draws=Draws(inputs="2..5", varies=(), steps=(cases.any_prior_on_the_cube,), sizes=Sizes()),
+    tested_on="2 to 5 inputs",
     side=premises.is_ideal,
-    space=DISTINCT | {"m": "1..2"},
+    searched={"m": "1..2"},
     rests_on=("chain-argument", "constant-curve-criterion"),
     argument="""
-With n − 1 inputs seen, a training set and its test point leave two candidate words, which differ
-at the test point only: an edge of the Hamming cube. Orient each edge toward a word g, so that its
-head agrees with g at that point. Under zero-one loss, guessing g is optimal on the edge's row just
-if the head weighs at least as much as the tail.
+With n − 1 inputs seen, a training set and its test point leave two candidate functions, which
+differ at the test point only: an edge of the Hamming cube. Orient each edge toward a function g, so
+that its head agrees with g at that point. Under zero-one loss, guessing g is optimal on the edge's
+row if and only if the head weighs at least as much as the tail.
 
-By the criterion for a constant curve, the curve is constant just if one word g is optimal on all
-these rows: just if the weight falls along no edge toward g. That is so for an ideal with center g,
-since an edge is a pair in its order. Conversely, by the chain argument, a pair that breaks the
-definition of an ideal has an edge between them along which the weight falls.
+By the criterion for a constant curve, the curve is constant if and only if one function g is
+optimal on all these rows: if and only if the weight falls along no edge toward g. That is so for an
+ideal with center g, since an edge is a pair in its order. Conversely, by the chain argument, a pair
+that breaks the definition of an ideal has an edge between them along which the weight falls.
 """,
     example=Example(
         "A prior that is no relative ideal, so that its curve must fall.",

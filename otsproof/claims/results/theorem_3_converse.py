@@ -7,20 +7,27 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, Premise, says
+from otsproof.claims import premises
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import Premise, says
+from otsproof.claims.results._examples import CUBIC_LOSS
 from otsproof.engine.negative_type import quadratic_form
 from otsproof.model.learners import gibbs
 from otsproof.model.losses import Loss
+from otsproof.model.number_types import Num, Vector
 from otsproof.model.numbers import dot
 from otsproof.model.priors import Mixture, all_words
-from otsproof.search import generators
+
+
+def _weights(z: Vector) -> dict[str, Num]:
+    """The weight B² + z(a) z(b) of each function ab, with B the largest absolute entry of z."""
+    return {f"{a}{b}": max(map(abs, z)) ** 2 + z[a] * z[b] for a, b in all_words(2, len(z))}
 
 
 def with_the_prior_of_z(case: Case) -> Case:
-    z, words = case.z, all_words(2, case.model.r)
-    weights = (max(map(abs, z)) ** 2 + z[a] * z[b] for a, b in words)
-    return case.but(prior=Mixture(tuple(words), tuple(weights)))
+    functions, weights = all_words(2, case.model.r), _weights(case.z).values()
+    return case.but(prior=Mixture(tuple(functions), tuple(weights)))
 
 
 def _gibbs_rises_by_the_formula(case: Case) -> bool:
@@ -31,15 +38,17 @@ def _gibbs_rises_by_the_formula(case: Case) -> bool:
     return bool(rise == formula > 0)
 
 
-@st.composite
-def violations(draw: st.DrawFn) -> Case:
-    """Any loss and z; where the form is not positive at z, enough of zzᵀ is added to the loss."""
-    r = draw(st.integers(2, 4))
-    head = draw(st.lists(st.integers(-4, 4), min_size=r - 1, max_size=r - 1).filter(any))
-    z, loss = (*head, -sum(head)), draw(generators.any_losses(r, r)).matrix
+def _any_z(case: Case) -> st.SearchStrategy[Case]:
+    free = st.lists(st.integers(-4, 4), min_size=case.model.r - 1, max_size=case.model.r - 1)
+    return free.filter(any).map(lambda head: replace(case, z=(*head, -sum(head))))
+
+
+def _make_the_form_positive(case: Case) -> st.SearchStrategy[Case]:
+    """Add enough of zzᵀ to the loss that zᵀLz is at least 1."""
+    z, loss, labels = case.z, case.model.loss.matrix, range(case.model.r)
     lift = Fraction(max(0, 1 - quadratic_form(loss, z)), dot(z, z) ** 2)
-    lifted = tuple(tuple(loss[a][b] + lift * z[a] * z[b] for b in range(r)) for a in range(r))
-    return Case(cases.plain(2, r, size="distinct", loss=Loss(lifted)), z=z)
+    lifted = tuple(tuple(loss[a][b] + lift * z[a] * z[b] for b in labels) for a in labels)
+    return st.just(case.but(loss=Loss(lifted)))
 
 
 def _small_vectors(case: Case) -> Iterator[Case]:
@@ -48,15 +57,13 @@ def _small_vectors(case: Case) -> Iterator[Case]:
 
 
 claim = Claim(
-    id="theorem-3-converse",
-    source="Not in the papers",
-    title="Unless the loss is of negative type, some Gibbs curve rises",
     setting=(
-        Premise("two-inputs", "There are two inputs.", says("n == 2")),
+        Premise("two-inputs", "There are two inputs.", says("n == 2"), keys={"inputs": 2}),
         Premise(
             "zero-sum",
             "z has an entry for each label, and they sum to 0.",
             lambda case: len(case.z) == case.model.r and sum(case.z) == 0,
+            impose=_any_z,
         ),
         premises.uniform_sampling,
         premises.ots_test,
@@ -69,19 +76,26 @@ claim = Claim(
             "positive-form",
             "zᵀLz > 0, so that the loss is not of negative type.",
             lambda case: bool(quadratic_form(case.model.label_losses, case.z) > 0),
+            impose=_make_the_form_positive,
         ),
     ),
     conclusion=_gibbs_rises_by_the_formula,
-    cases=violations(),
-    scope="2 to 4 labels, any loss and z",
-    space={"inputs": 2, "labels": "2..3", "size": "distinct", "loss": "any", "m": 0},
+    draws=Draws(varies=("loss", "size")),
+    searched={
+        "inputs": 2,
+        "labels": "2..3",
+        "prior": None,
+        "size": "distinct",
+        "loss": "any",
+        "m": 0,
+    },
     variants=_small_vectors,
     rests_on=("cost-formula",),
     argument=r"""
 The weights are not negative, and since z sums to 0 each input's label is uniform. Write u for the
-uniform law, so that Gibbs costs uᵀLu on no data. After the label a is seen at one input, the other
-has the law $`u + z_a z/(rB^2)`$. Average the quadratic form over the r equally likely labels a. The
-terms that are linear in $`z_a`$ vanish, and what is left is
+uniform distribution, so that Gibbs costs uᵀLu on no data. After the label a is seen at one input,
+the other has the distribution $`u + z_a z/(rB^2)`$. Average the quadratic form over the r equally
+likely labels a. The terms that are linear in $`z_a`$ vanish, and what is left is
 
 ```math
 u^\top L u + \frac{1}{r} \sum_a \frac{z_a^2}{r^2 B^4}\; z^\top L z .
@@ -92,23 +106,7 @@ right prior if and only if the loss is of negative type.
 """,
     example=Example(
         "The cubic loss, with z = (1, −2, 1).",
-        {
-            "inputs": 2,
-            "labels": 3,
-            "size": "distinct",
-            "loss": [[0, 1, 8], [1, 0, 1], [8, 1, 0]],
-            "prior": {
-                "00": 5,
-                "01": 2,
-                "02": 5,
-                "10": 2,
-                "11": 8,
-                "12": 2,
-                "20": 5,
-                "21": 2,
-                "22": 5,
-            },
-        },
+        CUBIC_LOSS | {"prior": _weights((1, -2, 1))},
         ("gibbs",),
         exhibits=("squares", "curves"),
     ),

@@ -2,13 +2,26 @@
 
 from hypothesis import strategies as st
 
-from otsproof.claims import cases, premises
-from otsproof.claims.claim import Case, Claim, Example, Premise
+from otsproof.claims import premises
+from otsproof.claims.cases import Case
+from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.premises import Premise
 from otsproof.engine import cube
 from otsproof.model.learners import bayes
 from otsproof.model.numbers import normalised
 from otsproof.model.priors import Mixture
-from otsproof.search.strategies import weights
+
+
+def _is_skewed(case: Case) -> bool:
+    return len(set(case.model.sampling) - {0}) > 1
+
+
+def _skew(case: Case) -> st.SearchStrategy[Case]:
+    """Replace a sampling that is uniform on its support by one that grows with the input."""
+    if _is_skewed(case):
+        return st.just(case)
+    weights = (2 * x + 1 + p for x, p in enumerate(case.model.sampling))
+    return st.just(case.but(sampling=normalised(weights)))
 
 
 def with_a_coin_at_the_rarest_input(case: Case) -> Case:
@@ -17,26 +30,12 @@ def with_a_coin_at_the_rarest_input(case: Case) -> Case:
     return case.but(prior=Mixture((bytes(model.n), heads), (1, 1)))
 
 
-def _the_coin_makes_bayes_rise(case: Case) -> bool | None:
+def _the_coin_makes_bayes_rise(case: Case) -> bool:
     built = with_a_coin_at_the_rarest_input(case)
-    return bool(built.cost(bayes, 1) > built.cost(bayes, 0)) if case.has_a_shape else None
-
-
-@st.composite
-def skewed_samplings(draw: st.DrawFn) -> Case:
-    n = draw(st.integers(2, 7))
-    sampling = [1 + weight for weight in draw(weights(n))]
-    if len(set(sampling)) == 1:
-        sampling[0] += 1
-    sampling = draw(st.permutations(sampling + [0] * draw(st.integers(0, 7 - n))))
-    n = len(sampling)
-    return Case(cases.plain(n, prior=Mixture((bytes(n),), (1,)), sampling=normalised(sampling)))
+    return bool(built.cost(bayes, 1) > built.cost(bayes, 0))
 
 
 claim = Claim(
-    id="uniform-is-necessary",
-    source="Not in the papers",
-    title="Unless the sampling is uniform on its support, some Bayes curve rises",
     setting=(
         premises.two_labels,
         premises.zero_one_loss,
@@ -46,15 +45,12 @@ claim = Claim(
     ),
     premises=(
         Premise(
-            "non-uniform",
-            "The sampling is not uniform on its support.",
-            lambda case: len(set(case.model.sampling) - {0}) > 1,
+            "non-uniform", "The sampling is not uniform on its support.", _is_skewed, impose=_skew
         ),
     ),
     conclusion=_the_coin_makes_bayes_rise,
-    cases=skewed_samplings(),
-    scope="2 to 7 inputs",
-    space={"inputs": "2..3", "sampling": "any", "m": 0},
+    draws=Draws(inputs="2..7", varies=("sampling", "size")),
+    searched={"sampling": "any", "prior": None, "m": 0},
     argument=r"""
 Let p be the least positive probability of an input. The cost is half the chance that the coin's
 input is asked, so it is p/2 at size 0. At size 1, after another input x, it is asked with

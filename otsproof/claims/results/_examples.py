@@ -1,0 +1,16 @@
+"""The problems that several claims use in their worked examples."""
+
+NOISY_OPPOSITES = {"inputs": 2, "noise": "1/10", "prior": {"00": 1, "11": 1}}
+IID_THRESHOLDS = {"inputs": 4, "test": "iid", "prior": {"family": "thresholds"}}
+BALL = {"inputs": 3, "size": "distinct", "prior": {"family": "hamming-ball", "radius": 1}}
+NO_IDEAL = {
+    "inputs": 3,
+    "size": "distinct",
+    "prior": {"000": 3, "001": 1, "011": 2, "100": 2, "111": 1},
+}
+CUBIC_LOSS = {
+    "inputs": 2,
+    "labels": 3,
+    "size": "distinct",
+    "loss": [[0, 1, 8], [1, 0, 1], [8, 1, 0]],
+}
