@@ -64,7 +64,7 @@ class Arithmetic:
         try:
             return Partial(True, compute())
         except Undefined:
-            return Partial(False, None)
+            return Partial(False, 0)
 
     def compare(self, relation: str, left: Num, right: Num) -> Truth:
         return COMPARISONS[relation](left, right)
