@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise, permutations
 from typing import TypeAlias
 
@@ -19,7 +20,8 @@ from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.learners import BUILT_IN, Constant, Learner, bayes
-from otsproof.model.number_types import Num, Vector
+from otsproof.model.number_types import Num, RationalNum, as_rational
+from otsproof.model.numbers import dot
 from otsproof.model.priors import Mixture, Target, all_words
 from otsproof.search import generators
 
@@ -40,7 +42,7 @@ class Case:
     """A binary function, as its label at each input: the center of an ideal, or a fixed guess."""
     refinement: Refinement = NO_TABLES
     experiment: Experiment = NO_EXPERIMENT
-    z: Vector = ()
+    z: tuple[int, ...] = ()
     """A number for each label: the vector in the quadratic form zᵀLz."""
 
     @classmethod
@@ -52,14 +54,14 @@ class Case:
         """The same case, with these fields of its model changed."""
         return replace(self, model=self.model.but(**changes))
 
-    def cost(self, learner: Learner, size: int) -> Num:
+    def cost(self, learner: Learner, size: int) -> RationalNum:
         """The expected cost at this size. Raises `Undefined` if no test point can exist."""
         cost = paths.cost(self.model, learner, size)
         if cost is None:
             raise Undefined
-        return cost
+        return as_rational(cost)
 
-    def curve(self, learner: Learner = bayes, upto: int | None = None) -> list[Num]:
+    def curve(self, learner: Learner = bayes, upto: int | None = None) -> list[RationalNum]:
         """The defined costs at the sizes 0 to `upto`, which is n − 1 unless given.
 
         Raises `Undefined` unless there are two: a single point neither rises nor stays constant.
@@ -67,13 +69,14 @@ class Case:
         if not self.model.defined(1) or self.model.n == 1:
             raise Undefined
         sizes = range(self.model.n if upto is None else upto + 1)
-        return [cost for cost in paths.costs(self.model, learner, sizes) if cost is not None]
+        costs = paths.costs(self.model, learner, sizes)
+        return [as_rational(cost) for cost in costs if cost is not None]
 
-    def target_curve(self, f: Target) -> list[Num]:
+    def target_curve(self, f: Target) -> list[RationalNum]:
         """The Bayes curve when the target is f: the paper's E(c | f, m′)."""
         return self.but(truth=Mixture((f,), (1,))).curve()
 
-    def target_curves(self) -> list[list[Num]]:
+    def target_curves(self) -> list[list[RationalNum]]:
         """The Bayes curve of each target of positive prior probability."""
         return [self.target_curve(f) for f in self.model.prior.listed().merged()]
 
@@ -82,12 +85,23 @@ class Case:
         average = self.curve()
         return all(curve == average for curve in self.target_curves())
 
+    def probability(self, f: Word) -> RationalNum:
+        """The prior probability of the function f."""
+        return as_rational(self._weights.get(f, 0))
+
+    @cached_property
+    def _weights(self) -> cube.Weights:
+        return cube.weights_of(self.model)
+
+    def best_guesses(self, row: Sequence[Num]) -> list[int]:
+        """The guesses of least risk against these weights of the labels."""
+        risks = [as_rational(dot(losses, row)) for losses in self.model.loss.matrix]
+        return [guess for guess, risk in enumerate(risks) if risk == min(risks)]
+
     def breaking_pairs(self, center: Word) -> list[tuple[Word, Word]]:
         """The pairs u, v for which u is farther from the center than v, and yet more probable."""
-        p, pairs = cube.weights_of(self.model), permutations(all_words(self.model.n, 2), 2)
-        return [
-            (u, v) for u, v in pairs if p.get(u, 0) > p.get(v, 0) and cube.farther(u, v, center)
-        ]
+        p, pairs = self.probability, permutations(all_words(self.model.n, 2), 2)
+        return [(u, v) for u, v in pairs if p(u) > p(v) and cube.farther(u, v, center)]
 
     def one_more_pair(self) -> Refinement:
         """The joint tables at the sizes m + 1 and m, with the map that drops the last pair."""
@@ -99,9 +113,8 @@ class Case:
         """Whether the learner costs no more on the refinement's fine table than on its coarse."""
         fine, coarse = self.refinement.fine, self.refinement.coarse
         model = self.model.but(truth=None)  # so that the learner guesses from the table itself
-        return bool(
-            table.table_cost(model, learner, fine) <= table.table_cost(model, learner, coarse)
-        )
+        on_fine, on_coarse = (table.table_cost(model, learner, rows) for rows in (fine, coarse))
+        return as_rational(on_fine) <= as_rational(on_coarse)
 
     def problem(self) -> Problem:
         learners = None
@@ -132,11 +145,11 @@ class Case:
         return f"<{self.problem()!r}; {'; '.join(self.details())}>"
 
 
-def is_constant(curve: list[Num]) -> bool:
+def is_constant(curve: list[RationalNum]) -> bool:
     return len(set(curve)) == 1
 
 
-def rises(curve: list[Num]) -> bool:
+def rises(curve: list[RationalNum]) -> bool:
     """Whether some step of the curve goes up."""
     return any(a < b for a, b in pairwise(curve))
 

@@ -76,7 +76,7 @@ def _uniform_prior(case: Case) -> bool:
     if not prior.on_functions:
         return False
     chances = list(prior.listed().merged().values())
-    return chances == [max(chances)] * functions
+    return len(chances) == functions and len(set(chances)) == 1
 
 
 def _fits(case: Case) -> bool:

@@ -43,7 +43,7 @@ def on_a_symbolic_target(test: str, *shapes: tuple[int, int, int]) -> dict[str, 
     return {f"The engine's tables on a symbolic target agree as polynomials, for {where}.": holds}
 
 
-def counting_step() -> Num:
+def counting_step() -> sympy.Piecewise:
     """Lemma 2's sum over the last input x ≠ q of 1/(inputs unseen), with k = m′ seen before.
 
     The sum is the paper's n/(n − k) only if a new input other than q is left.
@@ -71,7 +71,7 @@ def gibbs_gap(model: Model, fine: list[Vector]) -> Num:
     The paper's identity says that this difference is 0.
     """
     coarse = tuple(map(sum, zip(*fine, strict=True)))
-    squares = 0
+    squares: Num = 0
     for a in fine:
         for b in fine:
             z = [p / sum(a) - q / sum(b) for p, q in zip(a, b, strict=True)]

@@ -15,7 +15,7 @@ from otsproof.formats.writing import spell_target
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.learners import bayes
-from otsproof.model.number_types import Num, Vector
+from otsproof.model.number_types import Vector, as_rational
 from otsproof.model.numbers import show
 from otsproof.model.priors import Target, all_words
 from otsproof.proofs import coupling
@@ -97,7 +97,10 @@ def _cell_values(model: Model, example: Example) -> Document:
     size = example.upto or 0
     tables = {m: table.joint_table(model, m) for m in (size, size + 1)}
     rows = [
-        [str(m), ", ".join(map(show, sorted({p for row in t.values() for p in row if p})))]
+        [
+            str(m),
+            ", ".join(map(show, sorted({as_rational(p) for row in t.values() for p in row if p}))),
+        ]
         for m, t in tables.items()
     ]
     difference = one_more_pair(model, size).first_difference()
@@ -113,8 +116,8 @@ def _cell_values(model: Model, example: Example) -> Document:
 
 def _linear_form(coefficients: Vector, names: Sequence[str]) -> str:
     terms = (
-        f"{'−' if c < 0 else '+'} {'' if abs(c) == 1 else show(abs(c)) + '·'}{name}"
-        for c, name in zip(coefficients, names, strict=True)
+        f"{'−' if c < 0 else '+'} {'' if c in (1, -1) else show(max(c, -c)) + '·'}{name}"
+        for c, name in zip(map(as_rational, coefficients), names, strict=True)
         if c
     )
     return " ".join(sorted(terms, key=lambda term: term[0] != "+")).removeprefix("+ ")
@@ -139,17 +142,17 @@ def first_guess(model: Model) -> Word:
     """A function that zero-one Bayes may guess on no data. For an ideal, it is a center."""
     clean = model.but(noise=None)
     rows = (clean.predictive((), q) for q in range(model.n))
-    return bytes(int(one > zero) for zero, one in rows)
+    return bytes(int(as_rational(one - zero) > 0) for zero, one in rows)
 
 
 def _cube_diagram(model: Model, center: Word, chain: Sequence[Word] = ()) -> Code:
     """The cube in Mermaid: a chain's edges are thick, and those that lose weight are red."""
-    p, graph, lines = cube.weights_of(model), cube.oriented(center), ["flowchart TD"]
+    p, graph, lines = Case(model).probability, cube.oriented(center), ["flowchart TD"]
     name = {word: "w" + "".join(map(str, word)) for word in graph}
-    lines += [f'  {name[w]}["{name[w][1:]}<br/>{show(p.get(w, 0))}"]' for w in graph]
+    lines += [f'  {name[w]}["{name[w][1:]}<br/>{show(p(w))}"]' for w in graph]
     edges, thick = sorted(graph.edges), set(pairwise(chain))
     lines += [f"  {name[u]} {'==>' if (u, v) in thick else '-->'} {name[v]}" for u, v in edges]
-    if falling := [str(i) for i, (u, v) in enumerate(edges) if p.get(u, 0) > p.get(v, 0)]:
+    if falling := [str(i) for i, (u, v) in enumerate(edges) if p(u) > p(v)]:
         lines.append(f"  linkStyle {','.join(falling)} stroke:#D55E00")
     return Code("\n".join(lines), "mermaid")
 
@@ -178,9 +181,9 @@ def conflict_text(model: Model) -> str:
 
 
 def _chain(model: Model, example: Example) -> Document:
-    center, p, spell = first_guess(model), cube.weights_of(model), model.labels.spell
+    center, p, spell = first_guess(model), Case(model).probability, model.labels.spell
     chain = max((cube.chain(u, v, center) for u, v in Case(model).breaking_pairs(center)), key=len)
-    edge = next(cube.Edge(a, b) for a, b in pairwise(chain) if p.get(a, 0) > p.get(b, 0))
+    edge = next(cube.Edge(a, b) for a, b in pairwise(chain) if p(a) > p(b))
     (guess,) = bayes.guess(model, edge.training, edge.test_point)
     return [
         f"On no data Bayes guesses g = {spell(center)}. Each edge points toward g, and is red if "
@@ -193,10 +196,9 @@ def _chain(model: Model, example: Example) -> Document:
 
 
 def _defect(model: Model, example: Example) -> Document:
-    center, p, spell = first_guess(model), cube.weights_of(model), model.labels.spell
-    falls: dict[str, Num] = {
-        f"{spell(u)} → {spell(v)}": p.get(u, 0) - p.get(v, 0)
-        for u, v in sorted(cube.oriented(center).edges)
+    center, p, spell = first_guess(model), Case(model).probability, model.labels.spell
+    falls = {
+        f"{spell(u)} → {spell(v)}": p(u) - p(v) for u, v in sorted(cube.oriented(center).edges)
     }
     rows = [[edge, show(fall)] for edge, fall in falls.items() if fall > 0]
     total = (

@@ -13,7 +13,7 @@ from otsproof.model.learners import anti_majority, majority, memoriser
 
 def _small_gain(case: Case) -> bool:
     gain = Fraction(1, 2) - case.cost(case.learner, case.m)
-    return bool(0 < gain <= Fraction(case.m, 2 * case.model.n))
+    return 0 < gain <= Fraction(case.m, 2 * case.model.n)
 
 
 @st.composite

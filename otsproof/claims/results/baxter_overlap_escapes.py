@@ -6,12 +6,11 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
 from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.model.learners import anti_majority, majority, memoriser
-from otsproof.model.number_types import Vector
 
 
 def _overlap_escapes(case: Case) -> bool:
     model, error = case.model, case.cost(case.learner, case.m)
-    test: Vector = tuple(model.test)
+    test = model.design.test_weights
     unseen = sum(t * (1 - p) ** case.m for t, p in zip(test, model.sampling, strict=True))
     return bool(error == unseen * Fraction(1, 2)) and (
         case.m == 0 or (error < Fraction(1, 2)) != premises.disjoint(case)

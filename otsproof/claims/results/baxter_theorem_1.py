@@ -46,7 +46,7 @@ def _avoids_training(case: Case) -> bool:
 
 def _error_is_half(case: Case) -> bool:
     adaptive = case.but(sampler=case.experiment, engine="table")  # the one path for this design
-    return bool(adaptive.cost(case.learner, case.m) == Fraction(1, 2))
+    return adaptive.cost(case.learner, case.m) == Fraction(1, 2)
 
 
 @st.composite

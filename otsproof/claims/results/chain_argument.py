@@ -10,13 +10,15 @@ from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
 from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube, table
 from otsproof.model.learners import Constant, bayes
+from otsproof.model.number_types import as_rational
 
 
 def _beaten_on(case: Case, edge: cube.Edge) -> bool:
     """Whether Bayes beats g on the training set and test point that this edge stands for."""
     cell, g = (edge.training, edge.test_point), Constant("g", case.g)
     row = case.model.predictive(*cell)
-    return bool(table.row_cost(case.model, g, cell, row) > table.bayes_cost(case.model, row))
+    regret = table.row_cost(case.model, g, cell, row) - table.bayes_cost(case.model, row)
+    return as_rational(regret) > 0
 
 
 def _chain_argument(case: Case) -> bool:
@@ -27,7 +29,9 @@ def _chain_argument(case: Case) -> bool:
         return False
     for u, v in broken:
         chain = cube.chain(u, v, center)
-        falls = [cube.Edge(a, b) for a, b in pairwise(chain) if p.get(a, 0) > p.get(b, 0)]
+        falls = [
+            cube.Edge(a, b) for a, b in pairwise(chain) if case.probability(a) > case.probability(b)
+        ]
         if not (nx.is_path(graph, chain) and falls and _beaten_on(case, falls[0])):
             return False
     edge = cube.breaking_edge(p, center)

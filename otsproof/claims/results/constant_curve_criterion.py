@@ -4,7 +4,6 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, is_constant
 from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import dot
 
 
 def one_guess_serves(case: Case) -> bool:
@@ -15,8 +14,7 @@ def one_guess_serves(case: Case) -> bool:
         for f, p in model.prior.listed().merged().items():
             assert isinstance(f, bytes)
             rows.setdefault(f[:q] + f[q + 1 :], [0] * model.r)[f[q]] += p
-        risks = [[dot(loss, row) for loss in model.loss.matrix] for row in rows.values()]
-        if not any(all(risk[g] == min(risk) for risk in risks) for g in range(len(model.guesses))):
+        if not set.intersection(*(set(case.best_guesses(row)) for row in rows.values())):
             return False
     return True
 

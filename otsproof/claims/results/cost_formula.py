@@ -47,18 +47,20 @@ def _hypotheses(model: Model, learner: Learner, d: Training) -> Iterator[tuple[N
 
 def _expected_loss(model: Model, f: Matrix, h: list[Guess], asked: Vector) -> Num:
     """E(c | f, h, d), where f[q][y] is P(y | f, q), and `asked` is P(q | d)."""
-    return sum(
+    terms = (
         model.losses(y_h)[y_f] * chance * f[q][y_f] * asked[q]
         for q, y_f in product(range(model.n), range(model.r))
         for y_h, chance in h[q].items()
         if chance and asked[q]
     )
+    return sum(terms)
 
 
 def _cost_formula(case: Case) -> bool:
     """Whether the sum over all f, h and d equals the sum over the joint table."""
     model, cost = case.model, case.cost(case.learner, case.m)
-    total, mass = Fraction(0), Fraction(0)
+    total: Num = Fraction(0)
+    mass: Num = Fraction(0)
     shown = {f: reference.label_chances(model, f) for f in model.nature.listed().merged()}
     for d in product(product(range(model.n), range(model.r)), repeat=case.m):
         asked = _test_distribution(model, d)
@@ -72,7 +74,7 @@ def _cost_formula(case: Case) -> bool:
             if p_h and p_fd:
                 total += p_h * p_fd * _expected_loss(model, shown[f], h, asked)
     on_the_table = table.table_cost(model, case.learner, table.joint_table(model, case.m))
-    return bool(total / mass == on_the_table == cost)
+    return total / mass == on_the_table == cost
 
 
 def _few_training_sets(case: Case) -> bool:

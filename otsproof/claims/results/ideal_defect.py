@@ -12,13 +12,12 @@ from otsproof.claims.premises import Premise
 from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube
 from otsproof.model.learners import Constant, bayes
-from otsproof.model.number_types import Num
 
 
-def defect(case: Case) -> Num:
+def defect(case: Case) -> Fraction:
     """(1/n) Σ max(0, P(u) − P(v)), over the edges u → v of the cube that point toward g."""
-    p, edges = cube.weights_of(case.model), cube.oriented(case.g).edges
-    return sum(max(0, p.get(u, 0) - p.get(v, 0)) for u, v in edges) / Fraction(case.model.n)
+    p, edges = case.probability, cube.oriented(case.g).edges
+    return Fraction(sum(max(0, p(u) - p(v)) for u, v in edges)) / case.model.n
 
 
 @st.composite

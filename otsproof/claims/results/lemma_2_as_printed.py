@@ -5,13 +5,18 @@ from math import lcm
 from otsproof.claims import premises
 from otsproof.claims.cases import Case
 from otsproof.claims.claim import Claim, Example, settled_by_its_example
+from otsproof.model.number_types import as_rational
 
 
 def _a_map_may_exist(case: Case) -> bool:
     """Whether each coarse cell is a multiple of the fine cells' common unit, as any sum is."""
     tables = case.one_more_pair()
-    denominator = lcm(*(int(p.denominator) for row in tables.fine.values() for p in row))
-    return all(denominator % p.denominator == 0 for row in tables.coarse.values() for p in row)
+    fine, coarse = (
+        [int(as_rational(p).denominator) for row in rows.values() for p in row]
+        for rows in (tables.fine, tables.coarse)
+    )
+    common = lcm(*fine)
+    return all(common % denominator == 0 for denominator in coarse)
 
 
 claim = Claim(

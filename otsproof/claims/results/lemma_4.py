@@ -8,25 +8,21 @@ from otsproof.engine import table
 from otsproof.engine.merging import Merging
 from otsproof.engine.refinement import merge
 from otsproof.model.learners import Constant, bayes
-from otsproof.model.numbers import dot
 
 
 def best_fixed_guess(case: Case) -> Constant:
     """The fixed function of least cost. Costs add over test points, so each is chosen alone."""
     model = case.model
     rows = merge(table.joint_table(model, case.m, Merging.ORDER), lambda cell: ((), cell[1]))
-    risks = [
-        [dot(loss, rows.get(((), q), ())) for loss in model.loss.matrix] for q in range(model.n)
-    ]
-    return Constant("g", bytes(risk.index(min(risk)) for risk in risks))
+    return Constant("g", bytes(case.best_guesses(rows.get(((), q), ()))[0] for q in range(model.n)))
 
 
 def _no_gain(case: Case) -> bool:
-    return bool(case.cost(bayes, case.m) == case.cost(bayes, 0))
+    return case.cost(bayes, case.m) == case.cost(bayes, 0)
 
 
 def _a_fixed_guess_matches(case: Case) -> bool:
-    return bool(case.cost(best_fixed_guess(case), case.m) == case.cost(bayes, case.m))
+    return case.cost(best_fixed_guess(case), case.m) == case.cost(bayes, case.m)
 
 
 claim = Claim(

@@ -22,7 +22,7 @@ def _no_free_lunch(case: Case) -> bool:
         chances = model.nature.listed().merged()
         if case.cost(case.learner, case.m) != sum(p * costs[f] for f, p in chances.items()):
             return False
-    return bool(sum(costs.values()) / len(costs) == 1 - Fraction(1, model.r))
+    return sum(costs.values()) / len(costs) == 1 - Fraction(1, model.r)
 
 
 claim = Claim(

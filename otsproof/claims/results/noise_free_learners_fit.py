@@ -12,17 +12,18 @@ from otsproof.engine import reference, table
 from otsproof.engine.merging import Merging
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.losses import Loss
+from otsproof.model.number_types import as_rational
 
 
 def _true_label_is_best(case: Case) -> bool:
     loss, labels = case.model.label_losses, range(case.model.r)
-    return all(loss[y][y] < loss[g][y] for y in labels for g in labels if g != y)
+    return all(as_rational(loss[g][y] - loss[y][y]) > 0 for y in labels for g in labels if g != y)
 
 
 def _favour_the_true_label(case: Case) -> st.SearchStrategy[Case]:
     """Lower each diagonal entry of the loss to just below the rest of its column."""
     loss = case.model.loss.matrix
-    floor = [min(column) - Fraction(1, 2) for column in zip(*loss, strict=True)]
+    floor = [min(map(as_rational, column)) - Fraction(1, 2) for column in zip(*loss, strict=True)]
     rows = (
         tuple(floor[y] if g == y else v for y, v in enumerate(row)) for g, row in enumerate(loss)
     )

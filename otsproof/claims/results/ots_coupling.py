@@ -18,11 +18,12 @@ from otsproof.proofs import coupling
 
 def _engine_pattern_law(case: Case, size: int) -> dict[coupling.Pattern, Num]:
     """P(pattern | q = 0), from the engine's own draws."""
-    law: Counter[coupling.Pattern] = Counter()
+    law: dict[coupling.Pattern, Num] = {}
     for xs, drawn in training_inputs(case.model, size, Merging.ORDER):
         pattern = tuple(sorted(Counter(xs).values(), reverse=True))
-        law[pattern] += drawn * dict(case.model.design.test_points(xs)).get(0, 0)
-    return dict(zip(+law, normalised((+law).values()), strict=True))
+        if asked := dict(case.model.design.test_points(xs)).get(0):
+            law[pattern] = law.get(pattern, 0) + drawn * asked
+    return dict(zip(law, normalised(law.values()), strict=True))
 
 
 def _can_be_coupled(case: Case) -> bool:

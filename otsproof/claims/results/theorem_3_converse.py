@@ -15,12 +15,11 @@ from otsproof.claims.results._examples import CUBIC_LOSS
 from otsproof.engine.negative_type import quadratic_form
 from otsproof.model.learners import gibbs
 from otsproof.model.losses import Loss
-from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import dot
+from otsproof.model.number_types import RationalNum, as_rational
 from otsproof.model.priors import Mixture, all_words
 
 
-def _weights(z: Vector) -> dict[str, Num]:
+def _weights(z: tuple[int, ...]) -> dict[str, int]:
     """The weight B² + z(a) z(b) of each function ab, with B the largest absolute entry of z."""
     return {f"{a}{b}": max(map(abs, z)) ** 2 + z[a] * z[b] for a, b in all_words(2, len(z))}
 
@@ -30,12 +29,17 @@ def with_the_prior_of_z(case: Case) -> Case:
     return case.but(prior=Mixture(tuple(functions), tuple(weights)))
 
 
+def _form(case: Case) -> RationalNum:
+    """zᵀLz."""
+    return as_rational(quadratic_form(case.model.label_losses, case.z))
+
+
 def _gibbs_rises_by_the_formula(case: Case) -> bool:
     z, r, built = case.z, case.model.r, with_the_prior_of_z(case)
     largest = max(map(abs, z))
     rise = built.cost(gibbs, 1) - built.cost(gibbs, 0)
-    formula = Fraction(dot(z, z), r**3 * largest**4) * quadratic_form(case.model.label_losses, z)
-    return bool(rise == formula > 0)
+    formula = Fraction(sum(a * a for a in z), r**3 * largest**4) * _form(case)
+    return rise == formula > 0
 
 
 def _any_z(case: Case) -> st.SearchStrategy[Case]:
@@ -46,7 +50,7 @@ def _any_z(case: Case) -> st.SearchStrategy[Case]:
 def _make_the_form_positive(case: Case) -> st.SearchStrategy[Case]:
     """Add enough of zzᵀ to the loss that zᵀLz is at least 1."""
     z, loss, labels = case.z, case.model.loss.matrix, range(case.model.r)
-    lift = Fraction(max(0, 1 - quadratic_form(loss, z)), dot(z, z) ** 2)
+    lift = Fraction(max(0, 1 - _form(case))) / sum(a * a for a in z) ** 2
     lifted = tuple(tuple(loss[a][b] + lift * z[a] * z[b] for b in labels) for a in labels)
     return st.just(case.but(loss=Loss(lifted)))
 
@@ -75,7 +79,7 @@ claim = Claim(
         Premise(
             "positive-form",
             "zᵀLz > 0, so that the loss is not of negative type.",
-            lambda case: bool(quadratic_form(case.model.label_losses, case.z) > 0),
+            lambda case: _form(case) > 0,
             impose=_make_the_form_positive,
         ),
     ),

@@ -8,6 +8,7 @@ from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.claims.premises import Premise
 from otsproof.engine import cube
 from otsproof.model.learners import bayes
+from otsproof.model.number_types import as_rational
 from otsproof.model.numbers import normalised
 from otsproof.model.priors import Mixture
 
@@ -26,13 +27,14 @@ def _skew(case: Case) -> st.SearchStrategy[Case]:
 
 def with_a_coin_at_the_rarest_input(case: Case) -> Case:
     model = case.model
-    heads = cube.flip(bytes(model.n), min(model.support, key=model.sampling.__getitem__))
+    rarest = min(model.support, key=lambda x: as_rational(model.sampling[x]))
+    heads = cube.flip(bytes(model.n), rarest)
     return case.but(prior=Mixture((bytes(model.n), heads), (1, 1)))
 
 
 def _the_coin_makes_bayes_rise(case: Case) -> bool:
     built = with_a_coin_at_the_rarest_input(case)
-    return bool(built.cost(bayes, 1) > built.cost(bayes, 0))
+    return built.cost(bayes, 1) > built.cost(bayes, 0)
 
 
 claim = Claim(
