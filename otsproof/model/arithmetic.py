@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, cast
 
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, OrderedNum
 from otsproof.model.numbers import ratio
 
 Truth: TypeAlias = Any
-COMPARISONS: dict[str, Callable[[Num, Num], Truth]] = {
+"""A `bool`, or a condition on unknowns, of z3 or sympy (which have no types), or of a circuit."""
+COMPARISONS: dict[str, Callable[[Any, Any], Truth]] = {
     "<": operator.lt,
     "<=": operator.le,
     ">": operator.gt,
@@ -38,21 +39,21 @@ class Arithmetic:
     """Arithmetic on numbers that can be compared."""
 
     def minimum(self, values: Iterable[Num]) -> Num:
-        return min(values)
+        return min(cast("Iterable[OrderedNum]", values))
 
     def equal(self, left: Num, right: Num) -> Num:
         """1 if the two are equal, else 0."""
         return int(left == right)
 
     def one_if(self, truth: Truth) -> Num:
-        """1 if it holds, else 0."""
+        """1 if the condition holds, else 0."""
         return int(truth)
 
     def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> Num:
         return otherwise if bottom == 0 else ratio(top, bottom)
 
     def apply(self, function: Callable[[Num], Num], value: Num) -> Num:
-        """`log`, `log2`, `exp` or `sqrt`."""
+        """The value of `log`, `log2`, `exp` or `sqrt` at a number."""
         return function(value)
 
     def require_nonzero(self, value: Num) -> None:
@@ -79,7 +80,7 @@ class Arithmetic:
         return not truth
 
     def scout(self) -> Arithmetic | None:
-        """For symbolic numbers: one that settles each comparison as this does, and notes none."""
+        """For symbolic numbers: a copy whose comparisons are not recorded, for trial runs."""
         return None
 
     def nearby(self, value: Num) -> Num:
@@ -100,7 +101,8 @@ class Arithmetic:
             order.reverse()
         elif preferred is not None:
             order.insert(0, order.pop(preferred))
-        chances, left = [0] * len(costs), 1
+        chances: list[Num] = [0] * len(costs)
+        left: Num = 1
         for option in order:
             chances[option], left = left * tied[option], left * (1 - tied[option])
         return chances

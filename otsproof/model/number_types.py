@@ -1,4 +1,4 @@
-"""The three types of number, from the most general to the most special.
+"""The types of number, from the most general to the most special.
 
 `Num` is all that the engine may assume, since it also runs on z3's terms, on formulas and on
 recorded circuits. Those cannot be compared with `<`, so mypy rejects such a comparison of two
@@ -33,7 +33,18 @@ class OrderedNum(Num, Protocol):
     def __le__(self, other: Any, /) -> bool: ...
     def __gt__(self, other: Any, /) -> bool: ...
     def __ge__(self, other: Any, /) -> bool: ...
+    def __neg__(self) -> OrderedNum: ...
+    def __abs__(self) -> OrderedNum: ...
     def __float__(self) -> float: ...
+
+
+class RationalFunction(Num, Protocol):
+    """A quotient of two of sympy's polynomials in a problem's parameters. sympy has no types."""
+
+    numer: Any
+    denom: Any
+
+    def as_expr(self) -> Any: ...
 
 
 RationalNum: TypeAlias = int | Fraction

@@ -1,20 +1,23 @@
-"""Exact numbers: reading them, and writing them at any length."""
+"""Exact numbers: reading them, arithmetic that keeps them exact, and printing at any length."""
+
+from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import singledispatch
 from itertools import pairwise
-from math import comb, isfinite
+from math import comb, isfinite, isnan
 from numbers import Integral, Rational, Real
-from operator import mul
-from typing import Any, NamedTuple
+from operator import eq, ge, gt, le, lt, mul
+from typing import Any, NamedTuple, TypeAlias, TypeGuard, cast, overload
 
 from otsproof.model.errors import InputError, LimitError, quoted
 from otsproof.model.gmp import lcm, mpq, mpz
-from otsproof.model.number_types import Num, Vector
+from otsproof.model.number_types import Num, RationalFunction, RationalNum, Vector, as_rational
 
 MAX_DIGITS = 1000
 MAX_PLACES = 12
@@ -29,7 +32,7 @@ _NUMBER = re.compile(rf"([+-]?)\s*({_DECIMAL})\s*(?:/\s*({_DECIMAL})|(%))?", re.
 
 
 class Numeral(str):
-    """A decimal that a file has without quotes, kept as it was written."""
+    """An unquoted decimal in a file, kept as text so that no float rounds it."""
 
 
 def is_numeral(text: str) -> bool:
@@ -50,7 +53,7 @@ def exact(value: object) -> Fraction:
         raise InputError(f"{quoted(value)} is not a number")
     if _looks_rounded(value):
         warnings.warn(ROUNDED, stacklevel=1)
-    number = fraction(value) if isinstance(value, Rational) else _from_text(str(value))
+    number = _from_rational(value) if isinstance(value, Rational) else _from_text(str(value))
     if abs(number.numerator) > _TOO_LARGE or number.denominator > _TOO_LARGE:
         raise LimitError(f"a number may have at most {MAX_DIGITS} digits")
     return number
@@ -117,37 +120,109 @@ class _LowestTerms(NamedTuple):
     denominator: int
 
 
-def fraction(value: Num) -> Fraction:
-    """Any library's rational as a `Fraction`, without a second, slow reduction."""
+def _from_rational(value: Rational | RationalNum) -> Fraction:
     if isinstance(value, Integral):
         return Fraction(int(value))
-    terms: Any = _LowestTerms(int(value.numerator), int(value.denominator))
-    return Fraction(terms)
+    return Fraction(cast(Rational, _LowestTerms(int(value.numerator), int(value.denominator))))
+
+
+def fraction(value: Num) -> Fraction:
+    """Any library's rational as a `Fraction`, without a second, slow reduction."""
+    return _from_rational(as_rational(value))
+
+
+def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Irrational, object], bool]:
+    """A comparison operator of `Irrational`. As with a `Fraction`, nothing compares with NaN."""
+
+    def compare(self: Irrational, other: Any) -> Any:
+        if not isinstance(other, (Irrational, Rational, float)):
+            return NotImplemented
+        if isinstance(other, float) and isnan(other):
+            return False
+        return holds(self.sign_of_difference(other), 0)
+
+    return compare
 
 
 class Irrational:
-    """An exact number that is not seen to be rational. `model.reals` has them, and writes them."""
+    """An exact number that is not seen to be rational: `Real` or `Infinite` of `model.reals`.
+
+    A subclass defines the abstract methods, from which the other operators follow.
+    """
+
+    @abstractmethod
+    def sign_of_difference(self, other: ExactNum | float) -> int:
+        """The sign of `self - other`."""
+
+    @abstractmethod
+    def __add__(self, other: ExactNum) -> ExactNum: ...
+    @abstractmethod
+    def __radd__(self, other: ExactNum) -> ExactNum: ...
+    @abstractmethod
+    def __mul__(self, other: ExactNum) -> ExactNum: ...
+    @abstractmethod
+    def __rmul__(self, other: ExactNum) -> ExactNum: ...
+    @abstractmethod
+    def __truediv__(self, other: ExactNum) -> ExactNum: ...
+    @abstractmethod
+    def __pow__(self, power: int) -> ExactNum: ...
+    @abstractmethod
+    def __float__(self) -> float: ...
+
+    __eq__ = _comparison(eq)
+    __lt__, __le__ = _comparison(lt), _comparison(le)
+    __gt__, __ge__ = _comparison(gt), _comparison(ge)
+
+    def __bool__(self) -> bool:
+        return self.sign_of_difference(0) != 0
+
+    def __neg__(self) -> ExactNum:
+        return self * -1
+
+    def __abs__(self) -> ExactNum:
+        return -self if self < 0 else self
+
+    def __sub__(self, other: ExactNum) -> ExactNum:
+        return self + -other
+
+    def __rsub__(self, other: ExactNum) -> ExactNum:
+        return -self + other
+
+    def __rtruediv__(self, other: ExactNum) -> ExactNum:
+        return other * self**-1
 
     def __repr__(self) -> str:
         return show(self)
 
 
-def result(value: Num) -> Num:
+ExactNum: TypeAlias = int | Fraction | Irrational
+"""A number that is neither symbolic nor a float. Arithmetic on two of them gives a third."""
+
+
+@overload
+def result(value: RationalNum) -> Fraction: ...
+@overload
+def result(value: Num) -> Fraction | Irrational: ...
+def result(value: Num) -> Fraction | Irrational:
     """An exact number as it leaves the package: a `Fraction`, if it is rational."""
     return value if isinstance(value, Irrational) else fraction(value)
 
 
-def quick(value: Num) -> Num:
+@overload
+def quick(value: RationalNum) -> Fraction: ...
+@overload
+def quick(value: Num) -> Fraction | Irrational: ...
+def quick(value: Num) -> Fraction | Irrational:
     """An exact number for long computations: one of GMP's, if it is rational."""
     return value if isinstance(value, Irrational) else mpq(value)
 
 
-def is_whole(value: Num) -> bool:
+def is_whole(value: object) -> TypeGuard[RationalNum]:
     return isinstance(value, Rational) and value.denominator == 1
 
 
-def is_formula(value: Num) -> bool:
-    """Whether it is a rational function of parameters, as sympy's fields have them."""
+def is_formula(value: object) -> TypeGuard[RationalFunction]:
+    """Whether a value is a rational function of parameters, as sympy's fields have them."""
     return hasattr(value, "numer")
 
 
@@ -156,6 +231,12 @@ def nonzero(value: Num) -> bool:
     return not value == 0  # noqa: SIM201 (`!=` on a solver term has no truth value)
 
 
+@overload
+def ratio(top: RationalNum, bottom: RationalNum) -> Fraction: ...
+@overload
+def ratio(top: ExactNum, bottom: ExactNum) -> ExactNum: ...
+@overload
+def ratio(top: Num, bottom: Num) -> Num: ...
 def ratio(top: Num, bottom: Num) -> Num:
     """`top / bottom`, which stays exact when both are integers."""
     if isinstance(top, int) and isinstance(bottom, int):
@@ -163,16 +244,34 @@ def ratio(top: Num, bottom: Num) -> Num:
     return top / bottom
 
 
+@overload
+def normalised(weights: Iterable[RationalNum]) -> tuple[Fraction, ...]: ...
+@overload
+def normalised(weights: Iterable[Num]) -> Vector: ...
 def normalised(weights: Iterable[Num]) -> Vector:
+    """The weights divided by their sum."""
     weights = tuple(weights)
     total = sum(weights)
     return tuple(ratio(weight, total) for weight in weights)
 
 
+@overload
+def dot(left: Iterable[int], right: Iterable[int]) -> int: ...
+@overload
+def dot(left: Iterable[RationalNum], right: Iterable[RationalNum]) -> RationalNum: ...
+@overload
+def dot(left: Iterable[Num], right: Iterable[Num]) -> Num: ...
 def dot(left: Iterable[Num], right: Iterable[Num]) -> Num:
-    return sum(map(mul, left, right))
+    total: Num = sum(map(mul, left, right))
+    return total
 
 
+@overload
+def balanced_sum(terms: Iterable[RationalNum]) -> RationalNum: ...
+@overload
+def balanced_sum(terms: Iterable[ExactNum]) -> ExactNum: ...
+@overload
+def balanced_sum(terms: Iterable[Num]) -> Num: ...
 def balanced_sum(terms: Iterable[Num]) -> Num:
     """The sum, added in pairs, so that long fractions meet only others of about their length."""
     pending: list[Num] = []
@@ -192,30 +291,34 @@ def multinomial(counts: Iterable[int]) -> int:
     return orders
 
 
-def integers(values: Iterable[Num], kind: type = int) -> tuple[list[int], int]:
+def integers(values: Iterable[Num], kind: type[int] = int) -> tuple[list[int], int]:
     """Rationals as numerators over their least common denominator. For long ones, ask for `mpz`."""
-    values = list(values)
-    if set(map(type, values)) == {int}:
-        return values, 1
-    scale = kind(lcm(*{kind(value.denominator) for value in values}))
-    return [kind(v.numerator) * (scale // kind(v.denominator)) for v in values], scale
+    rationals = cast("list[RationalNum]", list(values))
+    if set(map(type, rationals)) == {int}:
+        return cast("list[int]", rationals), 1
+    scale = kind(lcm(*{kind(value.denominator) for value in rationals}))
+    return [kind(v.numerator) * (scale // kind(v.denominator)) for v in rationals], scale
 
 
 @singledispatch
 def show(value: Num) -> str:
-    """A rational in full, however far past Python's limit on printed digits."""
-    top = str(mpz(value.numerator))
-    return top if value.denominator == 1 else f"{top}/{mpz(value.denominator)}"
+    """An exact number in full, however far past Python's limit on printed digits.
+
+    This function and the next printers handle rationals; `model.reals` registers the others.
+    """
+    number = as_rational(value)
+    top = str(mpz(number.numerator))
+    return top if number.denominator == 1 else f"{top}/{mpz(number.denominator)}"
 
 
 def as_text(value: object) -> str:
-    """`str`, for what a user gave: that may be an integer of any length."""
-    return show(value) if type(value) in (int, Fraction) else str(value)
+    """`str` of a user's value, which may be an integer of any length."""
+    return show(value) if type(value) is int or type(value) is Fraction else str(value)
 
 
 @singledispatch
 def brief(value: Num, digits: int = 20) -> str:
-    """A rational with each overlong part cut short, as in `123456…(5000 digits)`."""
+    """An exact number with each overlong part cut short, as in `123456…(5000 digits)`."""
     parts = show(value).split("/")
     return "/".join(
         p if len(p) <= digits else f"{p[:6]}…({len(p.lstrip('-'))} digits)" for p in parts
@@ -224,22 +327,25 @@ def brief(value: Num, digits: int = 20) -> str:
 
 @singledispatch
 def latex_fraction(value: Num) -> str:
-    top, slash, bottom = show(abs(value)).partition("/")
-    sign = "-" if value < 0 else ""
+    """An exact number in LaTeX that needs no package."""
+    number = as_rational(value)
+    top, slash, bottom = show(abs(number)).partition("/")
+    sign = "-" if number < 0 else ""
     return sign + (f"\\frac{{{top}}}{{{bottom}}}" if slash else top)
 
 
 @singledispatch
 def decimal(value: Num, places: int = 6) -> str:
-    """A rational rounded for the eye; very small and very large ones get an exponent.
+    """An exact number rounded for the eye; very small and very large ones get an exponent.
 
-    Only a whole number is shown as one. Another gets more places, or else stops one unit short.
+    A number that is not whole never looks whole: it gets more places, or stops one unit short.
 
     >>> decimal(Fraction("0.99999984")), decimal(1 - Fraction(1, 10**30))
     ('0.9999998', '0.999999999999')
     """
-    sign = "-" if value.numerator < 0 else ""
-    top, bottom = abs(mpz(value.numerator)), value.denominator
+    number = as_rational(value)
+    sign = "-" if number.numerator < 0 else ""
+    top, bottom = abs(mpz(number.numerator)), number.denominator
     if top and (top * 10**4 < bottom or top >= bottom * 10**9):
         shift = int((top.bit_length() - bottom.bit_length()) * 0.30103)
         top, bottom = top * mpz(10) ** max(0, -shift), bottom * mpz(10) ** max(0, shift)
@@ -256,11 +362,12 @@ def decimal(value: Num, places: int = 6) -> str:
 
 
 def rises_of(values: Sequence[Num | None]) -> list[int]:
-    """The places at which a number is above the one before."""
+    """The places at which a value is above the one before. None is an undefined value."""
     steps = enumerate(pairwise(None if value is None else quick(value) for value in values), 1)
     return [place for place, (a, b) in steps if a is not None and b is not None and b > a]
 
 
 def plain(value: Num) -> int | str:
-    """A rational as a file writes it."""
-    return int(value) if value.denominator == 1 and abs(value) < 2**63 else show(value)
+    """A rational as a file writes it: an integer if it fits in 64 bits, or else text."""
+    number = as_rational(value)
+    return int(number) if number.denominator == 1 and abs(number) < 2**63 else show(number)

@@ -59,9 +59,9 @@ def test_an_interval_holds_its_number(a, b, power):
     x, y = Interval.around(a, 20), Interval.around(b, 20)
     square = Interval.around(a * a, 20)
     found = [(x, a), (x + y, a + b), (x * y, a * b), (x**power, a**power)]
-    for interval, value in [*found, (square.rising("sqrt"), abs(a))]:
+    for interval, value in [*found, (square.image("sqrt"), abs(a))]:
         assert mpq(interval.low) <= value <= mpq(interval.high)
-    back = square.rising("log").rising("exp")
+    back = square.image("log").image("exp")
     assert mpq(back.low) <= a * a <= mpq(back.high)
 
 

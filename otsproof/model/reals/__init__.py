@@ -1,7 +1,7 @@
 """Exact numbers that need not be rational: what logarithms, `exp` and `sqrt` give.
 
 values      `Real` and its arithmetic
-order       comparisons, and infinity
+order       infinity, and the rises of a curve
 functions   log2, log, exp and sqrt
 coprime     integers over a coprime basis, which makes equality of logarithms exact
 intervals   enclosures with directed rounding, which settle order

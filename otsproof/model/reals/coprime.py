@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from otsproof.model.gmp import gcd, mpz, remove
 
-Powers: TypeAlias = dict[int, int]
+Factors: TypeAlias = dict[int, int]
 """Each factor with its exponent."""
 
 SMALL = 1000
@@ -19,8 +19,8 @@ _PRIMES = [p for p in range(2, SMALL) if all(p % k for k in range(2, isqrt(p) + 
 _PRIMORIAL = mpz(prod(_PRIMES))
 
 
-def factors(number: int) -> Powers:
-    """The primes below `SMALL`, and what they leave.
+def factors(number: int) -> Factors:
+    """The prime factors below `SMALL`, and the cofactor that remains.
 
     >>> factors(12 * 1009 * 1013)
     {2: 2, 3: 1, 1022117: 1}
@@ -35,13 +35,13 @@ def factors(number: int) -> Powers:
     return powers if number == 1 else powers | {int(number): 1}
 
 
-def common_basis(left: Set[int], right: Set[int]) -> dict[int, Powers]:
+def common_basis(left: Set[int], right: Set[int]) -> dict[int, Factors]:
     """Join two coprime bases into one: each member that shares a factor, over the new basis.
 
     >>> common_basis({6, 7}, {10, 7})
     {6: {2: 1, 3: 1}, 10: {2: 1, 5: 1}}
     """
-    split: dict[int, Powers] = defaultdict(dict)
+    split: dict[int, Factors] = defaultdict(dict)
     for a, b in _sharing(list(left - right), list(right - left)):
         for factor in _basis_of([_part(a, b), _part(b, a)]):
             split[a][factor], split[b][factor] = remove(a, factor)[1], remove(b, factor)[1]

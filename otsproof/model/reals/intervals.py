@@ -6,17 +6,18 @@ Each end comes from MPFR, which rounds every operation correctly in the directio
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from itertools import count
 from typing import Any, TypeAlias
 
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import RoundDown, RoundUp, context, get_exp, is_finite, mpfr, mpq
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import OrderedNum, RationalNum
 
 FIRST_BITS, MAX_BITS = 128, 2**14
 MAX_MAGNITUDE = 10**7
-"""A number past 2 to this power, or as small, has no decimal."""
+"""No decimal is given for a number whose binary exponent is past ± this."""
 
 
 class Unsettled(InputError):
@@ -29,13 +30,16 @@ class _TooWide(Exception):
 
 @cache
 def _directions(bits: int) -> tuple[Any, Any]:
+    """MPFR's contexts that round down and up."""
     return context(precision=bits, round=RoundDown), context(precision=bits, round=RoundUp)
 
 
 @dataclass(frozen=True)
 class Interval:
-    low: Num
-    high: Num
+    """Two of MPFR's floats, of this precision in bits."""
+
+    low: OrderedNum
+    high: OrderedNum
     bits: int
 
     def __post_init__(self) -> None:
@@ -43,7 +47,7 @@ class Interval:
             raise _TooWide
 
     @classmethod
-    def around(cls, rational: Num, bits: int) -> "Interval":
+    def around(cls, rational: RationalNum, bits: int) -> "Interval":
         down, up = _directions(bits)
         return cls(mpfr(mpq(rational), bits, down), mpfr(mpq(rational), bits, up), bits)
 
@@ -61,16 +65,18 @@ class Interval:
         ends = [*self._ends, mpfr(0)] if holds_zero else self._ends
         return self if power == 1 else self._at_corners("pow", [(end, power) for end in ends])
 
-    def rising(self, function: str) -> "Interval":
-        """Its image under log, log2, exp or sqrt."""
+    def image(self, function: str) -> "Interval":
+        """The image under an increasing function: log, log2, exp or sqrt."""
         down, up = (getattr(each, function) for each in _directions(self.bits))
         return Interval(down(self.low), up(self.high), self.bits)
 
     @property
-    def _ends(self) -> tuple[Num, Num]:
+    def _ends(self) -> tuple[OrderedNum, OrderedNum]:
         return self.low, self.high
 
-    def _at_corners(self, function: str, corners: list[tuple[Num, Num]]) -> "Interval":
+    def _at_corners(
+        self, function: str, corners: list[tuple[OrderedNum, OrderedNum]]
+    ) -> "Interval":
         down, up = (getattr(each, function) for each in _directions(self.bits))
         return Interval(min(down(*c) for c in corners), max(up(*c) for c in corners), self.bits)
 
@@ -80,6 +86,7 @@ Enclosure: TypeAlias = Callable[[int], Interval]
 
 
 def _narrowing(enclosure: Enclosure, limited: bool) -> Iterator[Interval]:
+    """A number's intervals at doubling precision; if `limited`, up to `MAX_BITS`."""
     for bits in (FIRST_BITS << k for k in count()):
         if limited and bits > MAX_BITS:
             return
@@ -90,7 +97,7 @@ def _narrowing(enclosure: Enclosure, limited: bool) -> Iterator[Interval]:
 
 
 def sign(enclosure: Enclosure, nonzero: bool) -> int | None:
-    """None if it is not settled. For a number known to be `nonzero`, precision has no limit."""
+    """A number's sign, or None if unsettled. If it is known `nonzero`, precision has no limit."""
     for found in _narrowing(enclosure, limited=not nonzero):
         if found.low > 0 or found.high < 0:
             return 1 if found.low > 0 else -1
@@ -101,11 +108,14 @@ def order(left: Enclosure, right: Enclosure) -> int | None:
     """The sign of the difference, if the first intervals show it. That spares a subtraction."""
     with suppress(_TooWide):
         a, b = left(FIRST_BITS), right(FIRST_BITS)
-        return 1 if a.low > b.high else -1 if a.high < b.low else None
+        if a.low > b.high:
+            return 1
+        if a.high < b.low:
+            return -1
     return None
 
 
-def approximation(enclosure: Enclosure, nonzero: bool) -> Num:
+def approximation(enclosure: Enclosure, nonzero: bool) -> Fraction:
     """A rational that is right to 64 bits; or 0, for what intervals cannot tell from it."""
     near_zero = False
     for found in _narrowing(enclosure, limited=not nonzero):

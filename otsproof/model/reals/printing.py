@@ -1,121 +1,71 @@
 """A `Real` as a term of the claim language, as LaTeX that needs no package, and as a decimal."""
 
-from collections.abc import Callable, Iterator
 from math import prod
-from typing import NamedTuple
 
-from otsproof.model.number_types import Num
 from otsproof.model.numbers import brief, decimal, latex_fraction, show
-from otsproof.model.reals.functions import LOG_2
 from otsproof.model.reals.order import Infinite
-from otsproof.model.reals.values import (
-    Applied,
-    Atom,
-    Product,
-    Real,
-    approximation,
-    terms_of,
-)
+from otsproof.model.reals.values import LN_2, Applied, Atom, Product, Real, approximation, terms_of
+from otsproof.model.sums import LATEX, TEXT, Notation, sum_text
 
 BRIEF_WIDTH = 48
-((_IN_NATS, _),) = next(iter(terms_of(LOG_2)))
-
-
-class _Style(NamedTuple):
-    number: Callable[[Num], str]
-    functions: dict[str, str]
-    power: str
-    times: str
-    over: Callable[[str, list[str]], str]
-
-
-_TEXT = _Style(
-    show,
-    {name: name + "({})" for name in ("", "log", "log2", "exp", "sqrt")},
-    "{}**{}",
-    "*",
-    lambda top, below: f"{top}/{below[0]}" if len(below) == 1 else f"{top}/({'*'.join(below)})",
-)
-_LATEX = _Style(
-    latex_fraction,
-    {
-        "": r"\left({}\right)",
-        "log": r"\ln({})",
-        "log2": r"\log_2({})",
-        "exp": r"\exp({})",
-        "sqrt": r"\sqrt{{{}}}",
-    },
-    "{}^{{{}}}",
-    r"\,",
-    lambda top, below: "\\frac{" + top + "}{" + r"\,".join(below) + "}",
-)
+_LATEX_FUNCTIONS = {
+    "": r"\left({}\right)",
+    "log": r"\ln({})",
+    "log2": r"\log_2({})",
+    "exp": r"\exp({})",
+    "sqrt": r"\sqrt{{{}}}",
+}
 
 
 def _factors(product: Product) -> list[tuple[Applied, int]]:
-    """As a reader expects them: log(3) for log(2)*log2(3), and one root for those of integers."""
+    """A product as a reader expects it: log(3) for log(2)*log2(3), and one root of integers."""
     powers: dict[Atom, int] = dict(product)
     for base in sorted(atom for atom in powers if isinstance(atom, int)):
-        natural = powers.get(_IN_NATS, 0) >= powers[base]
+        natural = powers.get(LN_2, 0) >= powers[base]
         power = powers[Applied("log" if natural else "log2", base)] = powers.pop(base)
         if natural:
-            powers[_IN_NATS] -= power
+            powers[LN_2] -= power
     found = [(atom, k) for atom, k in powers.items() if k and isinstance(atom, Applied)]
     roots = [a for a, _ in found if a.function == "sqrt" and not isinstance(a.argument, Real)]
     found = [(atom, k) for atom, k in found if atom not in roots]
     return [*found, (Applied("sqrt", prod(a.argument for a in roots)), 1)] if roots else found
 
 
-def _atom(atom: Applied, style: _Style) -> str:
-    inner = style.number(atom.argument)
-    bare = not atom.function and len(terms_of(atom.argument)) == 1
-    return inner if bare else style.functions[atom.function].format(inner)
+def _atom(atom: Applied, notation: Notation) -> str:
+    inner = notation.number(atom.argument)
+    if not atom.function and len(terms_of(atom.argument)) == 1:
+        return inner
+    if notation is LATEX:
+        return _LATEX_FUNCTIONS[atom.function].format(inner)
+    return f"{atom.function}({inner})"
 
 
-def _side(whole: int, factors: list[tuple[str, int]], style: _Style) -> list[str]:
-    """One side of a fraction's bar: the factors whose power is positive."""
-    texts = [text if k == 1 else style.power.format(text, k) for text, k in factors if k > 0]
-    return texts if whole == 1 else [show(whole), *texts]
-
-
-def _terms(value: Real, style: _Style) -> Iterator[str]:
-    """Each with its sign in front: the rational first, and then the shortest."""
-    written = []
-    for product, multiple in terms_of(value).items():
-        factors = sorted((_atom(atom, style), k) for atom, k in _factors(product))
-        written.append((len(factors), sum(len(text) for text, _ in factors), factors, multiple))
-    for *_, factors, multiple in sorted(written):
-        above = _side(abs(multiple.numerator), factors, style)
-        below = _side(multiple.denominator, [(text, -k) for text, k in factors], style)
-        top = style.times.join(above) or "1"
-        yield (" - " if multiple < 0 else " + ") + (style.over(top, below) if below else top)
-
-
-def _in_order(value: Real, style: _Style) -> list[str]:
-    """One that is added leads, if there is any."""
-    terms = list(_terms(value, style))
-    first = next((i for i, term in enumerate(terms) if term.startswith(" + ")), 0)
+def _terms(value: Real, notation: Notation) -> list[str]:
+    """The written terms, shortest first; but a positive one leads, if there is any."""
+    products = [
+        (sorted((_atom(atom, notation), k) for atom, k in _factors(product)), coefficient)
+        for product, coefficient in terms_of(value).items()
+    ]
+    products.sort(key=lambda term: (len(term[0]), sum(len(base) for base, _ in term[0]), term))
+    terms = [notation.term(coefficient, factors) for factors, coefficient in products]
+    first = next((i for i, term in enumerate(terms) if not term.startswith("-")), 0)
     return [terms.pop(first), *terms]
-
-
-def _joined(terms: list[str]) -> str:
-    text = "".join(terms)
-    return text[3:] if text.startswith(" + ") else f"-{text[3:]}"
 
 
 @show.register
 def _text(value: Real) -> str:
-    return _joined(_in_order(value, _TEXT))
+    return sum_text(_terms(value, TEXT))
 
 
 @latex_fraction.register
 def _latex(value: Real) -> str:
-    return _joined(_in_order(value, _LATEX))
+    return sum_text(_terms(value, LATEX))
 
 
 @brief.register
 def _brief(value: Real, digits: int = 20) -> str:
-    terms = _in_order(value, _TEXT)
-    if len(text := _joined(terms)) <= BRIEF_WIDTH:
+    terms = _terms(value, TEXT)
+    if len(text := sum_text(terms)) <= BRIEF_WIDTH:
         return text
     length = f"{len(terms)} terms" if terms[1:] else f"{len(text)} characters"
     start = text[: BRIEF_WIDTH // 2 + 3]
