@@ -109,8 +109,8 @@ def by_best_path(name, size):
     learner, (keys, upto) = GROWTH[name][0], GROWTH[name][1](size)
     problem = Problem(**keys)
     curve(problem, learner, upto, force=True)
-    path, microseconds = paths.plan(model_of(problem), BUILT_IN[learner], range(upto + 1))
-    return path.name, microseconds / 10**6
+    path, estimate = paths.plan(model_of(problem), BUILT_IN[learner], range(upto + 1))
+    return path.name, estimate.microseconds / 10**6
 
 
 def growth(quick):

@@ -12,7 +12,7 @@ from otsproof.api import guard
 from otsproof.api.closed_forms import ClosedForm
 from otsproof.api.results import Result
 from otsproof.engine import draws, table
-from otsproof.engine.estimates.extras import chances_work
+from otsproof.engine.draws import chances_work
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import printing
 from otsproof.language.evaluation import Instance

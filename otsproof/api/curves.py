@@ -13,12 +13,13 @@ from otsproof.api.closed_forms import closed_forms
 from otsproof.api.curve_results import Context, Curve, Curves
 from otsproof.api.learners import LearnerLike
 from otsproof.engine import paths
-from otsproof.engine.estimates.extras import chances_work, formula_work, ruled_out_work
-from otsproof.engine.estimates.fast_paths import subcubes_work
-from otsproof.engine.estimates.prices import OUT_OF_REACH, at_each
-from otsproof.engine.estimates.tables import spread_work
-from otsproof.engine.fast import subcubes
+from otsproof.engine.draws import chances_work
+from otsproof.engine.paths import subcubes
+from otsproof.engine.paths.table import formula_work
+from otsproof.engine.prices import OUT_OF_REACH, at_each
 from otsproof.engine.quantities import MEAN_COST, TARGET_INFORMATION
+from otsproof.engine.spread import spread_work
+from otsproof.engine.table import ruled_out_work
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import analysis
 from otsproof.language.evaluation import MAX_SIZE, Instance
@@ -93,13 +94,16 @@ class CurveJob:
         return self.wanted not in self.sizes
 
     @property
-    def plans(self) -> dict[str, tuple[paths.Path, int]]:
-        """The path of each learner's cost, and its estimated microseconds."""
+    def plans(self) -> dict[str, paths.Plan]:
+        """The path of each learner's cost, and its estimate."""
         if self.parameters:
             works = {
                 name: self._work({name: self.learners[name]}, self.sizes[-1]) for name in self.costs
             }
-            return {name: (paths.TABLE, work) for name, work in works.items()}
+            return {
+                name: paths.Plan(paths.TABLE, paths.Estimate(work, 0))
+                for name, work in works.items()
+            }
         plans = self.series.plans(self._wanted_of(self.learners), self.sizes, self.learners)
         return {
             {MEAN_COST: name, TARGET_INFORMATION: quantity.name}.get(
@@ -124,7 +128,8 @@ class CurveJob:
         if self.parameters:
             total = self._formula_work(case, terms, sizes)
         else:
-            for (name, _), (_, work) in self.series.plans(terms, sizes, case.learners).items():
+            for (name, _), (_, estimate) in self.series.plans(terms, sizes, case.learners).items():
+                work = estimate.microseconds
                 total += work + case.learner(name).repeating(work)
             own = [column.term for column in self.terms.values()]
             total += at_each(
@@ -157,7 +162,7 @@ class CurveJob:
         if self.parameters:
             work = sum(formula_work(model, learner, m, len(self.parameters.ranges)) for m in sizes)
         else:
-            work = paths.plan(model, learner, sizes)[1]
+            work = paths.plan(model, learner, sizes).estimate.microseconds
         return guard.fits(work) if self.asked else work <= QUICK_SECONDS * 10**6
 
     def _usual_size(self) -> int:
@@ -185,10 +190,10 @@ class CurveJob:
         sizes = self._upto(self.wanted)
         defined = [m for m in sizes if model.defined(m)]
         plans = self.series.plans(self._wanted_of(self.learners), sizes, self.learners)
-        for (name, _), (path, work) in plans.items():
+        for (name, _), (path, _) in plans.items():
             learner = self.series.instance.learner(name)
             if path.name == "subcubes" and subcubes.suits_kernel(model, learner):
-                saved += work - subcubes_work(model, learner, defined, compiled=True)
+                saved += subcubes.saved_by_kernel(paths.Request(model, learner, defined))
         if saved > NOTICEABLE_SECONDS * 10**6:
             yield (
                 f"Numba would speed up the curve to size {self.wanted}: "
@@ -203,7 +208,7 @@ class CurveJob:
             return
         if model.engine != "auto":
             best = (paths.plan(model.but(engine="auto"), each, self.sizes) for each in learners)
-            if guard.fits(sum(work for _, work in best)):
+            if guard.fits(sum(plan.estimate.microseconds for plan in best)):
                 yield f"size {upto} fits with --engine auto"
         ordered = not all(each.ignores_order for each in learners)
         alone = (spread_work(model, each, upto, "training-sets", ordered) for each in learners)

@@ -13,15 +13,22 @@ from otsproof.api import guard, timing
 from otsproof.api.learners import LearnerLike, resolve, resolve_all
 from otsproof.api.results import Result
 from otsproof.engine import cube
-from otsproof.engine.estimates.extras import explanation_work
-from otsproof.engine.estimates.prices import FRACTION
+from otsproof.engine.prices import (
+    CALL,
+    FRACTION,
+)
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.formats.writing import spell_target
 from otsproof.model.alphabets import name_of
 from otsproof.model.callables import Foreign
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.learners import Bayes, OneInclusion, expected_loss, is_random
+from otsproof.model.learners import (
+    Bayes,
+    OneInclusion,
+    expected_loss,
+    is_random,
+)
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import brief, dot, normalised, show
 from otsproof.model.priors import Dirichlet, observed
@@ -380,3 +387,12 @@ def explain(
     (Fraction(9, 10), Fraction(9, 50))
     """
     return Explanation(problem, training, learners, force)
+
+
+def explanation_work(model: Model, size: int, points: int, learners: int) -> int:
+    """The posterior, and at each test point the labels' chances, and the guesses' losses."""
+    targets = model.prior.count + model.nature.count
+    posterior = 3 * targets * (4 + size) * FRACTION + targets * model.n * CALL
+    losses = 2 * (1 + learners) * model.r * len(model.guesses)
+    point = (targets + 4 * model.r + losses) * FRACTION
+    return int(posterior + points * point)

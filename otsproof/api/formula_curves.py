@@ -12,7 +12,7 @@ from otsproof.api import guard, timing
 from otsproof.api.columns import Column
 from otsproof.api.estimators import Estimator
 from otsproof.api.formulas import Formula
-from otsproof.engine.estimates.prices import OUT_OF_REACH
+from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.formats.parameters import Parameters
 from otsproof.language.analysis import formula_work, why_undefined
 from otsproof.language.evaluation import Instance

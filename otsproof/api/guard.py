@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
 
-from otsproof.engine.estimates.prices import OUT_OF_REACH
+from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.language.evaluation import MAX_SIZE
 from otsproof.model.callables import Foreign
 from otsproof.model.errors import InputError, LimitError, at

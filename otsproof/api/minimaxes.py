@@ -11,9 +11,15 @@ from otsproof.api import guard
 from otsproof.api.learners import checked_problem
 from otsproof.api.results import Result
 from otsproof.engine import draws
-from otsproof.engine.estimates.classes import minimax_work, sorted_training_sets
-from otsproof.engine.estimates.extras import chances_work
-from otsproof.engine.minimax import Optimal, Solution, check, solve
+from otsproof.engine.draws import chances_work
+from otsproof.engine.minimax import (
+    Optimal,
+    Solution,
+    check,
+    minimax_work,
+    solve,
+    sorted_training_sets,
+)
 from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.problem import Problem, model_of, parameters_of

@@ -7,9 +7,9 @@ from otsproof.api.learners import LearnerLike, resolve_all
 from otsproof.api.spread_results import Spread
 from otsproof.api.variable_spreads import VariableSpreadJob
 from otsproof.engine import draws, table
-from otsproof.engine.estimates.extras import chances_work, ruled_out_work
-from otsproof.engine.estimates.tables import rivalry_work, spread_work
-from otsproof.engine.spread import OVER, Watched, cost_outcomes
+from otsproof.engine.draws import chances_work
+from otsproof.engine.spread import OVER, Watched, cost_outcomes, rivalry_work, spread_work
+from otsproof.engine.table import ruled_out_work
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq

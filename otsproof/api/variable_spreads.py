@@ -6,9 +6,10 @@ from otsproof.api import columns, fitting, guard, timing
 from otsproof.api.learners import resolve, resolve_all
 from otsproof.api.spread_results import Spread
 from otsproof.engine import draws, experiments, paths, table
-from otsproof.engine.estimates.experiments import law_work
-from otsproof.engine.estimates.extras import chances_work, ruled_out_work
+from otsproof.engine.draws import chances_work
+from otsproof.engine.experiments import law_work
 from otsproof.engine.outcomes import Law, Outcome
+from otsproof.engine.table import ruled_out_work
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import analysis
 from otsproof.language.entries.variables import check_random
@@ -76,7 +77,7 @@ class VariableSpreadJob:
         return total + chances_work(self.model, [size])
 
     def _worth_measuring(self, learner: Learner, size: int) -> bool:
-        return guard.fits(paths.plan(self.model, learner, [size])[1])
+        return guard.fits(paths.plan(self.model, learner, [size]).estimate.microseconds)
 
     def _law(self, experiment: Experiment) -> tuple[Law, dict[Vector, Outcome]]:
         """With a target and a training set for each joint value, if the table lists them."""

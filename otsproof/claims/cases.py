@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from otsproof.claims.experiments import Experiment
 from otsproof.engine import cube, paths, table
-from otsproof.engine.estimates.tables import table_work
 from otsproof.engine.refinement import Refinement, drop_last_pair, one_more_pair
+from otsproof.engine.table import table_work
 from otsproof.formats.kinds import for_file
 from otsproof.formats.problem import Problem, model_of, problem_of
 from otsproof.model.alphabets import Word

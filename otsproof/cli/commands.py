@@ -141,8 +141,10 @@ def curve(options: Namespace) -> int:
             jobs=options.jobs,
             formula=options.formula,
         )
-    for name, (path, work) in job.plans.items() if options.verbose else ():
-        _tell(f"{name}: engine {path.name}, estimated at {work / 10**6:.3f} s")
+    for name, (path, estimate) in job.plans.items() if options.verbose else ():
+        memory = f" and {estimate.bytes / 10**6:,.1f} MB" if estimate.bytes else ""
+        seconds = estimate.microseconds / 10**6
+        _tell(f"{name}: engine {path.name}, estimated at {seconds:.3f} s{memory}")
     with working("curves", duration(job.work)) as status:
         found = job.run(status.starting)
     if options.csv:

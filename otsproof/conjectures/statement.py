@@ -84,7 +84,10 @@ class PythonCondition:
     def work(self, instance: Instance) -> int:
         """A guess: that of a Bayes curve."""
         sizes = range(max(instance.m + 2, instance.model.n))
-        return 2000 + paths.plan(instance.model, instance.learner("bayes"), sizes)[1]
+        return (
+            2000
+            + paths.plan(instance.model, instance.learner("bayes"), sizes).estimate.microseconds
+        )
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice
+from math import log2
 
-from otsproof.model.core import Model
+from otsproof.engine.prices import (
+    STEP,
+    addition,
+    capped,
+    multiplication,
+    reduction,
+)
+from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import fraction, integers
@@ -60,3 +68,31 @@ def _signs_by_mass(model: Model) -> dict[Num, Num]:
                 return {}
         signs = grown
     return {mass: sign for mass, sign in signs.items() if sign}
+
+
+@per_model
+def _masses(model: Model) -> tuple[int, float, float]:
+    """How many masses the sets of inputs have, the work of finding them, and the largest's bits."""
+    masses, reached, work = 1, 0, 0.0
+    for weight, count in alike_inputs(model).items():
+        if masses <= MAX_SUMS:
+            work += (
+                masses
+                * (count + 1)
+                * (5 * STEP + multiplication(log2(masses) + model.n / 2, count))
+            )
+        reached += weight * count
+        masses = min(masses * (count + 1), reached + 1, MAX_SUMS + 1)
+    return masses, work, log2(reached)
+
+
+def chances_work(model: Model, sizes: Sequence[int]) -> int:
+    """`draws.chances_of_test_point`: a power of each mass at each size; and showing their sum."""
+    late = [size for size in sizes if model.design.can_see_all(size)]
+    if not late:
+        return 0
+    masses, work, per_draw = _masses(model)
+    first, typical = late[0] * per_draw, (late[0] + late[-1]) / 2 * per_draw
+    term = 3 * STEP + multiplication(typical, per_draw) + addition(typical)
+    work += masses * (multiplication(first / 2, first / 2) + multiplication(first, model.n))
+    return capped(int(work + len(late) * (masses * term + 3 * reduction(typical))))

@@ -11,12 +11,19 @@ from itertools import accumulate, chain, product
 from math import prod
 
 from otsproof.engine.outcomes import Law, Outcome, law_of, targets_by_id
-from otsproof.engine.training_sets import Sample, samples, total_chance
+from otsproof.engine.prices import CALL, STEP, binomial, capped, summing
+from otsproof.engine.training_sets import (
+    Sample,
+    count_fitting,
+    count_merged,
+    samples,
+    total_chance,
+)
 from otsproof.engine.variables import Variable, Variables, folds
-from otsproof.model.continuous import unknown_target
+from otsproof.model.continuous import MAX_PRODUCTS, unknown_target
 from otsproof.model.core import Model
 from otsproof.model.designs import Pair, PairLaw, Training
-from otsproof.model.learners import Learner
+from otsproof.model.learners import CrossValidation, Learner, LeastTrainingLoss, is_gibbs
 from otsproof.model.number_types import Matrix, Num, Vector
 from otsproof.model.numbers import nonzero, ratio
 from otsproof.model.priors import Dirichlet, as_finite
@@ -220,3 +227,100 @@ def joint_law(
 
     merging = variables.merging(model, learner)
     return law_of(noted(), total_chance(model, size, variables.tested_size(size), merging))
+
+
+def _count_samples(model: Model, learner: Learner, size: int, variables: Variables) -> int:
+    return count_merged(model, variables.blocks(size), variables.merging(model, learner))
+
+
+def count_choices(model: Model, learner: Learner, size: int) -> int:
+    """How many a typical training set leaves."""
+    if isinstance(learner, CrossValidation):
+        return sum(count_choices(model, each, size) for each in learner.among)
+    if is_gibbs(learner):
+        return count_fitting(model, model.prior.count, size)
+    if isinstance(learner, LeastTrainingLoss):
+        return 1 + len(learner.words(model)) // (1 + size)
+    return 1 + model.prior.count // (1 + size) if learner.chooses and learner.reads_prior else 1
+
+
+def guess_work(model: Model, learner: Learner, size: int) -> float:
+    """Of one guess."""
+    return capped(learner.effort(model, size)) * (1 if learner.measured else CALL) + 10 * CALL
+
+
+def _on_a_training_set(model: Model, learner: Learner, size: int, v: Variable, f: int) -> float:
+    """With so many targets left."""
+    guess, distinct = guess_work(model, learner, size), min(size, model.n * model.r)
+    if v.kind == "kfold":
+        return (distinct if learner.ignores_order else size) * (guess + size * STEP)
+    points, choices = model.n if v.tested else distinct, count_choices(model, learner, size)
+    asking = guess if learner.chooses else guess * points
+    anew = v.tested and (model.design.off_training or not learner.chooses)
+    each = 3 * CALL + (points * CALL * (1 + model.r / 2) if anew or not v.tested else 0)
+    return asking + choices * (f * 3 * CALL + (f if v.tested else 1) * each)
+
+
+def _draws(learner: Learner) -> bool:
+    """Whether its choice may be a target from the posterior."""
+    among = learner.among if isinstance(learner, CrossValidation) else ()
+    return is_gibbs(learner) or any(map(_draws, among))
+
+
+def count_monomials(model: Model, learner: Learner, variables: Variables) -> int:
+    """How many its values have together, as polynomials under a Dirichlet law; else 0."""
+    total = 0
+    for v in variables.each:
+        f = v.tested and isinstance(model.nature, Dirichlet)
+        h = v.chosen and isinstance(model.prior, Dirichlet) and _draws(v.learner(learner))
+        total += model.n * (model.r ** (f + h) - 1)
+    return total
+
+
+def _count_outcomes(
+    model: Model, learner: Learner, size: int, variables: Variables
+) -> tuple[int, int]:
+    """The targets that a training set leaves, and the joint values for each."""
+    targets = (
+        count_fitting(model, model.nature.count, size)
+        if variables.tested_size(size) is not None
+        else 1
+    )
+    counts: dict[tuple[object, int], int] = {}
+    for v in (v for v in variables.each if v.chosen):
+        count = count_choices(model, v.learner(learner), size - v.fewer)
+        levels = model.n + 1 if model.uniform_sampling and model.nature.on_functions else count
+        counts[v.other, v.fewer] = min(count, counts.get((v.other, v.fewer), 1) * levels)
+    return targets, capped(prod(counts.values()))
+
+
+def law_work(model: Model, learner: Learner, size: int, variables: Variables) -> int:
+    """On the joint table."""
+    targets, values = _count_outcomes(model, learner, size, variables)
+    one = (20 + size / 4 + 2 * model.n) * CALL + count_fitting(
+        model, model.nature.count, size
+    ) * 4 * CALL
+    one += targets * values * (8 + size / 10) * CALL
+    for v in variables.each:
+        one += 10 * CALL + _on_a_training_set(model, v.learner(learner), size - v.fewer, v, targets)
+    one += 40 * count_monomials(model, learner, variables) * CALL
+    sets = _count_samples(model, learner, size, variables)
+    total = capped(model.nature.count) * model.n * CALL + sets * one * (
+        5 if model.loss.is_log else 1
+    )
+    if not model.noise_free and any(_draws(v.learner(learner)) for v in variables.each):
+        total += 4 * values * summing(sets, sets * size)  # each posterior brings its denominator
+    return capped(int(50 + total))
+
+
+def summing_work(
+    model: Model, learner: Learner, size: int, variables: Variables, steps: int, degree: int
+) -> int:
+    """A term of so many steps is worked out for each joint value. Most outcomes share theirs."""
+    sets = _count_samples(model, learner, size, variables)
+    if monomials := count_monomials(model, learner, variables):
+        products = binomial(monomials + degree, max(0, degree - 1)) * (1 + monomials)
+        return capped(int(sets * min(products, degree * MAX_PRODUCTS) * 10 * CALL))
+    few = all(v.tested for v in variables.each) or model.loss.name == "zero-one"
+    values = min(sets, (size + model.n) ** len(variables.each), 10**4) if few else sets
+    return capped(int((10 + 2 * steps) * CALL * values))

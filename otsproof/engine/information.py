@@ -6,8 +6,21 @@ Neither needs a test point, so neither is conditioned on one.
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
+from otsproof.engine.experiments import (
+    count_choices,
+    guess_work,
+)
 from otsproof.engine.merging import may_merge
-from otsproof.engine.training_sets import Sample, samples, total_chance
+from otsproof.engine.prices import CALL, capped
+from otsproof.engine.quantities import Information
+from otsproof.engine.table import logarithms_work
+from otsproof.engine.training_sets import (
+    Sample,
+    count_fitting,
+    count_merged,
+    samples,
+    total_chance,
+)
 from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, drawn_forecasts, total_loss
 from otsproof.model.learners import CrossValidation, Learner
@@ -94,3 +107,16 @@ def hypotheses(model: Model, learner: Learner, choices: dict[Learner, Num]) -> d
         if nonzero(p):
             law[answers(h) if isinstance(learner, CrossValidation) else h] += p
     return law
+
+
+def information_work(model: Model, learner: Learner, size: int, score: Information) -> int:
+    """On the joint table: a belief and some choices for each training set, and their logarithms."""
+    sets = count_merged(model, [size], may_merge(model, [learner]))
+    one = (15 + size / 2 + 4 * count_fitting(model, model.nature.count, size)) * CALL
+    logarithms = count_choices(model, learner, size) if score.of_choice else 1
+    if score.of_choice:
+        one += guess_work(model, learner, size) + logarithms * (8 + model.n) * CALL
+    if not score.of_choice or learner.reads_prior:  # the others' chances are few and short
+        one += logarithms_work(model, size, logarithms)
+    listing = capped(model.nature.count) * model.n * (3 if model.noise_free else 10) * CALL
+    return capped(int(100 + listing + sets * one))

@@ -9,8 +9,12 @@ from collections.abc import Iterator, Sequence
 from otsproof.engine import table
 from otsproof.engine.experiments import Hypothesis
 from otsproof.engine.outcomes import Outcome, targets_by_id
-from otsproof.engine.training_sets import samples, total_chance
-from otsproof.model.core import Model
+from otsproof.engine.prices import CALL, capped
+from otsproof.engine.table import (
+    table_work,
+)
+from otsproof.engine.training_sets import count_training_sets, samples, total_chance
+from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Guess, Learner, is_random
 from otsproof.model.number_types import Num
@@ -90,3 +94,30 @@ class Watched(Learner):
         guess = self.learner.guess(model, d, q)
         self.tossed = self.tossed or is_random(guess)
         return guess
+
+
+def spread_work(model: Model, learner: Learner, size: int, over: str, ordered: bool = False) -> int:
+    """One table with a sum for each training set, or else a table for each target."""
+    passes = 3 if over == "training-sets" else 2
+    if learner.measured and learner.effort(model, size) > 100 * CALL:
+        passes = 1  # next to its guesses, the sums are nothing
+    if over == "training-sets":
+        return passes * table_work(model, learner, [size], ordered)
+    one_table = table_work(_one_target(model), learner, [size], ordered)
+    return capped(passes * model.nature.count * (one_table + model.prior.count * model.n))
+
+
+def rivalry_work(model: Model, learners: int, size: int, over: str, ordered: bool) -> int:
+    """Who wins: each two learners are compared on each outcome of a spread."""
+    outcomes = (
+        count_training_sets(model, size, ordered) if over == "training-sets" else model.nature.count
+    )
+    if over == "both":
+        outcomes *= count_training_sets(_one_target(model), size, ordered)
+    return capped(outcomes * learners * (learners - 1))
+
+
+@per_model
+def _one_target(model: Model) -> Model:
+    stand_in: Target = bytes(model.n) if model.nature.on_functions else ((1,),)
+    return model.but(truth=Mixture((stand_in,), (1,)))

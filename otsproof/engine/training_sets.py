@@ -14,10 +14,14 @@ from itertools import (
     permutations,
     product,
 )
-from math import comb, prod
+from math import comb, factorial, prod
 from typing import NamedTuple
 
 from otsproof.engine.merging import Merging
+from otsproof.engine.prices import (
+    binomial,
+    capped,
+)
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
@@ -223,3 +227,44 @@ def _labellings_of_run(
                 assert part is not None
                 for rest, orders, after in _labellings_of_run(part, x, count - times, y + 1, r):
                     yield ((x, y),) * times + rest, comb(count, times) * orders, after
+
+
+def count_training_sets(model: Model, size: int, ordered: bool) -> int:
+    """A bound on how many training sets of this size can occur, up to what is out of reach."""
+    n, r = len(model.support), model.r
+    labelings = r ** min(size, 64)
+    if model.noise is None and model.nature.on_functions:  # one label for each input
+        labelings = min(r ** min(size, n, 64), model.nature.count)
+    if not model.design.repeats:
+        return capped(binomial(n, size) * labelings * (factorial(min(size, 64)) if ordered else 1))
+    if ordered:
+        return capped(n ** min(size, 64) * labelings)
+    return min(binomial(n * r + size - 1, size), binomial(n + size - 1, size) * labelings)
+
+
+def count_merged(model: Model, lengths: list[int], merging: Merging) -> int:
+    if merging is Merging.NOTHING:
+        return count_training_sets(model, sum(lengths), ordered=True)
+    n, size, inputs = len(model.support), sum(lengths), 1
+    for length in lengths:
+        if not model.design.repeats:
+            these, n = binomial(n, length), n - length
+        else:
+            these = (
+                2**n
+                if merging is Merging.REPEATS and lists_sets(model, length)
+                else binomial(n + length - 1, length)
+            )
+        inputs = capped(inputs * these)
+    labelings = model.r ** min(size, 64)
+    if model.noise is None and model.nature.on_functions:
+        labelings = min(model.r ** min(size, model.n, 64), model.nature.count)
+    by_block = prod(count_training_sets(model, length, False) for length in lengths[:64])
+    return capped(min(inputs * labelings, by_block))
+
+
+def count_fitting(model: Model, count: int, size: int) -> int:
+    """How many of so many words fit a typical training set."""
+    if not model.nature.on_functions or model.noise:
+        return capped(count)
+    return -(-capped(count) // int(min(model.r ** min(size, model.n, 64), 1 + size * size)))

@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from otsproof.engine import paths
-from otsproof.engine.estimates import extras
-from otsproof.engine.estimates.prices import POLYNOMIAL, capped
+from otsproof.engine.paths import table
+from otsproof.engine.prices import POLYNOMIAL, capped
 from otsproof.engine.quantities import MEAN_COST
 from otsproof.language.evaluation import MAX_SIZE, Instance, arguments_of, evaluate, operate
 from otsproof.language.printing import as_written
@@ -201,7 +201,7 @@ def own_work(term: Term, instance: Instance) -> int:
 def work(term: Term, instance: Instance) -> int:
     """An estimate of the microseconds that its value takes."""
     return own_work(term, instance) + sum(
-        paths.plan(instance.model, instance.learner(name), [size], quantity)[1]
+        paths.plan(instance.model, instance.learner(name), [size], quantity).estimate.microseconds
         for name, size, quantity in set(needs(term, instance))
     )
 
@@ -213,7 +213,9 @@ def formula_work(term: Term, instance: Instance, parameters: int) -> int:
     for name, size, quantity in set(needs(term, case)):
         learner = case.learner(name)
         if quantity == MEAN_COST:
-            total += extras.formula_work(instance.model, learner, size, parameters)
+            total += table.formula_work(instance.model, learner, size, parameters)
         else:
-            total += paths.plan(case.model, learner, [size], quantity)[1] * POLYNOMIAL
+            total += (
+                paths.plan(case.model, learner, [size], quantity).estimate.microseconds * POLYNOMIAL
+            )
     return capped(int(total))

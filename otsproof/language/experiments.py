@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from otsproof.engine.estimates.experiments import summing_work
+from otsproof.engine.experiments import summing_work
 from otsproof.engine.outcomes import Law
 from otsproof.engine.variables import Named, Variable, Variables
 from otsproof.language import analysis

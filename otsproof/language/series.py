@@ -17,7 +17,7 @@ from otsproof.model.learners import Learner
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import fraction
 
-Plans = dict[tuple[str, Quantity], tuple[paths.Path, int]]
+Plans = dict[tuple[str, Quantity], paths.Plan]
 """For a learner's name and a quantity: the path, and its estimated microseconds."""
 
 

@@ -9,7 +9,7 @@ from operator import truediv
 from otsproof.conjectures.holes import Block, Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
-from otsproof.engine.fast.quotients import Array
+from otsproof.engine.counting.quotients import Array
 from otsproof.model.arithmetic import Arithmetic, Truth, Undefined
 from otsproof.model.number_types import Num
 from otsproof.model.reals import Unsettled

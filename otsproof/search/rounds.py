@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from otsproof.conjectures import sizes
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
-from otsproof.engine.estimates.prices import OUT_OF_REACH
+from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.search import batch, solver
 from otsproof.search.evidence import Counterexample, Coverage, Evidence
 from otsproof.search.runner import Deadline, Overdue, Runner, alarm

@@ -91,7 +91,9 @@ def test_a_fault_of_our_own_is_70_with_one_line_and_a_way_to_the_traceback(cli, 
 
 
 def test_engines_that_differ_are_a_fault_of_our_own(cli, monkeypatch):
-    monkeypatch.setattr("otsproof.engine.fast.risk.Risk.of", lambda self, row: 2 * sum(row))
+    monkeypatch.setattr(
+        "otsproof.engine.counting.row_costs.Risk.of", lambda self, row: 2 * sum(row)
+    )
     assert cli("search", "in.toml", file='inputs = 2\nclaim = "bayes(1) <= 1"').status == 70
 
 

@@ -72,7 +72,11 @@ def test_every_path_equals_the_reference():
         if learner.name.endswith("erm"):
             asked.append(quantities.WORST_RISK_LAW)
         for quantity in asked:
-            serving = [p for p in paths.PATHS.values() if p.offer(model, learner, sizes, quantity)]
+            serving = [
+                p
+                for p in paths.PATHS.values()
+                if p.serves(paths.Request(model, learner, sizes, quantity))
+            ]
             if len(serving) == 2 and quantity != quantities.MEAN_COST:  # the table is tested above
                 continue
             expected = paths.costs(model, learner, sizes, paths.PATHS["reference"], quantity)

@@ -20,7 +20,11 @@ SKEWED = model_of(Problem(inputs=3, sampling=[3, 2, 1], noise=0.1, prior={"001":
 
 
 def serving(model, quantity=MEAN_COST):
-    return {name for name, path in paths.PATHS.items() if path.offer(model, bayes, [1], quantity)}
+    return {
+        name
+        for name, path in paths.PATHS.items()
+        if path.serves(paths.Request(model, bayes, [1], quantity))
+    }
 
 
 def test_the_paths_were_written_for_these_fields():

@@ -110,7 +110,7 @@ CASES = {
 
 def serves(name, problem, learner, quantity=MEAN_COST):
     model, learner = model_of(problem), resolve(problem, learner)
-    return paths.PATHS[name].offer(model, learner, range(2), quantity) is not None
+    return paths.PATHS[name].serves(paths.Request(model, learner, range(2), quantity))
 
 
 def test_each_has_its_cases():
@@ -135,7 +135,9 @@ def test_the_law_of_a_risk_is_exact(standard, most, data, worst):
     assume(serves("risk-laws", problem, name, RISK_LAW) and model.prior.count <= 2**most)
     law = WORST_RISK_LAW if worst and name == "erm" else RISK_LAW
     slow, upto = model.but(engine=standard), 1
-    while upto < 8 and paths.plan(slow, learner, range(upto + 2), law)[1] < 15_000:
+    while (
+        upto < 8 and paths.plan(slow, learner, range(upto + 2), law).estimate.microseconds < 15_000
+    ):
         upto += 1
     expected = paths.costs(slow, learner, range(upto + 1), quantity=law)
     assert paths.costs(model, learner, range(upto + 1), paths.PATHS["risk-laws"], law) == expected

@@ -22,9 +22,7 @@ from otsproof.api import guard
 from otsproof.api.curves import CurveJob
 from otsproof.api.learners import resolve
 from otsproof.engine import paths
-from otsproof.engine.estimates import fast_paths
-from otsproof.engine.fast import subcubes
-from otsproof.engine.quantities import MEAN_COST
+from otsproof.engine.paths import subcubes
 from otsproof.formats.problem import model_of
 
 FOLDS = ["bayes", "gibbs"]
@@ -157,7 +155,7 @@ def applying(name, strategy):
     def applies(case):
         problem = Problem(**case[0])
         learner = resolve(problem, case[1])
-        return paths.PATHS[name].offer(model_of(problem), learner, range(2), MEAN_COST) is not None
+        return paths.PATHS[name].serves(paths.Request(model_of(problem), learner, range(2)))
 
     return strategy.filter(applies)
 
@@ -171,7 +169,9 @@ def assert_agree(name, standard, keys, learner, microseconds=15_000):
     model, learner = model_of(problem), resolve(problem, learner)
     slow, fast = model.but(engine=standard), model.but(engine=name)
     upto = 1
-    while upto < 8 and paths.plan(slow, learner, range(upto + 2))[1] < microseconds:
+    while (
+        upto < 8 and paths.plan(slow, learner, range(upto + 2)).estimate.microseconds < microseconds
+    ):
         upto += 1
     expected = paths.costs(slow, learner, range(upto + 1))
     found = paths.costs(fast, learner, range(upto + 1))
@@ -268,7 +268,7 @@ def test_numba_is_named_only_where_it_is_missing_and_would_help(monkeypatch, rec
         return CurveJob(problem, [learner], 14, "auto", False)
 
     problem = Problem(**dense(15))
-    monkeypatch.setattr(fast_paths, "KERNEL_LOAD", 0)  # as on a problem of a few more inputs
+    monkeypatch.setattr(subcubes, "KERNEL_LOAD", 0)  # as on a problem of a few more inputs
     monkeypatch.setattr("otsproof.api.curves.NOTICEABLE_SECONDS", 0)
     compiled = plan(problem).work
     monkeypatch.setitem(sys.modules, "numba", None)
@@ -285,7 +285,7 @@ def test_numba_is_named_only_where_it_is_missing_and_would_help(monkeypatch, rec
 @pytest.mark.parametrize("trouble", ["no cache", "no numba"])
 def test_a_dense_curve_needs_neither_a_cache_nor_numba(trouble, monkeypatch):
     monkeypatch.setattr(subcubes, "COMPILE_FROM", 1)
-    monkeypatch.delitem(sys.modules, "otsproof.engine.fast.kernel", raising=False)
+    monkeypatch.delitem(sys.modules, "otsproof.engine.paths.subcubes_kernel", raising=False)
     if trouble == "no cache":  # as on a read-only install and home: no place will do
         monkeypatch.setattr("numba.core.caching._CacheLocator.ensure_cache_path", read_only)
     else:
@@ -323,7 +323,7 @@ def test_the_published_ends_of_w16():
 def test_each_structure_gets_its_path_and_passes_the_guard(keys, upto, name):
     path, work = paths.plan(model_of(Problem(**keys())), bayes, range(upto + 1))
     assert path.name == name
-    assert work < guard.MAX_SECONDS * 10**6
+    assert work.microseconds < guard.MAX_SECONDS * 10**6
 
 
 def test_the_guard_follows_the_engine_that_will_run():

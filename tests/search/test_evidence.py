@@ -151,7 +151,7 @@ def test_a_counterexample_outranks_formulas_that_miss_it(monkeypatch, no_process
 
 
 def test_a_wrong_fast_path_decides_nothing(monkeypatch):
-    monkeypatch.setattr("otsproof.engine.fast.risk.Risk.of", lambda self, row: 0)
+    monkeypatch.setattr("otsproof.engine.counting.row_costs.Risk.of", lambda self, row: 0)
     found = falsify(Conjecture(inputs=2, claim="bayes(1) == 0"))
     assert found.verdict == "refuted"
     assert "A fast path and the plain engine disagree" in notes(found)

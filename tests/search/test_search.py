@@ -226,7 +226,9 @@ def test_a_small_budget_goes_to_the_small_shapes():
 
 
 def test_a_counterexample_that_the_reference_engine_denies_is_not_shown(monkeypatch):
-    monkeypatch.setattr("otsproof.engine.fast.risk.Risk.of", lambda self, row: 2 * sum(row))
+    monkeypatch.setattr(
+        "otsproof.engine.counting.row_costs.Risk.of", lambda self, row: 2 * sum(row)
+    )
     with pytest.raises(InputError, match="reference engine does not confirm"):
         falsify(Conjecture(inputs=2, prior="any", claim="bayes(1) <= 1"))
 

@@ -12,14 +12,15 @@ from math import log2, prod
 from typing import NamedTuple, TypeAlias
 
 from otsproof.engine import paths
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.lattice import members
 from otsproof.engine.draws import alike_inputs
-from otsproof.engine.estimates.prices import CALL, STEP, bits_of, capped, linear, reduction, ways
-from otsproof.engine.estimates.version_spaces import version_spaces_work
-from otsproof.engine.fast import misses, version_spaces
 from otsproof.engine.forms import sets
 from otsproof.engine.forms.powers import ONE, NoForm
 from otsproof.engine.forms.stretches import Form
 from otsproof.engine.merging import Merging, may_merge
+from otsproof.engine.paths import version_spaces
+from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped, reduction
 from otsproof.engine.table import pays_by_row
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
@@ -114,17 +115,17 @@ def _plan(model: Model, learner: Learner) -> Method:
     methods = [
         Method(_by_sets, sets.best_method(model, learner).work + summing_work(model, learner))
     ]
-    if version_spaces.serves(model, learner, [n]):
-        work = version_spaces_work(model, learner, [n])
+    if version_spaces.applies(request := paths.Request(model, learner, [n])):
+        work = version_spaces.estimate(request).microseconds
         methods.append(
             Method(_by_version_spaces, work + _off(model) * summing_work(model, learner))
         )
     if len(alike_inputs(model)) == 1:
         distinct, sizes = _in_distinct_inputs(model)
-        work = paths.plan(distinct, learner, sizes)[1] + 50 * n * CALL
+        work = paths.plan(distinct, learner, sizes).estimate.microseconds + 50 * n * CALL
         is_straight = getattr(model.nature, "uniform", False) and pays_by_row(model, learner)
         methods.append(
-            Method(_by_counts, work + (not is_straight) * n * n * (STEP + linear(10 * n)))
+            Method(_by_counts, work + (not is_straight) * n * n * (STEP + addition(10 * n)))
         )
     return min(methods, key=lambda method: method.work)
 
@@ -137,7 +138,7 @@ def summing_work(model: Model, learner: Learner) -> float:
     if is_gibbs(learner):
         masses += min(2 ** min(bits_of(getattr(model.prior, "weights", ())), 64), 2**n)
     lengths = [min(2**k, masses) * log2(masses + 1) for k in range(n + 1)]
-    mean = sum(ways(n, k) * reduction(length) for k, length in enumerate(lengths)) / 2**n
+    mean = sum(binomial(n, k) * reduction(length) for k, length in enumerate(lengths)) / 2**n
     return float(kinds * len(model.support) * (CALL + mean / 16))
 
 
@@ -149,10 +150,10 @@ def _by_inputs(model: Model, learner: Learner) -> Terms:
 
 
 def _by_sets(model: Model, learner: Learner) -> Terms:
-    test, marks = misses.test_weights(model), misses.marks(model.but(test="ots"))
+    test, marks = missed_sets.test_weights(model), missed_sets.marks(model.but(test="ots"))
     by_kind: dict[int, Num] = defaultdict(int)
     for seen, total in sets.best_method(model, learner).totals(model, learner).items():
-        xs = version_spaces.members(seen)
+        xs = members(seen)
         if asked := sum(test) - _off(model) * sum(test[x] for x in xs):
             by_kind[sum(marks[x] for x in xs)] += mpq(total) / asked
     return over_kinds(model, by_kind)
@@ -161,14 +162,14 @@ def _by_sets(model: Model, learner: Learner) -> Terms:
 def _by_version_spaces(model: Model, learner: Learner) -> Terms:
     terms = version_spaces.cost_terms(model, learner, model.n)
     tops, scale = integers(terms.values(), mpz)
-    sums = misses.seen_sets(model, dict(zip(terms, tops, strict=True)), model.n)
+    sums = missed_sets.seen_sets(model, dict(zip(terms, tops, strict=True)), model.n)
     return over_seen(model, {s: mpq(c, s.asked * scale) for s, c in sums.items() if s.asked})
 
 
-def over_seen(model: Model, sums: Mapping[misses.Seen, Num]) -> Terms:
-    if not misses.by_mass(model):
+def over_seen(model: Model, sums: Mapping[missed_sets.Seen, Num]) -> Terms:
+    if not missed_sets.by_mass(model):
         return over_kinds(model, {seen.code: c for seen, c in sums.items()})
-    total = sum(misses.sampling_weights(model))
+    total = sum(missed_sets.sampling_weights(model))
     return [(mpq(seen.code, total), c) for seen, c in sums.items() if seen.code]
 
 
@@ -182,7 +183,7 @@ def over_kinds(model: Model, sums: Mapping[int, Num]) -> Terms:
             for kept in range(seen + 1):
                 grown[rest, mass + kept * weight] += c * (comb(seen, kept) * (-1) ** (seen - kept))
         found = grown
-    total = sum(misses.sampling_weights(model))
+    total = sum(missed_sets.sampling_weights(model))
     return [(mpq(mass, total), c) for (_, mass), c in found.items() if mass and c]
 
 

@@ -10,14 +10,14 @@ from itertools import chain, pairwise, product
 from math import prod
 from typing import Any, NamedTuple
 
-from otsproof.engine.estimates.prices import CALL, FRACTION, capped
-from otsproof.engine.estimates.version_spaces import risk_laws_work
+from otsproof.engine.counting.lattice import members
 from otsproof.engine.experiments import TrainedLearners
-from otsproof.engine.fast import risk_laws
-from otsproof.engine.fast.version_spaces import members
 from otsproof.engine.forms import curves, sets
 from otsproof.engine.forms.powers import Powers, raised
 from otsproof.engine.forms.stretches import Form, Walk
+from otsproof.engine.paths import risk_laws
+from otsproof.engine.paths.base import Request
+from otsproof.engine.prices import CALL, FRACTION, capped
 from otsproof.engine.variables import Variable, Variables
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -56,10 +56,10 @@ def laws_of(model: Model, learner: Learner, variables: Variables, size: int, wal
     )
     if key not in walk.known:
         work, n = _work(model, learner, variables, size), model.n
-        if len(variables.each) == 1 and risk_laws.serves(model, learner, [n]):
+        if len(variables.each) == 1 and risk_laws.applies(request := Request(model, learner, [n])):
             summing = curves.summing_work(model, learner) * model.design.off_training
             # Most of that path's work is in weighing each value, which is not done here.
-            if (quicker := risk_laws_work(model, learner, [n]) / 3 + 2 * summing) < work:
+            if (quicker := risk_laws.estimate(request).microseconds / 3 + 2 * summing) < work:
                 walk.spend(quicker)
                 walk.known[key] = _by_version_spaces(model, learner, variables.each[0])
         if key not in walk.known:

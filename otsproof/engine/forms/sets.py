@@ -13,11 +13,11 @@ from operator import ne
 from typing import NamedTuple
 
 from otsproof.engine import paths
-from otsproof.engine.estimates.prices import ARRAY, CALL, ENTRY, bits_of, capped, summing, ways
-from otsproof.engine.fast.misses import test_weights
-from otsproof.engine.fast.quotients import Array
-from otsproof.engine.fast.risk import Risk
-from otsproof.engine.fast.version_spaces import members
+from otsproof.engine.counting.lattice import members
+from otsproof.engine.counting.missed_sets import test_weights
+from otsproof.engine.counting.quotients import Array
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.prices import ARRAY, CALL, ENTRY, binomial, bits_of, capped, summing
 from otsproof.engine.table import pays_by_row
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
@@ -231,7 +231,7 @@ def _guessing_work(model: Model, learner: Learner) -> float:
         spread = sorted(model.support, key=lambda x: x * 0.618 % 1)
         targets = functions_of(model.nature)
         parts = [len({tuple(f[x] for x in spread[:k]) for f in targets}) for k in range(n + 1)]
-    cells = capped(sum(ways(n, k) * part for k, part in enumerate(parts)))
+    cells = capped(sum(binomial(n, k) * part for k, part in enumerate(parts)))
     guess = 2 if pays_by_row(model, learner) else 8 + learner.effort(model, n // 2)
     points = model.n / 2 if model.design.off_training else model.n
     return float(points * (cells * (guess + model.r) + capped(2**n) * count / 8) * CALL)

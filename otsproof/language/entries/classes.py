@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 
 from otsproof.engine import minimax
-from otsproof.engine.estimates.classes import dimension_work, minimax_work
+from otsproof.engine.minimax import minimax_work
+from otsproof.engine.prices import STEP, binomial, capped
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.registry import Argument, Entry, Type, register
 from otsproof.language.terms import Term
 from otsproof.model.alphabets import Word
+from otsproof.model.core import Model, per_model
 from otsproof.model.errors import InputError
-from otsproof.model.inclusion import vc_dimension
+from otsproof.model.inclusion import shattered_sizes, vc_dimension
 from otsproof.model.number_types import Num
 from otsproof.model.priors import evenly
 
@@ -117,3 +120,19 @@ register(
         "proper_minimax", r"\mathrm{minimax}_{\mathcal{H}}", "those that choose from the class"
     ),
 )
+
+
+TRIAL = 2 * 10**6
+"""The microseconds for which a dimension is sought, to see whether that is enough."""
+
+
+@per_model
+def dimension_work(model: Model) -> int:
+    """Most searches end soon, so one is begun. At worst it tries each set that is small enough."""
+    words = model.hypotheses or ()
+    each = 5 + len(words) * (3 + model.n // 100) * STEP
+    allowed = int(TRIAL / each) + model.n
+    sets = sum(binomial(model.n, k) for k in range(len(words).bit_length()))
+    if sets > allowed and (met := len([*islice(shattered_sizes(words), allowed)])) < allowed:
+        sets = met
+    return capped(int(sets * each))

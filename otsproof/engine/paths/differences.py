@@ -11,14 +11,29 @@ made whole by the factorial of the largest size.
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from math import factorial, gcd, prod
+from math import factorial, gcd, log2, prod
 from typing import NamedTuple, TypeAlias
 
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.missed_sets import (
+    possible_codes,
+    sampling_kinds,
+    total_weight,
+)
+from otsproof.engine.counting.whole_numbers import Losses, is_listed, per_learner, targets_of
 from otsproof.engine.draws import splits
-from otsproof.engine.fast import misses
-from otsproof.engine.fast.whole import Losses, is_listed, targets_of
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    CALL,
+    OUT_OF_REACH,
+    STEP,
+    addition,
+    binomial,
+    capped,
+    multiplication,
+)
 from otsproof.model.alphabets import Word
-from otsproof.model.core import Model
+from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz, unpack
 from otsproof.model.learners import Learner, LeastTrainingLoss, Majority
 from otsproof.model.number_types import Num
@@ -55,7 +70,8 @@ def contest_of(model: Model, learner: Learner) -> Contest:
     return Contest(learner.words(model), losses.matrix, losses)
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if type(learner) is LeastTrainingLoss:
         words = len(learner.words(model))
     elif type(learner) is Majority and isinstance(model.ties, str):
@@ -119,10 +135,10 @@ class Recursion:
         self.model, self.contest, self.upto = model, contest, upto
         self.targets, self.shows = targets_of(model)
         self.unit, labels = mpz(factorial(upto) if model.design.repeats else 1), sum(self.shows[0])
-        draws = (sum(misses.sampling_weights(model)) * labels) ** upto
-        bound = self.unit**2 * draws * sum(misses.test_weights(model)) * labels
+        draws = (sum(missed_sets.sampling_weights(model)) * labels) ** upto
+        bound = self.unit**2 * draws * sum(missed_sets.test_weights(model)) * labels
         self.slot = (bound * self.targets.total()).bit_length()
-        self.outcomes, self.tracks_unseen = cache(self._outcomes), misses.tracks_unseen(model)
+        self.outcomes, self.tracks_unseen = cache(self._outcomes), missed_sets.tracks_unseen(model)
 
     def _outcomes(self, letter: int, drawn: int) -> list[tuple[int, Change, Num]]:
         """What the draws at an input can add to each guess's loss, after the fewest that do."""
@@ -146,7 +162,7 @@ class Recursion:
     ) -> list[tuple[Race, bool, int, int, Num]]:
         """The race after input x, whether the test point is dealt, and the weight left unseen."""
         model, matrix = self.model, self.contest.test.matrix
-        drawn, weight = misses.sampling_weights(model)[x], misses.test_weights(model)[x]
+        drawn, weight = missed_sets.sampling_weights(model)[x], missed_sets.test_weights(model)[x]
         off, untested = model.design.off_training, ((0,) * len(matrix), asked, 1)
         shown = enumerate(self.shows[letter]) if weight and not asked else ()
         tests = [(tuple(row[y] for row in matrix), True, weight * p) for y, p in shown if p]
@@ -188,7 +204,8 @@ class Recursion:
                 yield mpq(paid, count), unseen or 1, series
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, learner, sizes, _ = request
     contest = contest_of(model, learner)
     recursion = Recursion(model, contest, sizes[-1])
     tops, bottoms = Counter[int](), Counter[int]()
@@ -197,3 +214,79 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
             tops[size] += cost * weight / asked
             bottoms[size] += mpq(weight, asked)
     return [contest.test.mean(tops[size], bottoms[size]) for size in sizes]
+
+
+@per_model
+def _futures(model: Model) -> list[int]:
+    """At each input, the branches of what is left of nature's targets."""
+    futures, found = {frozenset(targets_of(model).weights.items())}, []
+    for _ in range(model.n):
+        branches = [rest for future in futures for _, _, rest in branches(future)]
+        futures = set(branches)
+        found.append(len(branches))
+    return found
+
+
+@per_learner
+def _race_shapes(model: Model, learner: Learner) -> list[tuple[int, list[int]]]:
+    """Before each input: the groups, and for each that can lead apart, its different pasts."""
+    words, shapes = contest_of(model, learner).words, []
+    for x in range(model.n):
+        pasts = defaultdict(set)
+        for word in words:
+            pasts[word[x:]].add(word[:x])
+        shapes.append((len(pasts), list(map(len, set(map(frozenset, pasts.values()))))))
+    return shapes
+
+
+def differences_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """Each state meets each outcome of an input. How many states there are is a rough guess."""
+    m, design, shows = sizes[-1], model.design, targets_of(model).shows
+    shown = max(sum(map(bool, row)) for row in shows)
+    training = contest_of(model, learner).training
+    steps = Counter(
+        tuple(a - min(column) for a in column) for column in zip(*training, strict=True)
+    )
+    per_input = m if design.repeats else 1
+    spread = max(1, min(max(map(max, steps)), m))  # how finely the differences are graded
+    outcomes = min(
+        binomial(per_input + shown, shown), (2 * per_input * spread + 1) ** (len(training) - 1)
+    )
+    slot = (
+        m * log2(total_weight(model) * sum(shows[0]) + 1)
+        + 2 * m * log2(m / 2 + 1) * design.repeats
+        + 20
+    )
+    multiply = (
+        4 * STEP + multiplication(slot * m, slot * min(m, per_input + 1)) + addition(2 * slot * m)
+    )
+    work = (
+        len(shows)
+        * len(sampling_kinds(model))
+        * binomial(per_input + shown, shown)
+        * (5 * CALL + addition(slot * m))
+    )
+    masses, mass = 1, 0
+    shapes = _race_shapes(model, learner)
+    for x, ((groups, pasts), futures) in enumerate(zip(shapes, _futures(model), strict=True)):
+        draws = min(m, x * per_input)
+        free = min(len(pasts) - 1, x * (len(training) - 1))
+        races = binomial(draws * spread + free, free) * 2 ** min(free * (max(pasts) == 1), 64)
+        ties = prod(min(p, 12) for p in pasts[:64]) ** (1.5 if model.ties == "split" else 1)
+        counts = binomial(draws + x * shown, draws) if design.repeats else (shown + 1) ** min(x, 64)
+        races = min(capped(races) * min(ties, OUT_OF_REACH), capped(counts)) * min(2 * x + 1, 3)
+        moves = races * futures * (capped(outcomes) / 2 + 1) * (1 if design.off_training else 1.5)
+        work += moves * ((3 + groups * 0.8) * CALL + (masses / 2 + 0.5) * multiply / 2)
+        if missed_sets.tracks_unseen(model):
+            mass += missed_sets.sampling_weights(model)[x]
+            masses = min(2 * masses, mass + 1, possible_codes(model), binomial(x + m + 1, m))
+        if work > OUT_OF_REACH:
+            return OUT_OF_REACH
+    return work + 200 * CALL
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(differences_work(*request[:3]), 0)
+
+
+PATH = Path("differences", applies, estimate, run, reading=20, setup=25_000)

@@ -10,19 +10,37 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from importlib.util import find_spec
-from math import comb
+from math import comb, log2
 from operator import add
 from threading import Event
 from typing import cast
 
-from otsproof.engine.fast import occupancy
-from otsproof.engine.fast.quotients import Array, Quotients
-from otsproof.engine.fast.risk import Risk
-from otsproof.model.core import Model
+from otsproof.engine.counting import uniform_sampling
+from otsproof.engine.counting.quotients import Array, Quotients
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.counting.uniform_sampling import mixing_work
+from otsproof.engine.counting.whole_numbers import loss_entries
+from otsproof.engine.paths import counts
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    ARRAY,
+    CALL,
+    ENTRY,
+    KERNEL_ENTRY,
+    KERNEL_LOAD,
+    MOVE,
+    STEP,
+    addition,
+    binomial,
+    multiplication,
+    summing,
+)
+from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, is_gibbs
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import integers
+from otsproof.model.numbers import dot, integers
+from otsproof.model.priors import Mixture, Radial
 
 MAX_CELLS = 2**25
 BATCH = 2048
@@ -44,7 +62,9 @@ def has_numba() -> bool:
 def load_kernel() -> Callable[[Array, int], Array] | None:
     """The compiled sweep, or None where Numba cannot be imported."""
     try:
-        sweep: Callable[[Array, int], Array] = import_module("otsproof.engine.fast.kernel").sweep
+        sweep: Callable[[Array, int], Array] = import_module(
+            "otsproof.engine.paths.subcubes_kernel"
+        ).sweep
     except (ImportError, OSError):  # the second is llvmlite's, if its library does not load
         return None
     return sweep
@@ -66,9 +86,10 @@ def integer_type(model: Model, learner: Learner, total: int, compiled: bool) -> 
     return "int64" if bound < 2**63 and not compiled else "object"
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     small = model.n <= 25 and model.r**model.n <= MAX_CELLS and model.prior.count <= MAX_CELLS // 8
-    return small and occupancy.applies(model, learner)
+    return small and uniform_sampling.applies(model, learner)
 
 
 def group_size(model: Model, compiled: bool) -> int:
@@ -78,11 +99,12 @@ def group_size(model: Model, compiled: bool) -> int:
     return max(size for size in range(1, 8) if size == 1 or model.r**size <= 128)
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
     import numpy as np
 
+    model, learner, sizes, _ = request
     prior, risk, n, r = model.prior.listed(), Risk(model, learner), model.n, model.r
-    weights, most = integers(prior.weights)[0], occupancy.reach(model, sizes)
+    weights, most = integers(prior.weights)[0], uniform_sampling.reach(model, sizes)
     total = sum(weights)
     kernel = load_kernel() if suits_kernel(model, learner) else None
     cube = np.zeros((r,) * n, integer_type(model, learner, total, kernel is not None))
@@ -134,8 +156,8 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
     seen_cost = 0
     if not model.design.off_training:
         masses = [sum(int(cube.take([y], axis=x).sum()) for x in range(n)) for y in range(r)]
-        seen_cost = occupancy.seen_cost(risk, masses)
-    return occupancy.costs(model, sizes, unseen, seen_cost)
+        seen_cost = uniform_sampling.seen_cost(risk, masses)
+    return uniform_sampling.costs(model, sizes, unseen, seen_cost)
 
 
 def _marginals(
@@ -186,3 +208,61 @@ def _sweep(block: Array, axes: int, r: int, most: int) -> Iterator[tuple[int, li
 
     for start in range(0, block.shape[1], BATCH):
         yield from visit(block[:, start : start + BATCH].copy(), axes, axes)
+
+
+@per_model
+def _total_weight(model: Model) -> int:
+    prior = model.prior
+    if isinstance(prior, Radial):
+        return int(dot(integers(prior.weights)[0], map(prior.shell, range(model.n + 1))))
+    return sum(integers(prior.listed().weights)[0])
+
+
+def subcubes_work(
+    model: Model, learner: Learner, sizes: Sequence[int], compiled: bool | None = None
+) -> float:
+    """Entries of marginals are summed, and rows are scored; by default, compiled if they can be."""
+    if compiled is None:
+        compiled = suits_kernel(model, learner) and has_numba()
+        if compiled and isinstance(model.prior, Mixture) and model.prior.count > counts.MAX_ENTRIES:
+            compiled = load_kernel() is not None  # it loads anyway: no other path serves
+    n, r, most, total = model.n, model.r, uniform_sampling.reach(model, sizes), _total_weight(model)
+    group, bits = group_size(model, compiled), log2(total)
+    dtype = integer_type(model, learner, total, compiled)
+    rows = n * sum(binomial(n - 1, k) * r**k for k in range(most + 1))
+    outside = n - min(group, n)  # the marginals within a group are all formed, needed or not
+    marginals = sum(binomial(outside, k) * r**k for k in range(most + 1)) * -(-n // group)
+    entries, scored = marginals * (r + 1) ** (n - outside), rows * loss_entries(model)
+    listing = 3 * STEP + (5 * CALL if isinstance(model.prior, Radial) else 0)
+    time = 200 * ARRAY + model.prior.count * listing
+    time += min(2**n, marginals * 2 ** (n - outside)) * 2 * CALL
+    if dtype == "object":
+        time += (scored + 2 * entries + (most + 2) * n * r**n / 2) * (STEP / 3 + addition(bits))
+    elif compiled:
+        time += KERNEL_LOAD + entries * KERNEL_ENTRY[dtype] + n * r**n * MOVE
+    else:
+        time += (scored + 3 * entries) * ENTRY + n * r**n * MOVE
+    if is_gibbs(learner):
+        time += rows * (
+            1.5 * CALL + r * multiplication(bits, bits) if dtype == "object" else 3 * MOVE
+        )
+        for k in range(most + 1):  # the rows' masses are the denominators
+            labellings = min(r**k, model.prior.count)
+            typical = total // labellings + 2
+            masses = min(binomial(n, k) * labellings, typical)
+            length = masses * max(1, log2(typical) - log2(masses))
+            time += summing(masses, length)
+            bits += length
+    return float(time + mixing_work(model, sizes, bits))
+
+
+def saved_by_kernel(request: Request) -> float:
+    """The microseconds that the compiled kernel would save, on a request that suits it."""
+    return subcubes_work(*request[:3], compiled=False) - subcubes_work(*request[:3], compiled=True)
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(subcubes_work(*request[:3]), 0)
+
+
+PATH = Path("subcubes", applies, estimate, run)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 from operator import add, mul
 
-from otsproof.engine.fast.quotients import Array, Quotients
+from otsproof.engine.counting.quotients import Array, Quotients
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, is_gibbs

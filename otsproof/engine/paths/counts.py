@@ -8,16 +8,29 @@ point and its cost can be summed apart.
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from math import gcd, perm, prod
+from math import gcd, log2, perm, prod
 
+from otsproof.engine.counting.quotients import Array
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.counting.uniform_sampling import sequences
 from otsproof.engine.draws import splits
-from otsproof.engine.fast.occupancy import sequences
-from otsproof.engine.fast.quotients import Array
-from otsproof.engine.fast.risk import Risk
-from otsproof.engine.table import pays_by_row
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    ARRAY,
+    CALL,
+    STEP,
+    addition,
+    binomial,
+    bits_of,
+    capped,
+    multiplication,
+    reduction,
+    summing,
+)
+from otsproof.engine.table import loss_products, pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.learners import Learner
+from otsproof.model.learners import Learner, is_gibbs
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import balanced_sum, integers, multinomial
 from otsproof.model.priors import Dirichlet, observed
@@ -67,7 +80,8 @@ def kinds_of(model: Model) -> tuple[list[Kind], list[int], int]:
     return list(kinds.values()), integers(prior.values())[0], scale
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if not pays_by_row(model, learner) or isinstance(model.prior, Dirichlet):
         return False
     if model.prior.count * model.n * model.r > MAX_ENTRIES:
@@ -75,9 +89,10 @@ def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
     return sum(kind.weight != 0 for kind in kinds_of(model)[0]) <= MAX_KINDS
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
     import numpy as np
 
+    model, learner, sizes, _ = request
     kinds, weights, scale = kinds_of(model)
     risk, upto = Risk(model, learner), sizes[-1]
     ways = [_ways(model, kind, upto) for kind in kinds]
@@ -159,3 +174,59 @@ def _test_weights(model: Model, kinds: list[Kind], ways: list[dict[int, int]]) -
         )
         weights.append(sum(shares))
     return weights
+
+
+def counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """A vector counts the draws of each kind, and a row those of each outcome of each kind."""
+    kinds, weights, scale = kinds_of(model)
+    kinds, targets, m = [kind for kind in kinds if kind.weight], len(weights), sizes[-1]
+    outcomes, asked = sum(len(k.outcomes) for k in kinds), float(sum(len(k.asked) for k in kinds))
+    vectors, rows = binomial(m + len(kinds), m), binomial(m + outcomes, m)
+    if not model.design.repeats:
+        vectors = min(vectors, prod(kind.inputs + 1 for kind in kinds))
+        rows = min(rows, prod(binomial(k.inputs + len(k.outcomes), k.inputs) for k in kinds))
+    elif model.design.off_training and all(kind.inputs == 1 for kind in kinds):
+        rows = sum(binomial(m + outcomes - len(kind.outcomes), m) for kind in kinds)
+        asked /= len(kinds)  # a row counts once for each input that it misses
+    if model.noise_free:
+        rows = min(rows, vectors * targets)
+    of_one_kind = sum(binomial(m + len(kind.outcomes), m) for kind in kinds)
+    if not model.design.repeats:
+        of_one_kind = min(of_one_kind, rows * len(kinds))
+    bits = bits_of(weights) + m * log2(scale * max(1, outcomes / len(kinds)))
+    entry = 0.7 * STEP + 2 * addition(bits)
+    per_vector = (5 + 2 * asked * model.r) * ARRAY + (12 + 2 * len(kinds)) * len(kinds) * CALL
+    time = 100 * ARRAY + vectors * per_vector
+    time += of_one_kind * (
+        3 * ARRAY + m * STEP + targets * (entry + 4 * multiplication(bits, bits))
+    )
+    time += rows * targets * (model.r * asked * entry + multiplication(bits, bits) / 2)
+    time += asked * loss_products(model) * (vectors * CALL + rows * entry)
+    if model.design.off_training and model.design.repeats:
+        time += vectors * _unseen_work(kinds, m)
+    if is_gibbs(learner):  # every row brings a denominator of its own
+        time += rows * asked * 2 * reduction(bits)
+        if not model.noise_free:
+            top = rows * min(1, outcomes / (m + 1))  # the rows of the largest size
+            time += rows / top * (1 + asked / 2) * summing(0, top * bits / 2)
+    return time
+
+
+def _unseen_work(kinds: list[Kind], m: int) -> float:
+    """Weighing one vector's test points, which convolves the kinds' counts of distinct inputs."""
+    spans = [min(kind.inputs, m / (len(kinds) + 1) + 1) for kind in kinds]
+    unit, reached, sums, steps = gcd(*(kind.weight for kind in kinds)), 1.0, 1.0, 0.0
+    for kind, span in zip(kinds, spans, strict=True):
+        steps += sums * span
+        reached += (span - 1) * capped(kind.weight // unit)
+        sums = min(sums * span, reached)
+    bits = m * log2(sum(kind.inputs for kind in kinds) + 1)
+    step, share = 3 * STEP + multiplication(bits / 3, bits / 3), 2 * CALL + 60 * addition(bits)
+    return len(kinds) * (steps * step + sums * share)
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(counts_work(*request[:3]), 0)
+
+
+PATH = Path("counts", applies, estimate, run, reading=5)

@@ -7,13 +7,26 @@ Dirichlet, all inputs are as one. Either way it is enough to study a single inpu
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from math import log2
 from operator import add, mul
 
-from otsproof.engine.fast.risk import Risk
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.counting.whole_numbers import sampling_bits
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    addition,
+    binomial,
+    bits_of,
+    multiplication,
+    reduction,
+    summing,
+)
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.learners import Learner
+from otsproof.model.learners import Learner, is_gibbs
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import balanced_sum, integers
 from otsproof.model.priors import Dirichlet, Radial, identity
@@ -32,7 +45,8 @@ def most_labels(model: Model, sizes: Sequence[int]) -> int:
     return sizes[-1] if model.design.repeats else 1
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, sizes, _ = request
     prior = model.prior
     independent = isinstance(prior, Dirichlet) or (isinstance(prior, Radial) and prior.uniform)
     if not (independent and pays_by_row(model, learner) and model.uniform_noise):
@@ -40,7 +54,8 @@ def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
     return model.design.repeats or most_labels(model, sizes) != 1 or model.uniform_sampling
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, learner, sizes, _ = request
     risks = _one_input(model, Risk(model, learner), most_labels(model, sizes))
     if is_shared(model):
         return [risks[size] for size in sizes]
@@ -103,3 +118,32 @@ def _one_input(model: Model, risk: Risk, upto: int) -> list[Num]:
         risks.append(mpq(balanced_sum(map(risk.of, rows))) / total)
         states = following
     return risks
+
+
+def conjugate_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """A state is a count of each label at one input. Each has r successors, and is scored."""
+    most, r, prior = most_labels(model, sizes), model.r, model.prior
+    states = most * r + 1 if model.noise_free else binomial(most + r, r)
+    if isinstance(prior, Dirichlet):
+        bits = most * (bits_of(prior.alpha) + log2(most + 1)) / 1.5
+    else:
+        bits = most * bits_of(model.noise[0][0]) / 1.5 if model.noise else 1
+    successor = (3 + r) * CALL + 15 * addition(bits)
+    time = (100 + model.n + len(sizes)) * CALL + states * r * successor
+    if is_gibbs(learner):
+        time += states * (reduction(bits) / 2 + r * multiplication(bits, bits))
+        if model.noise:  # every state brings a denominator of its own
+            time += most * summing(0, states / (most + 1) * bits / 2)
+            bits *= states / 4
+    if not is_shared(model) and most > 1:  # a binomial mixture for each sampling weight
+        bits += most * sampling_bits(model) / 2
+        mixture = most / 2 * (3 * STEP + 4 * addition(bits)) + 2 * reduction(bits)
+        time += len(model.sampling_weights) * most * mixture
+    return time
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(conjugate_work(*request[:3]), 0)
+
+
+PATH = Path("conjugate", applies, estimate, run)

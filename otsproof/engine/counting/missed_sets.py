@@ -8,10 +8,20 @@ matter, so B goes by its code: the sum of its inputs' `marks`. Off the training 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from math import log2, prod
 from operator import add, mul
 from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.draws import alike_inputs
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    addition,
+    binomial,
+    capped,
+    multiplication,
+    reduction,
+)
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.number_types import Num
@@ -177,3 +187,69 @@ def _covers(model: Model, kinds: Sequence[Seen], sizes: Sequence[int]) -> Weight
         ways = list(map(mul, before, repeats))
         for masses, smaller in news:
             ways = list(map(add, ways, map(mul, masses, map(before.__getitem__, smaller))))
+
+
+@per_model
+def sampling_kinds(model: Model) -> list[tuple[int, int]]:
+    return list(alike_inputs(model).items())
+
+
+def total_weight(model: Model) -> int:
+    return sum(weight * count for weight, count in sampling_kinds(model))
+
+
+def possible_codes(model: Model) -> int:
+    """How many codes the sets of inputs have."""
+    grid = prod(count + 1 for _, count in sampling_kinds(model)[:64])
+    return capped(min(grid, total_weight(model) + 1) if by_mass(model) else grid)
+
+
+def expansion_work(model: Model, most: int, codes: float, bits: float) -> tuple[float, float]:
+    """`missed_sets.seen_sets` on so many terms of this length: its work, and how many it gives."""
+    design, kinds = model.design, sampling_kinds(model)
+    codes = min(codes, possible_codes(model))
+    if by_mass(model):
+        return codes * CALL, codes
+    rests = [1.0]
+    for _, count in reversed(kinds):
+        rests.append(min(codes, rests[-1] * (count + 1)))
+    steps, keys, grid, inputs, mass = 0.0, 1, 1, 0, 0
+    for i, (weight, count) in enumerate(kinds, 1):
+        steps += rests[-i] * keys * min(count / (1.5 if codes > 9 else 1) + 1, most + 1)
+        inputs, mass, grid = inputs + count, mass + weight * count, capped(grid * (count + 1))
+        keys = min(grid, binomial(i + most, i))
+        if not design.repeats:
+            keys = min(
+                keys, (min(inputs, most) + 1) * (mass // 3 + 1 if design.off_training else 1)
+            )
+    bits += min(model.n, most * log2(model.n + 1)) + most * log2(kinds[0][0]) * (not design.repeats)
+    return steps * (6 * STEP + 6 * addition(bits)) + keys * CALL, keys
+
+
+def weighing_work(
+    model: Model, sizes: Sequence[int], keys: float, sums: float, bits: float
+) -> float:
+    """`missed_sets.weigh`, for keys that are each in so many sums, and a quotient at each size."""
+    m, design = sizes[-1], model.design
+    length = m * log2(total_weight(model)) / 2 if design.repeats else 0
+    term = sums * (2 * STEP + multiplication(length, bits) + addition(length + bits))
+    quotients = len(sizes) * (5 * CALL + reduction(length + bits))
+    if not design.repeats:
+        return keys * (CALL + term) + quotients
+    if not design.off_training:
+        return len(sizes) * keys * (3 * STEP + 2 * addition(length) + term) + quotients
+    kinds, reached = len(sampling_kinds(model)), keys * (1 - min(m, model.n) / (2 * m + 2))
+    covering = keys * kinds * CALL + m * reached * (1 + kinds) * (1.5 * STEP + 2 * addition(length))
+    return covering + len(sizes) * reached * term + quotients
+
+
+def means_work(model: Model, sizes: Sequence[int], codes: float, bits: float) -> float:
+    """`missed_sets.means`."""
+    work, keys = expansion_work(model, sizes[-1], codes, bits)
+    certain = len(sampling_kinds(model)) if model.design.off_training else 1
+    work += expansion_work(model, sizes[-1], certain, 1)[0]
+    if model.design.off_training:  # each weight that is left unseen is a denominator
+        total = total_weight(model)
+        bits += min(keys * log2(total), 1.5 * capped(total))
+    work += keys * 2 * (CALL + multiplication(bits, model.n))
+    return 50 * CALL + model.n * CALL + work + weighing_work(model, sizes, keys, 2, bits + model.n)

@@ -6,10 +6,16 @@ counts is the product of theirs; and in draws, times the number of ways to inter
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from math import factorial
+from math import factorial, log2
 from typing import TypeAlias
 
-from otsproof.engine.fast.whole import Losses
+from otsproof.engine.counting.whole_numbers import Losses
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    addition,
+    multiplication,
+)
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpz, pack, unpack
 from otsproof.model.number_types import Num
@@ -132,3 +138,39 @@ def urn(start: int, step: int, upto: int) -> Series:
     while start and len(series) <= upto:
         series.append(series[-1] * (start + step * (len(series) - 1)))
     return series
+
+
+def times_work(left: float, right: float, bits: float, ordered: bool) -> float:
+    """`votes.times` on series of these lengths, where an entry of the product has so many bits."""
+    short, long = sorted((left, right))
+    if short <= 4:
+        return 3 * CALL + short * long * (
+            2 * STEP + (2 if ordered else 1) * multiplication(bits / 2, bits / 2)
+        )
+    bits += (short + long) * log2(long) * 0.8 * ordered
+    entry = 3 * STEP + 5 * ordered * multiplication(bits / 2, bits / 2)
+    return 5 * CALL + multiplication(short * bits, long * bits) + (short + long) * entry
+
+
+def ballot_work(model: Model, sign: int, lengths: Sequence[int], upto: int, bits: float) -> float:
+    """`Ballot.count`, on series of these lengths."""
+    ordered, r, lengths = model.design.repeats, len(lengths), sorted(lengths, reverse=True)
+    last = min(lengths[0], upto + 1) if sign > 0 else min(lengths[-1], upto // r + 1)
+    work, stride = 0.0, last // 8 + 1
+    for count in range(stride // 2, last, stride):
+        room, so_far = upto - count + 1, 1
+        sides = [min(k, count, room) if sign > 0 else min(k, room) for k in lengths]
+        winners = sum(k > count for k in lengths)
+        for i, side in enumerate(sides):
+            states = min(i + 1, winners, upto // (count + 1) + 1)
+            if i:
+                products = 2 * states - (1 if i < r - 1 else 2)
+                each = times_work(so_far, side, bits, ordered)
+                work += products * (each if i > 1 or r > 2 else 0)
+            so_far = min(so_far + side - 1, room) if side else so_far
+            work += states * (
+                8 * CALL + min(so_far, 2 * side + 1) * multiplication(bits / 2, bits / 2)
+            )
+        work += so_far * 3 * (3 * STEP + (1 + ordered) * multiplication(bits / 2, bits / 2))
+        work += (upto + 1) * 3 * (STEP + addition(bits))
+    return 20 * CALL + stride * work

@@ -1,34 +1,26 @@
-"""No noise, and a learner whose class holds the target: only the version space matters.
-
-A version space is a bit mask: of the learner's hypotheses that fit the data, and above them, of
-nature's targets that do. The event that the data leave it is a polynomial, as in `misses`. Inputs
-that no hypothesis or target tells apart are taken together.
-"""
+"""The lattice of version spaces."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from math import lcm
-from operator import mul, sub
+from collections.abc import Sequence
+from functools import cached_property
+from math import lcm, log, log2
+from operator import sub
 from typing import NamedTuple
 
-from otsproof.engine.fast import misses
-from otsproof.engine.fast.whole import MAX_LABELS, Losses, least, per_learner, preferred_guesses
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.missed_sets import possible_codes
+from otsproof.engine.counting.whole_numbers import Losses, least, per_learner, preferred_guesses
+from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
-from otsproof.model.gmp import mpq
 from otsproof.model.learners import (
-    Bayes,
-    Gibbs,
     Learner,
     LeastTrainingLoss,
     MostProbableTarget,
     as_guesses,
-    is_bayes,
     is_gibbs,
 )
-from otsproof.model.number_types import Num
-from otsproof.model.numbers import balanced_sum, integers
+from otsproof.model.numbers import integers
 from otsproof.model.priors import Prior
 
 MAX_WORDS = 20_000
@@ -62,12 +54,6 @@ def _masks(letters: bytes, count: int) -> list[int]:
 
 def members(mask: int) -> list[int]:
     return [i for i, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
-
-
-def _weigher(weights: Sequence[int]) -> Callable[[int], int]:
-    if set(weights) == {1}:
-        return int.bit_count
-    return cache(lambda mask: sum(map(weights.__getitem__, members(mask))))
 
 
 class Lattice:
@@ -116,7 +102,7 @@ class Lattice:
 
     def events(self, most: int) -> dict[int, dict[int, int]]:
         """Each version space that `most` pairs can leave, with the event that the data do."""
-        marks, shift = misses.marks(self.model), len(self.words)
+        marks, shift = missed_sets.marks(self.model), len(self.words)
         events, needs = {self.everything: {0: 1}}, {self.everything: 0}
         for column, inputs in self.columns.items():
             mark, sides = sum(marks[x] for x in inputs), column.sides
@@ -217,69 +203,57 @@ def lattice_of(model: Model, learner: Learner) -> Lattice:
     return Lattice(model, learner)
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
-    if type(learner) is LeastTrainingLoss:
-        words = len(learner.words(model))
-    elif type(learner) in (Bayes, Gibbs, MostProbableTarget) and model.prior.on_functions:
-        words = model.prior.count
-    else:
-        return False
-    words = max(words, model.nature.count)
-    few = words <= MAX_WORDS and words * model.n <= MAX_LABELS
-    exact = model.noise is None and model.nature.on_functions
-    return few and exact and lattice_of(model, learner).realisable
+TRIAL_STEPS = 600_000
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
-    return misses.means(model, cost_terms(model, learner, sizes[-1]), sizes)
+class Spaces(NamedTuple):
+    number: int
+    split: float
+    """The share of the columns that split one."""
+    pairs: float
+    """The targets of one, times its hypotheses."""
 
 
-def cost_terms(model: Model, learner: Learner, most: int) -> misses.Terms:
-    """Σ test weight · cost, for up to `most` pairs. From n pairs on, it holds at every size."""
+@per_learner
+def _trial(model: Model, learner: Learner) -> Spaces:
+    """Counted over some of the inputs, and extrapolated."""
     lattice = lattice_of(model, learner)
-    events, parts = lattice.events(most), defaultdict(list)
-    for bottom, tops in _costs_above_fitting(lattice, list(events)).items():
-        sums: dict[int, int] = defaultdict(int)
-        for space, top in tops.items():
-            for code, c in events[space].items():
-                sums[code] += c * top
-        for code, top in sums.items():
-            parts[code].append(mpq(top, bottom))
-    for code, cost in _costs_of_fitting(lattice):
-        parts[code].append(cost)
-    total = sum(lattice.targets.values()) * lattice.scale
-    return {code: balanced_sum(each) / total for code, each in parts.items()}
+    columns = sorted((column.sides for column in lattice.columns), key=hash)  # as if at random
+    spaces, found, shift = {lattice.everything}, [1], len(lattice.words)
+    for sides in columns:
+        spaces |= {part for space in spaces for side in sides if (part := space & side) >> shift}
+        found.append(len(spaces))
+        if len(found) > 4 and sum(found) * (1 + shift // 150) * len(sides) > TRIAL_STEPS / 2:
+            break
+    done, before = len(found) - 1, (len(found) - 1) * 3 // 4
+    power = log(found[done] / found[before]) / log(done / before) if before else 0
+    growth = (len(columns) / done) ** min(power, 50)
+    if found[done] > 1.9 * found[done - 1]:
+        growth = 2 ** min(len(columns) - done, 64)
+    some = list(spaces)[:: len(spaces) // 30 + 1]
+    split = sum(len(split_by(sides, some)) for sides in columns[:done]) / done
+    pairs = sum((s >> shift).bit_count() * (s & lattice.hypotheses).bit_count() for s in some)
+    return Spaces(int(found[done] * growth), split / len(some), pairs / len(some))
 
 
-def _costs_of_fitting(lattice: Lattice) -> Iterator[tuple[int, Num]]:
-    mass, model = _weigher(list(lattice.targets.values())), lattice.model
-    asked, unseen = misses.test_weights(model), misses.unseen_marks(model)
-    for column, inputs in lattice.columns.items() if any(lattice.floor) else ():
-        cost = mpq(sum(map(mul, lattice.floor, map(mass, column.gives))))
-        yield from ((unseen[q], asked[q] * cost) for q in inputs)
+def events_work(model: Model, learner: Learner, most: int) -> tuple[float, Spaces, float]:
+    """`Lattice.events`: its work, its spaces, and the terms of one."""
+    lattice, spaces = lattice_of(model, learner), _trial(model, learner)
+    columns, sides = len(lattice.columns), min(model.r, len(lattice.targets))
+    reachable = sum(binomial(columns, k) * sides**k for k in range(min(most, 60) + 1))
+    count = capped(min(spaces.number, reachable, 2 ** len(lattice.words)))
+    tangled = spaces.split**4 * columns
+    terms = min(possible_codes(model), 4 + tangled / 4)
+    work = count * (columns * mask_work(lattice) / 2 + (2 + tangled / 8) * terms * CALL)
+    return work + (100 + 5 * model.n) * CALL, spaces._replace(number=count), terms
 
 
-def _costs_above_fitting(lattice: Lattice, spaces: list[int]) -> dict[int, dict[int, int]]:
-    """By denominator and space: over its targets and the test points that split it, all unseen."""
-    model, shift, bayes = lattice.model, len(lattice.words), is_bayes(lattice.learner)
-    believed, true = _weigher(lattice.weights), _weigher(list(lattice.targets.values()))
-    asked, prices = misses.test_weights(model), cache(lattice.prices)
-    chosen = {space: lattice.chosen(space) for space in spaces}
-    tops: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
-    for column, inputs in lattice.columns.items():
-        says, sides, gives, preferred = column
-        weight, above = sum(asked[q] for q in inputs), prices(preferred)
-        for space in split_by(sides, spaces) if weight else ():
-            alive = space >> shift
-            truth = [true(alive & targets) for targets in gives]
-            risks = [sum(map(mul, losses, truth)) for losses in above]
-            if bayes and model.truth is None:
-                tops[1][space] += weight * min(risks)
-                continue
-            row = [believed(chosen[space] & hypotheses) for hypotheses in says]
-            if bayes:
-                expected = [sum(map(mul, losses, row)) for losses in above]
-                guesses = least(expected, model.ties, preferred)
-                row = [int(g in guesses) for g in range(len(above))]
-            tops[sum(row)][space] += weight * sum(map(mul, row, risks))
-    return tops
+def mask_work(lattice: Lattice) -> float:
+    return STEP + 10 * addition(len(lattice.words))
+
+
+def denominator_bits(lattice: Lattice, spaces: int) -> float:
+    """The masses of the chosen hypotheses are the denominators."""
+    mass = bits_of(lattice.weights if is_gibbs(lattice.learner) else [len(lattice.words)])
+    masses = min(spaces, 2 ** min(mass, 64))
+    return float(masses * max(1, mass - log2(masses)))

@@ -6,12 +6,28 @@ In a table, the rows with the test point's features are its voters too.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
+from math import log2
 from typing import NamedTuple, TypeAlias
 
-from otsproof.engine.fast import misses
-from otsproof.engine.fast.conjugate import binomial_means
-from otsproof.engine.fast.votes import Ballot, plus, scaled, urn
-from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.missed_sets import (
+    means_work,
+    total_weight,
+)
+from otsproof.engine.counting.votes import Ballot, ballot_work, plus, scaled, urn
+from otsproof.engine.counting.whole_numbers import (
+    is_listed,
+    preferred_labels,
+    targets_of,
+)
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.paths.conjugate import binomial_means
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    addition,
+    reduction,
+)
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, Memoriser
@@ -38,16 +54,17 @@ def counts_repeats(model: Model) -> bool:
     """Whether it matters how often an input is drawn."""
     if model.inputs.has_equal_values:
         return model.design.repeats
-    return misses.by_mass(model) and not model.labels_are_certain
+    return missed_sets.by_mass(model) and not model.labels_are_certain
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if type(learner) is not Memoriser:
         return False
     if not model.inputs.has_equal_values:
         return isinstance(model.nature, Dirichlet | Radial) or is_listed(model)
     by_sets = not model.design.repeats and model.labels_are_certain and model.uniform_sampling
-    return is_listed(model) and (by_sets or misses.by_mass(model))
+    return is_listed(model) and (by_sets or missed_sets.by_mass(model))
 
 
 @per_model
@@ -63,7 +80,7 @@ def cases(model: Model) -> dict[Case, Counter[Voters]]:
 
 def _alone(model: Model) -> Iterator[tuple[Case, Voters, int]]:
     asked: dict[Marginal, Counter[tuple[int | None, int]]] = defaultdict(Counter)
-    columns = preferred_labels(model), misses.marks(model), misses.test_weights(model)
+    columns = preferred_labels(model), missed_sets.marks(model), missed_sets.test_weights(model)
     for marginal, preferred, mark, weight in zip(_marginals(model), *columns, strict=True):
         asked[marginal][preferred, mark] += weight
     count = 0 if model.design.off_training else 1
@@ -74,8 +91,8 @@ def _alone(model: Model) -> Iterator[tuple[Case, Voters, int]]:
 
 def _among_rows(model: Model) -> Iterator[tuple[Case, Voters, int]]:
     marks, asked, preferred = (
-        misses.marks(model),
-        misses.test_weights(model),
+        missed_sets.marks(model),
+        missed_sets.test_weights(model),
         preferred_labels(model),
     )
     groups, (targets, shows) = defaultdict(list), targets_of(model)
@@ -131,7 +148,8 @@ def most_voters(model: Model, case: Case, size: int) -> int:
     return size if counts_repeats(model) else max(count for count, _ in cases(model)[case])
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, _, sizes, _ = request
     by_voters: dict[Voters, list[Num]] = defaultdict(list)
     for case, weights in cases(model).items():
         means = _means(model, case, most_voters(model, case, sizes[-1]))
@@ -139,7 +157,7 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
             by_voters[key] = plus(by_voters[key], scaled(means, weight))
     total = sum(weights.total() for weights in cases(model).values())
     if counts_repeats(model):
-        mass, curve = sum(misses.marks(model)), list[Num]()
+        mass, curve = sum(missed_sets.marks(model)), list[Num]()
         for (_, mark), means in by_voters.items():
             curve = plus(curve, binomial_means(integers(means, mpz), mpq(mark, mass)))
         return [curve[size] / total for size in sizes]
@@ -149,8 +167,8 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
         for missed in range(count + 1):
             terms[(missed + model.design.off_training) * mark] += comb(count, missed) * means[0]
             means = [b - a for a, b in pairwise(means)]
-    asked = sum(misses.test_weights(model))
-    return [mean * asked / total for mean in misses.means(model, terms, sizes)]
+    asked = sum(missed_sets.test_weights(model))
+    return [mean * asked / total for mean in missed_sets.means(model, terms, sizes)]
 
 
 def _means(model: Model, case: Case, most: int) -> list[Num]:
@@ -172,3 +190,30 @@ def _means(model: Model, case: Case, most: int) -> list[Num]:
         cost, mass = ballot.count(series, row, preferred)
         tops, bottoms = plus(tops, cost), plus(bottoms, mass)
     return [ballot.losses.mean(a, b or 1) for a, b in zip(tops, bottoms, strict=True)]
+
+
+def one_input_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """A ballot for each case; then a binomial mixture for each sampling weight, or a polynomial."""
+    found, m = cases(model), sizes[-1]
+    runs, work, longest = model.r if isinstance(model.nature, Dirichlet) else 1, 0.0, 1.0
+    some = list(found)[:: len(found) // 20 + 1]
+    for case in some:
+        most = most_voters(model, case, m)
+        bits = most * log2(sum(case.voters) + 1 + (most if runs > 1 else 0))
+        lengths, longest = [most + 1 if a else 1 for a in case.voters], max(longest, bits)
+        work += runs * ballot_work(model, 1, lengths, most, bits * 0.7)
+        work += (most + 1) * (3 * CALL + 2 * reduction(bits / 2))
+    work *= len(found) / len(some)
+    keys = {key for weights in found.values() for key in weights}
+    if not counts_repeats(model):
+        work += sum((count + 1) ** 2 for count, _ in keys) * CALL
+        return work + means_work(model, sizes, sum(count + 1 for count, _ in keys), longest)
+    bits = longest + m * log2(total_weight(model) + 1) / 2
+    return work + len(keys) * m * (m / 2 * (3 * STEP + 4 * addition(bits)) + 3 * reduction(bits))
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(one_input_work(*request[:3]), 0)
+
+
+PATH = Path("one-input", applies, estimate, run)

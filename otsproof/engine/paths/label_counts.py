@@ -7,13 +7,36 @@ integer.
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import prod
+from math import log2, prod
 from typing import TypeAlias
 
-from otsproof.engine.fast import misses
-from otsproof.engine.fast.occupancy import sequences
-from otsproof.engine.fast.votes import Ballot, Series, plus, scaled, times, urn
-from otsproof.engine.fast.whole import is_listed, preferred_labels, targets_of
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.missed_sets import (
+    sampling_kinds,
+    total_weight,
+)
+from otsproof.engine.counting.uniform_sampling import sequences
+from otsproof.engine.counting.votes import (
+    Ballot,
+    Series,
+    ballot_work,
+    plus,
+    scaled,
+    times,
+    times_work,
+    urn,
+)
+from otsproof.engine.counting.whole_numbers import (
+    is_listed,
+    preferred_labels,
+    targets_of,
+)
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    CALL,
+    addition,
+    reduction,
+)
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz, unpack
 from otsproof.model.learners import Learner, Majority
@@ -27,28 +50,34 @@ Census: TypeAlias = frozenset[tuple[Kind, int]]
 Vote: TypeAlias = tuple[list[Series], list[int], int | None]
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if type(learner) is not Majority or not is_listed(model):
         return False
-    if misses.tracks_unseen(model) and sum(misses.sampling_weights(model)) > MAX_WEIGHT:
+    if missed_sets.tracks_unseen(model) and sum(missed_sets.sampling_weights(model)) > MAX_WEIGHT:
         return False
-    return misses.by_mass(model) or model.labels_are_certain
+    return missed_sets.by_mass(model) or model.labels_are_certain
 
 
 @per_model
 def censuses(model: Model) -> Counter[Census]:
     """The weight of the targets that have so many inputs of each kind."""
-    rest = misses.sampling_weights(model), misses.test_weights(model), preferred_labels(model)
+    rest = (
+        missed_sets.sampling_weights(model),
+        missed_sets.test_weights(model),
+        preferred_labels(model),
+    )
     found: Counter[Census] = Counter()
     for f, weight in targets_of(model).weights.items():
         found[frozenset(Counter(zip(f, *rest, strict=True)).items())] += weight
     return found
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, learner, sizes, _ = request
     assert isinstance(learner, Majority)
     ballot = Ballot(model, learner.sign, sizes[-1])
-    slot = _slot(model, ballot) if misses.tracks_unseen(model) else 0
+    slot = _slot(model, ballot) if missed_sets.tracks_unseen(model) else 0
     tops: Series = []
     bottoms: Series = []
     for census, weight in censuses(model).items():
@@ -65,7 +94,7 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
 
 def _slot(model: Model, ballot: Ballot) -> int:
     """Enough bits for the cost of all training sets of a size, with all their test points."""
-    weights = misses.sampling_weights(model)
+    weights = missed_sets.sampling_weights(model)
     sets = sum(weights) ** ballot.upto if model.design.repeats else prod(w + 1 for w in weights)
     most = max(map(max, ballot.losses.matrix)) + 1
     return int(sets * sum(weights) * censuses(model).total() * ballot.shares * most).bit_length()
@@ -73,7 +102,7 @@ def _slot(model: Model, ballot: Ballot) -> int:
 
 def _votes(model: Model, census: Census, upto: int, slot: int) -> Iterator[Vote]:
     shows, labels = targets_of(model).shows, range(model.r)
-    if misses.by_mass(model):
+    if missed_sets.by_mass(model):
         drawn = (sum(shows[f][y] * w * k for (f, w, _, _), k in census) for y in labels)
         series = [urn(weight, 0, upto) for weight in drawn]
     else:
@@ -116,3 +145,38 @@ def _of_label(
             marked = plus(marked, times(plain, own_marked, upto, ordered))
         plain = times(plain, own, upto, ordered)
     return plain, marked
+
+
+def label_counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """A ballot for each census of a target, tie rule and, off the training set, test label."""
+    assert isinstance(learner, Majority)
+    design, m, total = model.design, sizes[-1], total_weight(model)
+    found, shows = list(censuses(model)), targets_of(model).shows
+    bits = m * log2(total * sum(shows[0]) + 1)
+    if not design.repeats:
+        bits = min(bits, sum(count * log2(weight + 1) for weight, count in sampling_kinds(model)))
+    if missed_sets.tracks_unseen(model):
+        bits = (bits + 20) * total
+    work, some = 0.0, found[:: len(found) // 5 + 1]
+    for census in some:
+        inputs = [sum(k for kind, k in census if shows[kind[0]][y]) for y in range(model.r)]
+        lengths = [m + 1 if k and design.repeats else min(k, m) + 1 for k in inputs]
+        runs = len({kind[3] for kind, _ in census})
+        runs *= sum(map(bool, inputs)) if design.off_training else 1
+        work += runs * ballot_work(model, learner.sign, lengths, m, bits * 0.7)
+        for _, count in () if missed_sets.by_mass(model) else census:
+            own = m + 1 if design.repeats else min(count, m) + 1
+            series = own * (min(count, m) + 1 if design.repeats else 1) * (CALL + addition(bits))
+            before = max(lengths) if len(census) > model.r else 1
+            series += 3 * times_work(own, before, bits / model.r, design.repeats)
+            work += (1 + runs / model.r) * series
+    values = total * (CALL + 20 * addition(bits / total)) if missed_sets.tracks_unseen(model) else 0
+    each_size = 5 * CALL + values + reduction(bits / total if values else bits)
+    return 100 * CALL + work * len(found) / len(some) + len(sizes) * each_size
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(label_counts_work(*request[:3]), 0)
+
+
+PATH = Path("label-counts", applies, estimate, run, reading=1, setup=25_000)

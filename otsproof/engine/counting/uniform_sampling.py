@@ -5,8 +5,16 @@ the number of distinct inputs drawn; and an iid test point is either unseen, or 
 """
 
 from collections.abc import Iterator, Sequence
+from math import log2
 
-from otsproof.engine.fast.risk import Risk
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    addition,
+    multiplication,
+    reduction,
+)
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
@@ -55,3 +63,14 @@ def costs(model: Model, sizes: Sequence[int], unseen: Sequence[Num], seen: Num) 
         for size, ways in enumerate(sequences(n, sizes[-1]))
         if size in wanted
     ]
+
+
+def mixing_work(model: Model, sizes: Sequence[int], bits: float) -> float:
+    """`uniform_sampling.costs`, for costs whose common denominator has this many bits."""
+    if not model.design.repeats:
+        return (50 + 10 * len(sizes)) * CALL
+    m, k = sizes[-1], reach(model, sizes) + 1
+    length, width = m * log2(model.n) / 2, k - k * k / (2 * m + 2)  # on average over the sizes
+    counting = m * width * (7 * STEP + 3 * addition(length))
+    mixture = width * multiplication(length, bits) + reduction(length + bits)
+    return 50 * CALL + counting + len(sizes) * mixture + k * reduction(bits) / 4

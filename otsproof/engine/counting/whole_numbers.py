@@ -6,13 +6,16 @@ from functools import wraps
 from operator import getitem
 from typing import Any, NamedTuple, Self, TypeVar
 
+from otsproof.engine.prices import (
+    bits_of,
+)
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
 from otsproof.model.number_types import Matrix, Num, Vector
 from otsproof.model.numbers import integers
-from otsproof.model.priors import Dirichlet, identity, observed
+from otsproof.model.priors import Dirichlet, Radial, identity, observed
 
 MAX_LABELS = 10**7
 """The most labels, over all targets, that these paths read."""
@@ -107,3 +110,22 @@ def targets_of(model: Model) -> Targets:
             weights[spelt(observed(f, r, model.noise))] += weight
     flat = integers(chance for row in letters for chance in row)[0]
     return Targets(weights, [tuple(flat[i : i + r]) for i in range(0, len(flat), r)])
+
+
+@per_model
+def sampling_bits(model: Model) -> float:
+    return bits_of(model.sampling)
+
+
+@per_model
+def weight_bits(model: Model) -> float:
+    """The length of nature's total weight, found without listing a family."""
+    nature = model.nature
+    if isinstance(nature, Radial):
+        farthest = min(nature.distances[-1], model.n - model.n // model.r)
+        return bits_of(nature.weights) + nature.shell(farthest).bit_length()
+    return bits_of(nature.alpha if isinstance(nature, Dirichlet) else nature.weights)
+
+
+def loss_entries(model: Model) -> int:
+    return model.r * len(model.guesses)

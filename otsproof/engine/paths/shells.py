@@ -12,8 +12,24 @@ from itertools import combinations_with_replacement, groupby, product
 from math import comb, prod
 from typing import TypeAlias
 
-from otsproof.engine.fast import misses
-from otsproof.engine.fast.whole import Losses, is_listed, least, preferred_labels, targets_of
+from otsproof.engine.counting import missed_sets
+from otsproof.engine.counting.missed_sets import (
+    means_work,
+)
+from otsproof.engine.counting.whole_numbers import (
+    Losses,
+    is_listed,
+    least,
+    preferred_labels,
+    targets_of,
+)
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    CALL,
+    STEP,
+    binomial,
+    capped,
+)
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpq
 from otsproof.model.learners import Learner, Nearest
@@ -28,16 +44,18 @@ Counts: TypeAlias = tuple[int, ...]
 Price: TypeAlias = Callable[[tuple[int, ...], int, int | None], int]
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if type(learner) is not Nearest or not is_listed(model):
         return False
-    level = len(set(misses.sampling_weights(model)) - {0}) == 1
+    level = len(set(missed_sets.sampling_weights(model)) - {0}) == 1
     if learner.k == 1:
-        return level or misses.by_mass(model)
+        return level or missed_sets.by_mass(model)
     return level and not model.design.repeats and len(targets_of(model).shows) <= MAX_KINDS
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, learner, sizes, _ = request
     assert isinstance(learner, Nearest)
     losses, (targets, shows) = Losses.of(model.label_losses), targets_of(model)
     shares = int(lcm(*range(1, model.r + 1)))
@@ -51,7 +69,7 @@ def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
         else:
             terms = _neighbours(model, price, k, all_vote=k < learner.k)
         unit = shares * targets.total() * sum(shows[0]) ** (k + 1)
-        found += [losses.mean(mean, unit) for mean in misses.means(model, terms, list(some))]
+        found += [losses.mean(mean, unit) for mean in missed_sets.means(model, terms, list(some))]
     return found
 
 
@@ -86,24 +104,26 @@ def _shells(model: Model, q: int, all_vote: bool = False) -> list[list[int]]:
 
 
 def _test_points(model: Model) -> Iterator[tuple[int, int, int | None]]:
-    points = zip(range(model.n), misses.test_weights(model), preferred_labels(model), strict=True)
+    points = zip(
+        range(model.n), missed_sets.test_weights(model), preferred_labels(model), strict=True
+    )
     return (point for point in points if point[1])
 
 
-def _no_neighbour(model: Model, price: Price) -> misses.Terms:
+def _no_neighbour(model: Model, price: Price) -> missed_sets.Terms:
     terms: dict[int, Num] = defaultdict(int)
     for q, asked, preferred in _test_points(model):
         cost = sum(w * price((), f[q], preferred) for f, w in targets_of(model).weights.items())
-        terms[misses.unseen_marks(model)[q]] += asked * cost
+        terms[missed_sets.unseen_marks(model)[q]] += asked * cost
     return terms
 
 
-def _one_neighbour(model: Model, price: Price) -> misses.Terms:
+def _one_neighbour(model: Model, price: Price) -> missed_sets.Terms:
     """The neighbour is drawn from its shell in proportion to the sampling."""
-    marks, targets = misses.marks(model), targets_of(model).weights.items()
+    marks, targets = missed_sets.marks(model), targets_of(model).weights.items()
     sums: Counter[tuple[int, int]] = Counter()  # by the code of the nearer shells, and of this one
     for q, asked, _ in _test_points(model):
-        nearer = misses.unseen_marks(model)[q]
+        nearer = missed_sets.unseen_marks(model)[q]
         for shell in _shells(model, q):
             mark = cost = 0
             for x in shell:
@@ -119,7 +139,7 @@ def _one_neighbour(model: Model, price: Price) -> misses.Terms:
     return terms
 
 
-def _neighbours(model: Model, price: Price, k: int, all_vote: bool) -> misses.Terms:
+def _neighbours(model: Model, price: Price, k: int, all_vote: bool) -> missed_sets.Terms:
     """For training sets of k or more inputs. The voters are k seen among the first i places."""
     targets, shows = targets_of(model)
     cases: Counter[tuple[Counts, Counts, int, int | None]] = Counter()
@@ -164,3 +184,31 @@ def _neighbours(model: Model, price: Price, k: int, all_vote: bool) -> misses.Te
         for j in range(k + 1):
             terms[model.design.off_training + place - k + j] += (-1) ** j * comb(k, j) * cost
     return terms
+
+
+def shells_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """A distance for each two inputs, and at worst a shell; then the ways to pick the voters."""
+    assert isinstance(learner, Nearest)
+    (targets, shows), first = targets_of(model), model.inputs.values[0]
+    pairs = sum(map(bool, missed_sets.test_weights(model))) * len(model.support)
+    k, kinds = min(learner.k, sizes[-1]), len(shows)
+    distance = (1.5 + (len(first) if isinstance(first, tuple) else 1) / 8) * CALL
+    work = (k + 1) * (len(targets) * model.n * CALL + model.n * 20 * CALL)
+    if k:
+        work += pairs * (distance + (1.5 + len(targets)) * CALL)
+    shown = max(sum(map(bool, row)) for row in shows)
+    prices = min(binomial(k + kinds, k) * kinds * (k + 1), pairs * len(targets) * capped(kinds**k))
+    work += prices * capped(shown**k) * (5 + model.r / 2) * CALL
+    if k > 1:
+        cases = min(pairs * len(targets), binomial(model.n + kinds, kinds) * kinds**2 / 4)
+        work += cases * (3 * CALL + binomial(k + kinds - 2, k - 1) * (1.5 + kinds / 2) * CALL)
+        work += k * (pairs * STEP * 3 + model.n * k * 3 * CALL)
+        work += (k - 1) * means_work(model, [k], model.n, 60)
+    return work + means_work(model, sizes, pairs, 60)
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(shells_work(*request[:3]), 0)
+
+
+PATH = Path("shells", applies, estimate, run, reading=1)

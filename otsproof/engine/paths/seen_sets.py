@@ -8,13 +8,23 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 from math import prod
 
-from otsproof.engine.fast.risk import Risk
+from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.counting.whole_numbers import sampling_bits, weight_bits
 from otsproof.engine.merging import Merging, may_merge
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    OUT_OF_REACH,
+    addition,
+    binomial,
+    capped,
+    multiplication,
+    reduction,
+)
 from otsproof.engine.seen_sets import Inputs
-from otsproof.engine.table import pays_by_row
+from otsproof.engine.table import loss_products, pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
-from otsproof.model.learners import Learner, expected_loss, is_bayes
+from otsproof.model.learners import Learner, expected_loss, is_bayes, is_gibbs
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import integers, quick
 
@@ -23,13 +33,15 @@ def set_sizes(model: Model, sizes: Sequence[int]) -> Sequence[int]:
     return range(min(sizes[-1], len(model.support)) + 1) if model.design.repeats else sizes
 
 
-def serves(model: Model, learner: Learner, sizes: Sequence[int]) -> bool:
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
     if model.loss.is_log and not (is_bayes(learner) and model.well_specified):
         return False  # a cost may be infinite, and inclusion and exclusion subtracts costs
     return may_merge(model, [learner]) is Merging.REPEATS
 
 
-def costs(model: Model, learner: Learner, sizes: Sequence[int]) -> list[Num]:
+def run(request: Request) -> list[Num]:
+    model, learner, sizes, _ = request
     design, sampling = model.design, integers(model.sampling)[0]
     test = sampling if design.tests_as_sampled else integers(design.test_weights)[0]
     given = _cost_given_inputs(model, learner)
@@ -93,3 +105,47 @@ def _cost_given_inputs(model: Model, learner: Learner) -> Callable[[Inputs, dict
         return quick(total) / (scale * sum(asked.values()))
 
     return given
+
+
+CLOSER_FROM = 2000
+"""Below this many microseconds, the length of the numbers is not worth a look."""
+
+
+def seen_sets_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+    """For each set of inputs and test point: a pass over the targets, and a guess a labelling."""
+    n, targets = len(model.support), capped(model.nature.count)
+    total, sets = 20 + targets, 0
+    for k in set_sizes(model, sizes):
+        guess = 2 + loss_products(model) // 20
+        if not pays_by_row(model, learner):
+            guess = 10 + loss_products(model) + learner.effort(model, k)
+        labellings = min(targets, model.r ** min(k, 64))
+        powers = len(sizes) * (1 + sizes[-1] // 200)
+        total += binomial(n, k) * (5 + model.n * (targets // 5 + 1 + guess * labellings) + powers)
+        sets += binomial(n, k)
+        if total > OUT_OF_REACH:
+            return OUT_OF_REACH
+    return total if total < CLOSER_FROM else total + _long_fractions(model, learner, sizes, sets)
+
+
+def _long_fractions(model: Model, learner: Learner, sizes: Sequence[int], sets: int) -> float:
+    """The part of that work that grows with the length of the fractions."""
+    drawn = sampling_bits(model)
+    bits = min(sets * drawn, 1.5 * 2 ** min(drawn, 64)) if model.design.off_training else drawn
+    if is_gibbs(learner):  # the masses of the version spaces are the denominators
+        mass = weight_bits(model)
+        spaces = min(sets * model.nature.count, (model.r + 1) ** min(model.n, 64))
+        bits += min(spaces * mass / 2, 2 ** min(mass, 64) / 2)
+    rational_sum = 20 * addition(bits)
+    if not model.design.repeats:
+        return sets * rational_sum
+    power = drawn * sizes[-1] / 2
+    term = rational_sum + multiplication(power, power + bits) + reduction(min(power, bits)) / 4
+    return sets * (len(sizes) + model.n / 2) * term + len(sizes) * reduction(power + bits)
+
+
+def estimate(request: Request) -> Estimate:
+    return Estimate(seen_sets_work(*request[:3]), 0)
+
+
+PATH = Path("seen-sets", applies, estimate, run, log_loss=True)

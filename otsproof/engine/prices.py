@@ -27,12 +27,12 @@ POLYNOMIAL = 100.0
 """An operation on short rational functions."""
 
 
-def linear(bits: float) -> float:
+def addition(bits: float) -> float:
     """Adding two long integers, or multiplying one by a short one, beyond the call."""
     return bits / 30_000
 
 
-def product(bits: float, other_bits: float) -> float:
+def multiplication(bits: float, other_bits: float) -> float:
     """Multiplying two integers."""
     short, long = sorted((1 + bits / 64, 1 + other_bits / 64))
     return float(long * min(short**0.7, 250) / 700)
@@ -66,7 +66,7 @@ def at_each(sizes: Sequence[int], work: Callable[[int], float]) -> int:
     )
 
 
-def ways(n: int, k: int) -> int:
+def binomial(n: int, k: int) -> int:
     """The binomial coefficient, capped, and so never a long computation."""
     return OUT_OF_REACH if min(k, n - k) > 64 else capped(comb(n, k))
 
