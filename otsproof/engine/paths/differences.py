@@ -221,9 +221,9 @@ def _futures(model: Model) -> list[int]:
     """At each input, the branches of what is left of nature's targets."""
     futures, found = {frozenset(targets_of(model).weights.items())}, []
     for _ in range(model.n):
-        branches = [rest for future in futures for _, _, rest in branches(future)]
-        futures = set(branches)
-        found.append(len(branches))
+        rests = [rest for future in futures for _, _, rest in branches(future)]
+        futures = set(rests)
+        found.append(len(rests))
     return found
 
 
