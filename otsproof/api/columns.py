@@ -17,7 +17,7 @@ from otsproof.model.learners import Learner, spelling
 
 
 @dataclass(frozen=True)
-class Column:
+class BoundTerm:
     """A term in m, and the learners that it calls, by their names in it."""
 
     term: Term
@@ -30,8 +30,8 @@ class Column:
         return lists or tells_targets_apart(self.learners.values())
 
 
-def cost_of(name: str, learner: Learner) -> Column:
-    return Column(Call(COST, (LearnerName(name), Call("m"))), {name: learner})
+def cost_of(name: str, learner: Learner) -> BoundTerm:
+    return BoundTerm(Call(COST, (LearnerName(name), Call("m"))), {name: learner})
 
 
 def texts_of(of: object) -> list[str]:
@@ -45,7 +45,7 @@ def texts_of(of: object) -> list[str]:
 
 def read(
     problem: Problem, text: str, given: dict[str, Learner], within: str | None = None
-) -> Column:
+) -> BoundTerm:
     """It may call the problem's learners, and those given. Of `file.py:name`, it calls the name."""
     extra = {spelling(name.rpartition(":")[2]): learner for name, learner in given.items()}
     parameters = parameters_of(problem)
@@ -56,12 +56,12 @@ def read(
         if is_matrix and Call("noise") in calls(term):
             raise InputError("noise stands for a rate, but here it is a matrix")
         names = (part.name for part in parts(term) if isinstance(part, LearnerName))
-        return Column(term, {name: extra.get(name) or resolve(problem, name) for name in names})
+        return BoundTerm(term, {name: extra.get(name) or resolve(problem, name) for name in names})
 
 
 def columns_of(
     problem: Problem, learners: object, of: object, costs: bool = True
-) -> tuple[dict[str, Column], dict[str, Column]]:
+) -> tuple[dict[str, BoundTerm], dict[str, BoundTerm]]:
     """The learners' costs and the terms, each by its title. Terms displace the usual learners."""
     texts = texts_of(of)
     resolve(problem, "bayes")  # that it is a problem at all
@@ -73,7 +73,7 @@ def columns_of(
     return {name: cost_of(name, each) for name, each in given.items() if costs}, terms
 
 
-def check(problem: Problem, columns: Iterable[Column], sizes: Iterable[int]) -> None:
+def check(problem: Problem, columns: Iterable[BoundTerm], sizes: Iterable[int]) -> None:
     """Refuse what is wrong at these sizes, before any work."""
     sizes = list(sizes)
     with at("of"):

@@ -19,7 +19,7 @@ from otsproof.language.evaluation import Instance
 from otsproof.language.terms import Term
 from otsproof.model.gmp import mpq
 from otsproof.model.numbers import decimal, rises_of, show
-from otsproof.report import exports, latex, notes, plots, tables
+from otsproof.report import latex, notes, plots, tables
 from otsproof.report.data import as_json, what_was_read
 from otsproof.report.document import Document, Grid, Picture
 
@@ -176,7 +176,7 @@ class Curves(Result, Mapping[str, "Curve"]):
             if not self._parameters:
                 header.append(f"{name} (decimal)")
                 columns.append([None if v is None else decimal(v, 12) for v in values])
-        return exports.to_csv(header, zip(*columns, strict=True))
+        return tables.to_csv(header, zip(*columns, strict=True))
 
     def to_latex(self) -> str:
         """A `tabular`, its formulas and its notes. An overlong fraction is given as a decimal."""

@@ -9,7 +9,7 @@ from math import inf
 from time import perf_counter
 
 from otsproof.api import guard, timing
-from otsproof.api.columns import Column
+from otsproof.api.columns import BoundTerm
 from otsproof.api.estimators import Estimator
 from otsproof.api.formulas import Formula
 from otsproof.engine.prices import OUT_OF_REACH
@@ -30,7 +30,7 @@ class FormulaCurves:
         self,
         parameters: Parameters,
         model: Model,
-        wanted: dict[str, Column],
+        wanted: dict[str, BoundTerm],
         start: int,
         starting: Callable[[str], None],
     ) -> None:
@@ -124,12 +124,12 @@ class FormulaCurves:
         return formula
 
 
-def _estimators(column: Column) -> list[Estimator]:
+def _estimators(column: BoundTerm) -> list[Estimator]:
     return [each for each in column.learners.values() if isinstance(each, Estimator)]
 
 
 def _compute(
-    parameters: Parameters, model: Model, column: Column, size: int, _: Deadline
+    parameters: Parameters, model: Model, column: BoundTerm, size: int, _: Deadline
 ) -> Iterator[tuple[Formula, float, list[dict[int, str]]]]:
     """A formula, its microseconds, and where each estimator could not be fitted."""
     start = perf_counter()

@@ -10,7 +10,7 @@ import sympy
 from sympy.polys.fields import FracField
 from sympy.polys.rings import PolyRing
 
-from otsproof.api.columns import Column
+from otsproof.api.columns import BoundTerm
 from otsproof.formats.parameters import Parameters
 from otsproof.language.evaluation import Instance
 from otsproof.language.numerals import long_numerals
@@ -33,7 +33,7 @@ class Formula:
     """
 
     @long_numerals()  # sympy sorts some terms by their text
-    def __init__(self, parameters: Parameters, model: Model, column: Column, size: int) -> None:
+    def __init__(self, parameters: Parameters, model: Model, column: BoundTerm, size: int) -> None:
         self._parameters, self._pieces = parameters, list[Piece]()
         self.expression: Any
         """A sympy expression: `Piecewise` in one parameter, and with `Min` left in for several."""

@@ -29,7 +29,7 @@ from otsproof.model.learners import Learner
 from otsproof.model.numbers import brief, fraction, show
 from otsproof.proofs.statements import minimax_certificate, to_text
 from otsproof.report import latex, notes, propositions
-from otsproof.report.document import Cell, Document, Grid, Heading
+from otsproof.report.document import Document, Grid, GridCell, Heading
 from otsproof.report.tables import problem_block, with_decimal
 
 MAX_ROWS = 40
@@ -135,7 +135,7 @@ class Minimax(Result):
     def _witnesses(self) -> Document:
         """The prior, and the heading of the learner."""
         who = "learner that chooses from the class" if self._solution.proper else "learner"
-        weights: list[list[Cell]] = [[word, latex.cell(p)] for word, p in self.prior.items()]
+        weights: list[list[GridCell]] = [[word, latex.cell(p)] for word, p in self.prior.items()]
         return [
             Heading(f"Under this prior, no {who} costs less"),
             Grid(["word", "weight"], weights),

@@ -129,7 +129,9 @@ class SearchResult(Result):
 
         If it is proved, the reader is told to check the file `certificate`, which is not written.
         """
-        statement = propositions.Verdict(self._space, self._outcome, self._notes, self._quoted)
+        statement = propositions.VerdictStatement(
+            self._space, self._outcome, self._notes, self._quoted
+        )
         witness, evidence = self._outcome.witness, list[str]()
         if witness is not None:
             sides = self._sides(witness)

@@ -22,7 +22,7 @@ from otsproof.model.number_types import Num
 from otsproof.model.numbers import Irrational, balanced_sum, exact, fraction, result, show
 from otsproof.report import latex, plots
 from otsproof.report.data import as_json, what_was_read
-from otsproof.report.document import Cell, Document, Grid, Heading, Picture, Typeset
+from otsproof.report.document import Document, Grid, GridCell, Heading, Picture, Typeset
 from otsproof.report.tables import exact_text, problem_block
 
 MAX_ROWS = 24
@@ -200,10 +200,10 @@ class Spread(Result, Mapping[str, Distribution]):
         given, what = (_GIVEN[self._over], "cost") if self._rivals else ("value", "value")
         document: Document = [*self.notes]
         for name, d in self.items():
-            rows: list[list[Cell]] = [list(map(latex.cell, row)) for row in d._tails()]
+            rows: list[list[GridCell]] = [list(map(latex.cell, row)) for row in d._tails()]
             if len(rows) > MAX_ROWS:
                 rows[MAX_ROWS // 2 : -MAX_ROWS // 2] = [[f"… {len(rows) - MAX_ROWS} more", "", ""]]
-            summary: list[list[Cell]] = [
+            summary: list[list[GridCell]] = [
                 ["mean", latex.cell(d.mean), ""],
                 ["variance", latex.cell(d.variance), ""],
             ]

@@ -1,4 +1,4 @@
-"""What learners make of one training set: their choices, and their errors on its own pairs."""
+"""The hypotheses that learners choose on one training set, and their errors on its pairs."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -10,11 +10,11 @@ from otsproof.model.arithmetic import Undefined
 from otsproof.model.callables import LearnerError
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Believed, Constant, Drawn, Learner
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, as_ordered
 from otsproof.model.numbers import ratio, result, show
 from otsproof.model.priors import Dirichlet, observed
 from otsproof.report.document import Document, Grid, Heading
-from otsproof.report.tables import with_decimal
+from otsproof.report.tables import json_number, more_rows, with_decimal
 
 MAX_CHOICES = 16
 
@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 
 
 class Choices:
-    """A learner that fails on these further questions is left out of them, with a note."""
+    """Each learner's choices and errors. Where a learner fails, a note says so."""
 
     def __init__(self, model: Model, d: Training, learners: Mapping[str, Learner]) -> None:
         self.model, self.d, self.notes = model, d, list[str]()
@@ -48,9 +48,11 @@ class Choices:
                     text = spell_target(model.labels, targets.get(shown, shown))
                 case _:
                     text = h.name
-            named[text := text + " (again)" * (text in named)] = Choice(text, chance, h)
+            if text in named:
+                text += " (again)"
+            named[text] = Choice(text, chance, h)
         found = [choice for choice in named.values() if choice.h is not learner]
-        return sorted(found, key=lambda choice: -choice.chance)
+        return sorted(found, key=lambda choice: as_ordered(-choice.chance))
 
     def _train(self, h: Learner) -> Num | None:
         losses = {x: label_losses(self.model, h, self.d, x) for x, _ in set(self.d)}
@@ -70,10 +72,8 @@ class Choices:
         return found
 
     def as_json(self) -> dict[str, Any]:
-        train, loo = (
-            {name: None if e[i] is None else show(e[i]) for name, e in self.errors.items()}
-            for i in (0, 1)
-        )
+        train = {name: json_number(error) for name, (error, _) in self.errors.items()}
+        loo = {name: json_number(error) for name, (_, error) in self.errors.items()}
         made = {n: {c.name: show(c.chance) for c in cs} for n, cs in self.made.items() if cs}
         return {"choices": made, "train": train, "loo": loo}
 
@@ -85,7 +85,7 @@ class Choices:
                 for text, chance, h in made[:MAX_CHOICES]
             ]
             if len(made) > MAX_CHOICES:
-                rows.append([name, f"… {len(made) - MAX_CHOICES} more", "", ""])
+                rows.append([name, *more_rows(len(made) - MAX_CHOICES, 3)])
         document: Document = []
         if rows:
             header = ["learner", "choice h", "P(h | d)", "training error"]

@@ -1,4 +1,4 @@
-"""What was read from a table, so that a slip in it is seen at once."""
+"""A summary of the table that was read, so that a user sees a mistake in it at once."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,6 +9,7 @@ from otsproof.model.core import Model
 from otsproof.model.numbers import decimal, is_numeral
 from otsproof.model.rows import Data, Row, Rows, TableCell
 from otsproof.report.document import Document, Grid
+from otsproof.report.tables import more_rows
 
 MAX_VALUES, MAX_COLUMNS, MAX_WIDTH = 8, 40, 24
 _AN_ID = "; each row has its own: is it an id?"
@@ -26,19 +27,22 @@ def what_was_read(model: Model) -> Document:
     elif repeats := model.n - len(model.inputs.positions):
         text += f", {repeats} of them with the features of an earlier one"
     rows = [[name, _type(cells), _values(cells)] for name, cells in _columns(data)]
-    if len(rows) > MAX_COLUMNS:  # the text among them is what may be a slip
+    if len(rows) > MAX_COLUMNS:  # a text column may be a mistyped number, so it is kept
         texts = [row for row in rows[MAX_COLUMNS:] if row[1] == "text"][:MAX_COLUMNS]
-        rows[MAX_COLUMNS:] = [*texts, [f"… {len(rows) - MAX_COLUMNS - len(texts)} more", "", ""]]
-    has_id = any(values.endswith(_AN_ID) for _, _, values in rows)
-    return [
+        rows[MAX_COLUMNS:] = [*texts, more_rows(len(rows) - MAX_COLUMNS - len(texts), 3)]
+    document: Document = [
         f"{text}. The label is {data.label}: {labels}.",
         Grid(["feature", "type", "values"], rows),
-        *["To leave a column out, name the others with --feature, or as data.features."] * has_id,
     ]
+    if any(values.endswith(_AN_ID) for _, _, values in rows):
+        document.append(
+            "To leave a column out, name the others with --feature, or as data.features."
+        )
+    return document
 
 
 def as_json(model: Model) -> dict[str, Any]:
-    """The same under the key `data`, if the model is a table's."""
+    """The summary under the key `data`; or nothing, if the problem is no table."""
     if not isinstance(model.inputs, Rows):
         return {}
     data = model.inputs.data
@@ -67,24 +71,30 @@ def _values(cells: Sequence[Any]) -> str:
     else:
         text = _some(map(_short, sorted(values)))
         counting = len(values) == len(cells) and not any(map(is_numeral, values))
-    an_id = _AN_ID * (counting and len(cells) > 3)
-    return f"{len(values)}: {text}{an_id}"
+    if counting and len(cells) > 3:
+        text += _AN_ID
+    return f"{len(values)}: {text}"
 
 
 def _short(cell: TableCell) -> str:
-    """A number is a decimal where that is exact."""
+    """A cell as short text. A number is written as a decimal where that is exact."""
     text = name_of(cell)
     if not isinstance(cell, str) and cell.denominator > 1:
         rounded = decimal(cell, 12)
         exactly = "e" not in rounded and 10**12 % cell.denominator == 0
-        text = rounded.rstrip("0") if exactly else text if len(text) < 12 else f"≈{decimal(cell)}"
+        if exactly:
+            text = rounded.rstrip("0")
+        elif len(text) >= 12:
+            text = f"≈{decimal(cell)}"
     return text if len(text) <= MAX_WIDTH else text[: MAX_WIDTH - 1] + "…"
 
 
 def _some(texts: Iterable[str]) -> str:
     texts = list(texts)
-    return ", ".join(texts[:MAX_VALUES]) + ", …" * (len(texts) > MAX_VALUES)
+    if len(texts) > MAX_VALUES:
+        texts[MAX_VALUES:] = ["…"]
+    return ", ".join(texts)
 
 
 def _rows(count: int) -> str:
-    return f"{count} row{'s' * (count != 1)}"
+    return "1 row" if count == 1 else f"{count} rows"

@@ -1,7 +1,7 @@
 """A result as a list of blocks, and those blocks as text, markdown or HTML.
 
-Users' text is escaped here, in `latex` and in `exports`, and nowhere else. Only a `Prose` block is
-ever read as markup.
+Users' text is escaped here, in `latex` and in `tables.to_csv`, and nowhere else. Only a `Prose`
+block is ever read as markup.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from otsproof.report.figures import data_url
+from otsproof.report.plots import data_url
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,7 +27,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Prose:
-    """Markdown of our own."""
+    """Markdown that this package wrote, and which is therefore not escaped."""
 
     markdown: str
 
@@ -46,13 +46,13 @@ class Typeset:
     latex: str
 
 
-Cell: TypeAlias = str | Prose | Typeset
+GridCell: TypeAlias = str | Prose | Typeset
 
 
 @dataclass(frozen=True)
 class Grid:
     header: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[GridCell]]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ Part: TypeAlias = str | Heading | Prose | Code | Grid | Picture
 Document: TypeAlias = list[Part]
 
 
-def plain(cell: Cell) -> str:
+def plain(cell: GridCell) -> str:
     if isinstance(cell, Typeset):
         return cell.text
     return cell if isinstance(cell, str) else cell.markdown
@@ -102,12 +102,12 @@ def escape_markdown(text: str) -> str:
     return re.sub(r"^(\d*)([-+=.)])(?=\s|$|[-=])", r"\1\\\2", text)
 
 
-def _markdown_of(cell: Cell) -> str:
+def _markdown_of(cell: GridCell) -> str:
     return cell.markdown.strip() if isinstance(cell, Prose) else escape_markdown(plain(cell))
 
 
 def to_markdown(document: Document) -> str:
-    """Pictures are linked as `NAME.svg`, beside the page."""
+    """The document in markdown. Pictures are linked as `NAME.svg`, beside the page."""
     parts = []
     for block in document:
         match block:
@@ -127,8 +127,8 @@ def to_markdown(document: Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def _html_of(cell: Cell) -> str:
-    """A notebook would read text between two dollar signs as math, unless tags part them."""
+def _html_of(cell: GridCell) -> str:
+    """Escaped text. Each $ gets a tag, or a notebook would typeset what lies between two."""
     return html.escape(plain(cell)).replace("$", "<span>$</span>")
 
 

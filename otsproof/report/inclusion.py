@@ -10,7 +10,7 @@ from otsproof.model.inclusion import Orientation, fitting, orientation
 from otsproof.model.numbers import brief, show
 from otsproof.report import plots
 from otsproof.report.document import Document, Grid, Heading, Picture
-from otsproof.report.figures import own_settings
+from otsproof.report.tables import more_rows
 
 MAX_PANELS = 6
 MAX_WORDS = 32
@@ -20,7 +20,7 @@ _FITS, _DENSE, _USED = "#d6e9f5", plots.COLOURS[0], plots.COLOURS[1]
 
 
 class _View:
-    """The graph for one test point."""
+    """The graph for one test point. Its vertices are the hypotheses, cut down to a few inputs."""
 
     def __init__(self, model: Model, d: Training, q: int) -> None:
         self.model, self.q = model, q
@@ -61,13 +61,13 @@ def as_json(model: Model, d: Training, points: Sequence[int]) -> list[dict[str, 
 
 
 def part(model: Model, d: Training, points: Sequence[int]) -> Document:
-    """Test points that d has seen share one graph, in which no edge is used. So they come last."""
+    """A table of the graphs and a picture. Seen test points use no edge, so they come last."""
     seen = {x for x, _ in d}
     views = [_View(model, d, q) for q in sorted(points, key=seen.__contains__)[:MAX_ROWS]]
     header = ["test point", "inputs", "words", "edges", "greatest out-degree", "words that fit d"]
     rows = [view.row() for view in sorted(views, key=lambda view: view.q)]
     if len(points) > MAX_ROWS:
-        rows.append([f"… {len(points) - MAX_ROWS} more", *[""] * 5])
+        rows.append(more_rows(len(points) - MAX_ROWS, len(header)))
     document: Document = [
         Heading("The one-inclusion graph: the class on the seen inputs and the test point"),
         Grid(header, rows),
@@ -79,7 +79,7 @@ def part(model: Model, d: Training, points: Sequence[int]) -> Document:
 
 
 def _places(oriented: Orientation) -> dict[Word, tuple[float, int]]:
-    """A word stands as high as it has ones, so every edge joins two neighbouring levels."""
+    """Where each vertex is drawn. Its height is its number of ones, so edges join next levels."""
     levels: dict[int, list[Word]] = {}
     for word in oriented.graph:
         levels.setdefault(sum(word), []).append(word)
@@ -90,7 +90,7 @@ def _places(oriented: Orientation) -> dict[Word, tuple[float, int]]:
     }
 
 
-@own_settings()
+@plots.own_settings()
 def _picture(views: Sequence[_View]) -> Any:
     places = [_places(view.oriented) for view in views]
     letters = max(len(view.model.labels.spell(w)) for view in views for w in view.oriented.graph)

@@ -10,14 +10,14 @@ from otsproof.language.printing import escape_latex
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import decimal, is_whole, latex_fraction, show
 from otsproof.model.reals import Infinite
-from otsproof.report.document import Cell, Code, Document, Grid, Heading, Prose, Typeset, plain
+from otsproof.report.document import Code, Document, Grid, GridCell, Heading, Prose, Typeset, plain
 from otsproof.report.tables import with_decimal
 
 AMSMATH = r"\usepackage{amsmath}"
 MAX_DIGITS = 40
 """A longer number does not fit in a table's cell, and is given there as a decimal."""
 MAX_EXACT_DIGITS = 2000
-"""Nor does a longer one fit in a paragraph."""
+"""A longer number does not fit in a paragraph, and is given there as a decimal."""
 ROWS_A_TABLE = 20
 """A `tabular` cannot span pages, so a longer one is cut in several."""
 WIDEST_CELL = 30
@@ -25,42 +25,42 @@ _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 
 
 def fragment(paragraphs: Iterable[str], preamble: Sequence[str] = ()) -> str:
-    """What can be pasted, under a comment on what the preamble needs."""
+    """Paragraphs to paste into a paper, under a comment that says what its preamble needs."""
     needs = f"% Needs {' '.join(preamble)} in the preamble." if preamble else "% Needs no package."
     return needs + "\n" + "\n\n".join(map(_wrapped, filter(None, paragraphs))) + "\n"
 
 
 def _wrapped(paragraph: str) -> str:
-    """A table's row stays one line."""
+    """The paragraph in lines of at most 100 characters, except for the rows of a table."""
     wrap = textwrap.TextWrapper(100, break_long_words=False, break_on_hyphens=False).fill
     return "\n".join(line if " & " in line else wrap(line) for line in paragraph.split("\n"))
 
 
 def text(words: str) -> str:
-    """Any text. Straight quotes in pairs are curled, as LaTeX would turn them all one way."""
+    """Escaped text. Straight quotes in pairs are curled, as LaTeX would turn them all one way."""
     return escape_latex(re.sub(r'"([^"]*)"', r"“\1”", words))
 
 
 def sentence(words: str) -> str:
-    """A note of ours, with its comparisons as signs."""
+    """An escaped sentence, with <=, >= and != as mathematical signs."""
     return text(re.sub(r"(?<= )[<>!]=(?= )", lambda sign: _SIGNS[sign[0]], words))
 
 
 def code(line: str) -> str:
-    """In typewriter type. A word that is wider than a page may break."""
+    """A line in typewriter type. A word that is wider than a page may break."""
     pieces = re.split(r"(?<=\S{40})(?=\S)", unicodedata.normalize("NFC", line))
     escaped = r"\allowbreak{}".join(map(escape_latex, pieces))
     return r"\texttt{" + escaped.replace(r"\_", r"{\char95}") + "}"  # a rule cannot be copied
 
 
 def number(value: Num) -> str:
-    """For a table."""
+    """A number for a table's cell: exact, or a decimal if that would be too long."""
     if len(show(value)) > MAX_DIGITS:
         return f"$\\approx {_rounded(value)}$"
     return f"${latex_fraction(value)}$"
 
 
-def cell(value: Num | None) -> Cell:
+def cell(value: Num | None) -> GridCell:
     """A number with its decimal, for a document."""
     if value is None:
         return with_decimal(value)
@@ -71,7 +71,7 @@ def cell(value: Num | None) -> Cell:
 
 
 def equals(value: Num) -> str:
-    """Such as "= 1/3 ≈ 0.333333", for mathematics mode. A long fraction may span lines."""
+    """The right side of an equation, such as "= 1/3 ≈ 0.333333". It may span lines."""
     if len(digits := show(value)) > MAX_EXACT_DIGITS:
         return rf"\approx {_rounded(value)}"
     exact = latex_fraction(value)
@@ -97,7 +97,7 @@ def environment(name: str, *lines: str, options: str = "") -> str:
 
 
 def display(*formulas: str) -> str:
-    r"""Each on a line of its own. Unlike one in \[ \], a long formula goes on in the next."""
+    r"""Centred formulas, each on its own line. Unlike one in \[ \], a long formula may break."""
     lines = (rf"$\displaystyle {formula}$" for formula in formulas)
     return environment("center", "\\\\[6pt]\n".join(lines))
 
@@ -136,11 +136,11 @@ def blocks(document: Document) -> Iterator[str]:
                 yield r"\noindent " + sentence(plain(block))
 
 
-def _inline(words: Cell) -> str:
+def _inline(words: GridCell) -> str:
     return words.latex if isinstance(words, Typeset) else text(plain(words))
 
 
-def _boxed(words: Cell) -> str:
+def _boxed(words: GridCell) -> str:
     if isinstance(words, Typeset) or len(plain(words)) <= WIDEST_CELL:
         return _inline(words)
     return rf"\parbox[t]{{0.35\linewidth}}{{\raggedright {_inline(words)}\strut}}"

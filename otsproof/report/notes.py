@@ -1,4 +1,4 @@
-"""What a number is given, or is a mean over: the sentences that go wherever it is shown."""
+"""The notes shown beside a number: what it is conditioned on, and what it is a mean over."""
 
 from collections.abc import Mapping, Sequence
 
@@ -35,12 +35,12 @@ def setting(model: Model, any_test: bool = False) -> str:
 
 
 def problem_file(problem: Problem, with_prior: bool = True) -> str:
-    """How to read one, with the defaults that it leaves unsaid."""
+    """How to read a problem file, with the defaults that this one leaves unsaid."""
     model, keys = model_of(problem), problem.to_dict()
+    uniform = "uniform on the class" if "hypotheses" in keys else "uniform"
     unsaid = {
         "the sampling is uniform": "sampling" not in keys and model.uniform_sampling,
-        f"the prior is uniform{' on the class' * ('hypotheses' in keys)}": with_prior
-        and not keys.keys() & {"prior", "data"},
+        f"the prior is {uniform}": with_prior and not keys.keys() & {"prior", "data"},
         "there is no noise": "noise" not in keys,
         "the loss is zero-one": "loss" not in keys,
     }
@@ -58,7 +58,10 @@ def ruled_out(size: int | None) -> list[str]:
 
 
 def test_point_along(model: Model, upto: int) -> list[str]:
-    """For a curve. A sampling weight that is a formula may be 0, which leaves fewer to be seen."""
+    """The sizes at which a curve's costs are conditioned on a test point.
+
+    A sampling weight that is a formula may be 0, and then fewer draws can see every input.
+    """
     if any(map(is_formula, model.sampling)) and model.design.off_training and model.design.repeats:
         certain = sum(nonzero(chance) and not is_formula(chance) for chance in model.sampling)
         return [f"Each cost is given a test point: {_LEFT_OUT}"] if upto >= max(2, certain) else []
@@ -69,7 +72,7 @@ def test_point_along(model: Model, upto: int) -> list[str]:
 
 
 def test_point_of(terms: Mapping[str, Term], last: Instance) -> list[str]:
-    """For terms, up to this size: whether each leaves out the training sets that leave none."""
+    """Which of these terms are conditioned on a test point, up to the size of `last`."""
     found = []
     for title, term in terms.items():
         sizes = experiments.tested_sizes(term, last)
@@ -94,7 +97,7 @@ def test_point_at(chance: Num | None, what: str = "Every number", where: str = "
 
 
 def distinct_inputs(model: Model, size: int) -> list[str]:
-    """Only under uneven sampling does it matter how distinct inputs come about."""
+    """How distinct inputs are drawn, if that matters: it does only under uneven sampling."""
     if model.design.repeats or size < 2 or sum(map(nonzero, model.sampling_weights)) < 2:
         return []
     return [

@@ -9,7 +9,7 @@ from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import check_writable, is_stream, write_together
 from otsproof.model.errors import InputError
 from otsproof.report.document import Document, Picture, to_markdown
-from otsproof.report.figures import render
+from otsproof.report.plots import render
 
 MARK = "<!-- Written by otsproof. Edits are lost when it is written again. -->"
 _OURS = {".md": MARK.encode(), ".json": b'"otsproof-certificate"', ".svg": MARK.encode()}

@@ -1,13 +1,24 @@
-"""Figures. Floats are used here, and only to draw."""
+"""Figures, drawn by matplotlib with no backend and none of a user's settings.
+
+Floats are used here, and only to draw.
+"""
 
 from __future__ import annotations
 
+import base64
+import io
+import os
+import sys
 import textwrap
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import partial
 from itertools import cycle
 from math import isinf
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from otsproof.engine import cube
@@ -15,10 +26,9 @@ from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
 from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, OrderedNum, as_ordered
 from otsproof.model.numbers import brief
 from otsproof.model.reals import mark_rises
-from otsproof.report.figures import METADATA, SCREEN_DPI, own_settings, render
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -28,6 +38,48 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MAX_CUBE = 5
 MAX_MARKED = 45
 """A curve of more sizes than this is a bare line."""
+METADATA: dict[str, dict[str, None]] = {
+    "svg": {"Date": None, "Creator": None},
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+SCREEN_DPI = 100
+
+
+def _matplotlib() -> ModuleType:
+    """Import matplotlib with MPLBACKEND hidden: an unknown backend would make the import fail."""
+    backend = None if "matplotlib" in sys.modules else os.environ.pop("MPLBACKEND", None)
+    try:
+        import matplotlib
+    finally:
+        if backend is not None:
+            os.environ["MPLBACKEND"] = backend
+    if backend:
+        with suppress(ValueError):
+            matplotlib.rcParams["backend"] = backend
+    return matplotlib
+
+
+@contextmanager
+def own_settings() -> Iterator[None]:
+    """Use matplotlib's defaults, so that figures are alike everywhere and no name reaches TeX."""
+    matplotlib = _matplotlib()
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update({"svg.hashsalt": "otsproof", "pdf.fonttype": 42})
+        yield
+
+
+def render(figure: Figure, kind: str, dpi: int = 200) -> bytes:
+    buffer = io.BytesIO()
+    with own_settings(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|constrained_layout")
+        figure.savefig(buffer, format=kind, dpi=dpi, metadata=METADATA[kind], bbox_inches="tight")
+    return buffer.getvalue()
+
+
+def data_url(figure: Figure) -> str:
+    return "data:image/png;base64," + base64.b64encode(render(figure, "png", SCREEN_DPI)).decode()
 
 
 def format_of(path: FilePath) -> str:
@@ -61,7 +113,7 @@ def _axes(x_label: str, y_label: str, size: tuple[float, float] = (5.2, 3.3)) ->
 
 
 def _legend(axes: Any, handles: Sequence[Artist], names: Sequence[str]) -> None:
-    """Names are set afterwards, as matplotlib hides one that starts with _ and typesets $."""
+    """Add a legend. Its names are set last, as matplotlib typesets $ and hides a leading _."""
     outside = {"loc": "upper left", "bbox_to_anchor": (1, 1)} if len(names) > 4 else {}
     legend = axes.legend(handles, ["name"] * len(names), frameon=False, **outside)
     for handle in legend.legend_handles:
@@ -72,13 +124,13 @@ def _legend(axes: Any, handles: Sequence[Artist], names: Sequence[str]) -> None:
 
 def _floats(values: Sequence[Num | None]) -> list[float]:
     try:
-        return [float("nan") if value is None else float(value) for value in values]
+        return [float("nan") if value is None else float(as_ordered(value)) for value in values]
     except OverflowError:
         raise InputError("the costs are too large to plot") from None
 
 
 def _at_the_edge(axes: Any, point: tuple[float, float], colour: str) -> None:
-    """A point with an infinite coordinate, which matplotlib would leave out, as its symbol."""
+    """Write ∞ at the edge for a point with an infinite coordinate, which matplotlib leaves out."""
     if infinite := [value for value in point if isinf(value)]:
         place = [float(value > 0) if isinf(value) else value for value in point]
         units = ["axes fraction" if isinf(value) else "data" for value in point]
@@ -106,7 +158,7 @@ def curves(
     start: int = 0,
     limits: Mapping[str, Num] | None = None,
 ) -> Figure:
-    """Markers and dashes differ too, to tell curves apart in grey and where they meet.
+    """Curves against the size, each with its own colour, marker and dashes.
 
     Equal curves get nested markers. A marker is filled where its curve has risen, as an exact rise
     can be too small to see.
@@ -171,7 +223,7 @@ def functions(
 
 @own_settings()
 def distributions(
-    columns: Mapping[str, Mapping[Num, Num]], x_label: str, notes: Sequence[str] = ()
+    columns: Mapping[str, Mapping[OrderedNum, Fraction]], x_label: str, notes: Sequence[str] = ()
 ) -> Figure:
     axes, handles = _axes(x_label, "probability"), []
     for chances, colour, marker in zip(columns.values(), cycle(COLOURS), cycle("os^Dv")):
@@ -213,7 +265,7 @@ def hamming_cube(weights: cube.Weights, center: Word, labels: Alphabet) -> Figur
             x, y, text, ha="center", va="center", size=9, bbox=box, parse_math=False
         )
     for tail, head in graph.edges:
-        falls = weights.get(tail, 0) > weights.get(head, 0)
+        falls = as_ordered(weights.get(tail, 0)) > weights.get(head, 0)
         arrow = {
             "arrowstyle": "-|>",
             "color": COLOURS[1] if falls else "0.7",

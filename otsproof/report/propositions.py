@@ -50,7 +50,9 @@ class Quoted:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class VerdictStatement:
+    """A search's verdict as a proposition, a conjecture or a remark."""
+
     space: Space
     outcome: Outcome
     notes: Sequence[str]
@@ -71,7 +73,9 @@ class Verdict:
     def _statement(self) -> str:
         statement, verdict = self.space.statement, self.outcome.verdict
         where = " and ".join(f"${_condition(each)}$" for each in statement.assumptions)
-        case = "case of the scope below" + f" in which {where}" * bool(where)
+        case, condition = "case of the scope below", ""
+        if where:
+            case, condition = f"{case} in which {where}", f", if {where},"
         claim = statement.conclusion
         if self.quoted:
             shown = _quotation(self.quoted)
@@ -93,13 +97,11 @@ class Verdict:
                 f"So it says nothing for or against the claim{shown}"
             )
         if verdict == "unknown":  # its scope is only what the search reached
-            return (
-                f"A search neither showed nor refuted that{f', if {where},' * bool(where)}{shown}"
-            )
+            return f"A search neither showed nor refuted that{condition}{shown}"
         return f"{'We conjecture that in' if verdict == 'tested' else 'In'} every {case},{shown}"
 
     def _given(self) -> list[str]:
-        """What the scope only calls given, unless the counterexample shows it as it is."""
+        """The keys that the scope holds fixed, unless the counterexample already shows them."""
         keys = {
             key: value
             for key, value in self.space.first.to_dict().items()
@@ -152,7 +154,7 @@ class Verdict:
 def counterexample(
     witness: Witness, sides: Sequence[tuple[Term, Num]], rest: Document
 ) -> list[str]:
-    """Its problem, the exact value of each side, and then the rest."""
+    """A counterexample's problem, the exact value of each side of the claim, and then `rest`."""
     instance = witness.instance
     where = {} if witness.past_limit else {"m": instance.m}
     where |= {printing.latex(Parameter(name)): x for name, x in instance.parameters.items()}
@@ -169,7 +171,7 @@ def counterexample(
 
 
 def of_minimax(problem: Problem, solution: Solution, given: Sequence[str], shown: Document) -> str:
-    """`given` says what the value is given, and `shown` has the prior and the learner."""
+    """A minimax value as a proposition, with the notes `given` and the tables `shown`."""
     name = "proper_minimax" if solution.proper else "minimax"
     term = printing.latex(parse(f"{name}({solution.size})", Type.NUMBER))
     who = "that choose a word of the class" if solution.proper else "whatever"
@@ -182,7 +184,9 @@ def of_minimax(problem: Problem, solution: Solution, given: Sequence[str], shown
         rf"\textup{{{latex.sentence(' '.join([notes.setting(model_of(problem)), *given]))}}}",
         options="[computed exactly]",
     )
-    flags = f"--size {solution.size}{' --proper' * solution.proper}"
+    flags = f"--size {solution.size}"
+    if solution.proper:
+        flags += " --proper"
     commands = Code(
         f"otsproof minimax FILE {flags} --certificate best.json\notsproof verify best.json"
     )
@@ -201,7 +205,7 @@ def of_minimax(problem: Problem, solution: Solution, given: Sequence[str], shown
 
 
 def _fragment(environment: str, parts: Sequence[str]) -> str:
-    """Terms break badly, so the lines are set loosely."""
+    """The parts, ready to paste. Lines are set loosely, since terms break badly."""
     body = latex.environment("sloppypar", "\n\n".join(filter(None, parts)))
     return latex.fragment([body], [rf"\newtheorem{{{environment}}}{{{environment.title()}}}"])
 
@@ -209,7 +213,9 @@ def _fragment(environment: str, parts: Sequence[str]) -> str:
 def _run_in(title: str, *sentences: str) -> str:
     """A paragraph that starts with its title, if it has anything to say."""
     words = " ".join(filter(None, sentences))
-    return words and rf"\smallskip\noindent\textit{{{title}.}} {words}"
+    if not words:
+        return ""
+    return rf"\smallskip\noindent\textit{{{title}.}} {words}"
 
 
 def _condition(condition: Condition | PythonCondition) -> str:
@@ -240,7 +246,7 @@ def _quotation(claim: Quoted) -> str:
 
 
 def _scope(scope: str) -> str:
-    """In the search's own words, with its ranges as a paper writes them."""
+    """A search's scope, with its ranges as a paper writes them."""
     words = re.sub(r"\b(\d+)\.\.(\d+) (?=inputs|labels)", r"\1 to \2 ", scope)
     words = latex.sentence(words)
     words = re.sub(r"\bm = (\d+)\.\.(\d+)", r"$\1 \\le m \\le \2$", words)

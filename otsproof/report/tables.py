@@ -1,7 +1,9 @@
 """How numbers, curves and problems are put into words and tables."""
 
+import csv
+import io
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from otsproof.formats.files import to_toml
 from otsproof.formats.problem import Problem
@@ -10,14 +12,16 @@ from otsproof.model.alphabets import name_of
 from otsproof.model.core import Model
 from otsproof.model.learners import Guess
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import brief, decimal, is_whole
+from otsproof.model.numbers import brief, decimal, is_numeral, is_whole, show
 from otsproof.model.reals import Infinite, mark_rises
 from otsproof.report.document import Code, Grid
 
-Column = Sequence[Num | None]
+CurveValues = Sequence[Num | None]
+"""A value at each size, or None where it is undefined."""
 MAX_FILE_LINES = 80
 TEST_POINT_EXISTS = "P(a test point exists)"
 NOT_COMPUTED = "not computed"
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def size_label(model: Model) -> str:
@@ -28,6 +32,11 @@ def exact_text(value: Num | None) -> str:
     return "undefined" if value is None else brief(value)
 
 
+def json_number(value: Num | None) -> str | None:
+    """The exact number as text, however long; or None, which JSON writes as null."""
+    return None if value is None else show(value)
+
+
 def with_decimal(value: Num | None) -> str:
     if value is None or is_whole(value) or isinstance(value, Infinite):
         return exact_text(value)
@@ -35,7 +44,7 @@ def with_decimal(value: Num | None) -> str:
 
 
 def curve_table(
-    label: str, columns: Mapping[str, Column], chances: Column = (), start: int = 0
+    label: str, columns: Mapping[str, CurveValues], chances: CurveValues = (), start: int = 0
 ) -> Grid:
     header = [label]
     rows = [[str(start + size)] for size in range(max(map(len, columns.values())))]
@@ -51,6 +60,30 @@ def curve_table(
         for row, chance in zip(rows, chances, strict=True):
             row.append(NOT_COMPUTED if chance is None else with_decimal(chance))
     return Grid(header, rows)
+
+
+def more_rows(count: int, width: int) -> list[str]:
+    """The row that stands for so many rows that are left out of a table of `width` columns."""
+    return [f"… {count} more", *[""] * (width - 1)]
+
+
+def to_csv(header: Sequence[str], rows: Iterable[Sequence[str | None]]) -> str:
+    """A table as CSV, in which a spreadsheet runs no cell as a formula of its own.
+
+    If need be, a name gets a leading apostrophe, and a formula gets brackets, which keep its value.
+    """
+
+    def line(cells: Iterable[str | None]) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow(cells)  # with its own line end, it quotes both \r and \n
+        return text.getvalue().removesuffix("\r\n") + "\n"
+
+    def value(cell: str | None) -> str | None:
+        risky = cell and cell.startswith(_FORMULA_STARTS) and not is_numeral(cell)
+        return f"({cell})" if risky else cell
+
+    names = (f"'{name}" if name.lstrip().startswith(_FORMULA_STARTS) else name for name in header)
+    return line(names) + "".join(line(map(value, row)) for row in rows)
 
 
 def guess_text(guess: Guess) -> str:
