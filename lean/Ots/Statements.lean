@@ -271,8 +271,8 @@ def baxter_disjoint_supports : Prop :=
 
 /-- Let the target be drawn uniformly from all Boolean functions, with no noise, the training set be
 m independent draws from the sampling π, and the test point come from a fixed distribution t. Then
-each learner that fits the training data has the expected zero-one error ½ Σ t(x) (1 − π(x))ᵐ, which
-for m ≥ 1 is below 1/2 if and only if the supports of t and π overlap. -/
+each learner that fits the training data has the expected zero-one error (1/2) Σ t(x) (1 − π(x))ᵐ,
+which for m ≥ 1 is below 1/2 if and only if the supports of t and π overlap. -/
 def baxter_overlap_escapes : Prop :=
   ∀ (n m : Nat) (sampling t : Fin n → K) (h : Learner K n 2 2), IsDist sampling → IsDist t →
     let M := baxter sampling (.fixed t)
@@ -392,7 +392,7 @@ def constant_curve_criterion : Prop :=
 value of each entry of z. On two inputs, let the learner's prior, from which the target is drawn,
 give the function with the labels a and b a weight in proportion to B² + z(a) z(b). Then under
 uniform sampling and no noise, the first training pair raises the Gibbs cost off the training set,
-by ‖z‖² zᵀLz / (r³B⁴). -/
+by (zᵀz)(zᵀLz) / (r³B⁴). -/
 def theorem_3_converse : Prop :=
   ∀ (r : Nat) (L : Loss K r r) (z : Fin r → K) (B : K),
     ∑ y, z y = 0 → 0 < meanRisk L z z → (∀ y, -B ≤ z y ∧ z y ≤ B) →

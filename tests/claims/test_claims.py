@@ -13,6 +13,7 @@ from otsproof.claims.catalogue import CLAIMS
 from otsproof.formats.files import to_toml
 from otsproof.model.losses import named_loss
 from otsproof.proofs import lean
+from otsproof.report import latex
 from otsproof.report.document import escape_markdown
 from otsproof.search import generators
 from otsproof.search.strategies import words
@@ -120,6 +121,7 @@ def test_its_conjecture_stays_within_its_hypotheses(claim):
 def test_a_claim_has_one_statement_in_english(claim):
     assert bool(claim.informal) != (claim.id in lean.sentences())
     assert claim.statement.count("It is false that") == (claim.expected == "refuted")
+    assert "U+" not in latex.sentence(claim.statement), "LaTeX lacks one of its symbols"
     page = (Path(__file__).parents[2] / "reports/claims" / f"{claim.id}.md").read_text("utf-8")
     assert f"## Statement\n\n{escape_markdown(claim.statement)}\n" in page
 
