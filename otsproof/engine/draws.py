@@ -1,22 +1,15 @@
 """Counting draws: their splits, and the chance that they leave a test point."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, islice
 from math import log2
 
-from otsproof.engine.prices import (
-    STEP,
-    addition,
-    capped,
-    multiplication,
-    reduction,
-)
-from otsproof.model.core import Model, per_model
+from otsproof.engine.prices import STEP, addition, capped, multiplication, reduction
+from otsproof.engine.seen_sets import seeing_all, total_mass, weight_groups
+from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.number_types import Num
-from otsproof.model.numbers import fraction, integers
+from otsproof.model.numbers import fraction
 
 MAX_SUMS = 20_000
 
@@ -33,66 +26,36 @@ def splits(total: int, parts: int, skip: int = 0) -> Iterator[tuple[int, ...]]:
 def chances_of_test_point(model: Model, sizes: Sequence[int]) -> list[Fraction | None]:
     """For each of these rising sizes, the probability that a training set leaves a test point.
 
-    It is None where the sampling's weights have too many different sums to tell.
+    The entry is None where the sampling's weights have too many different sums to tell.
     """
     chances: dict[int, Fraction | None] = {size: Fraction(model.defined(size)) for size in sizes}
     late = [size for size in sizes if model.design.can_see_all(size)]
     chances.update(dict.fromkeys(late))
-    if late and (terms := _signs_by_mass(model)):
-        scale, reached = max(terms), 0
+    if late and (signs := seeing_all(model, MAX_SUMS)):
+        terms = {mpz(mass): sign for mass, sign in signs.items() if sign}
+        total, reached = max(terms), 0
         for size in late:
-            terms, reached = {k: term * k ** (size - reached) for k, term in terms.items()}, size
-            chances[size] = fraction(1 - mpq(sum(terms.values()), scale**size))
+            terms = {mass: term * mass ** (size - reached) for mass, term in terms.items()}
+            chances[size] = fraction(1 - mpq(sum(terms.values()), total**size))
+            reached = size
     return [chances[size] for size in sizes]
 
 
-def alike_inputs(model: Model) -> dict[int, int]:
-    """Each whole sampling weight but 0, with how many inputs have it."""
-    weights = integers(model.sampling_weights)[0]
-    return {
-        w: count for w, count in zip(weights, model.sampling_weights.values(), strict=True) if w
-    }
-
-
-def _signs_by_mass(model: Model) -> dict[Num, Num]:
-    """Inclusion and exclusion over the sets of inputs that the draws keep to, by their mass."""
-    signs = {mpz(0): mpz(1)}
-    for weight, count in alike_inputs(model).items():
-        grown: dict[Num, Num] = defaultdict(mpz)
-        ways = mpz(-1) ** count
-        for kept in range(count + 1):
-            for mass, sign in signs.items():
-                grown[mass + kept * weight] += sign * ways
-            ways = -ways * (count - kept) // (kept + 1)
-            if len(grown) > MAX_SUMS:
-                return {}
-        signs = grown
-    return {mass: sign for mass, sign in signs.items() if sign}
-
-
-@per_model
-def _masses(model: Model) -> tuple[int, float, float]:
-    """How many masses the sets of inputs have, the work of finding them, and the largest's bits."""
-    masses, reached, work = 1, 0, 0.0
-    for weight, count in alike_inputs(model).items():
-        if masses <= MAX_SUMS:
-            work += (
-                masses
-                * (count + 1)
-                * (5 * STEP + multiplication(log2(masses) + model.n / 2, count))
-            )
-        reached += weight * count
-        masses = min(masses * (count + 1), reached + 1, MAX_SUMS + 1)
-    return masses, work, log2(reached)
-
-
 def chances_work(model: Model, sizes: Sequence[int]) -> int:
-    """`draws.chances_of_test_point`: a power of each mass at each size; and showing their sum."""
+    """The microseconds of `chances_of_test_point`: a power of each mass at each size."""
     late = [size for size in sizes if model.design.can_see_all(size)]
     if not late:
         return 0
-    masses, work, per_draw = _masses(model)
+    masses, reached, finding = 1, 0, 0.0
+    for weight, inputs, _ in weight_groups(model):
+        finding += masses * (inputs + 1) * (5 * STEP + multiplication(model.n / 2, inputs))
+        reached += weight * inputs
+        masses = min(masses * (inputs + 1), reached + 1, MAX_SUMS + 1)
+        if masses > MAX_SUMS:
+            break
+    per_draw = log2(total_mass(model))
     first, typical = late[0] * per_draw, (late[0] + late[-1]) / 2 * per_draw
-    term = 3 * STEP + multiplication(typical, per_draw) + addition(typical)
-    work += masses * (multiplication(first / 2, first / 2) + multiplication(first, model.n))
-    return capped(int(work + len(late) * (masses * term + 3 * reduction(typical))))
+    first_power = multiplication(first / 2, first / 2) + multiplication(first, model.n)
+    next_power = 3 * STEP + multiplication(typical, per_draw) + addition(typical)
+    each_size = masses * next_power + 3 * reduction(typical)
+    return capped(int(finding + masses * first_power + len(late) * each_size))

@@ -26,6 +26,14 @@ KERNEL_LOAD = 600_000
 POLYNOMIAL = 100.0
 """An operation on short rational functions."""
 
+ITEM = 150
+"""The bytes of one entry of a dictionary, with a short tuple as its key."""
+
+
+def number_bytes(bits: float) -> float:
+    """The bytes of one long integer or rational, with the pointer to it."""
+    return 60 + bits / 8
+
 
 def addition(bits: float) -> float:
     """Adding two long integers, or multiplying one by a short one, beyond the call."""

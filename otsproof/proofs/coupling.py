@@ -11,7 +11,9 @@ from math import gcd, perm
 import networkx as nx
 from sympy.utilities.iterables import partitions
 
-from otsproof.engine.counting.uniform_sampling import sequences
+from otsproof.engine.seen_sets import (
+    sequences,
+)
 from otsproof.formats.schema import Json
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import integers, multinomial, normalised, ratio

@@ -8,7 +8,7 @@ from operator import sub
 from typing import NamedTuple
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.missed_sets import possible_codes
+from otsproof.engine.counting.missed_sets import count_codes
 from otsproof.engine.counting.whole_numbers import Losses, least, per_learner, preferred_guesses
 from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped
 from otsproof.model.alphabets import Word
@@ -50,10 +50,6 @@ def _masks(letters: bytes, count: int) -> list[int]:
     """For each letter, the places that have it."""
     backwards = letters[::-1]
     return [int(backwards.translate(b"0" * y + b"1" + b"0" * (255 - y)), 2) for y in range(count)]
-
-
-def members(mask: int) -> list[int]:
-    return [i for i, bit in enumerate(bin(mask)[:1:-1]) if bit == "1"]
 
 
 class Lattice:
@@ -243,7 +239,7 @@ def events_work(model: Model, learner: Learner, most: int) -> tuple[float, Space
     reachable = sum(binomial(columns, k) * sides**k for k in range(min(most, 60) + 1))
     count = capped(min(spaces.number, reachable, 2 ** len(lattice.words)))
     tangled = spaces.split**4 * columns
-    terms = min(possible_codes(model), 4 + tangled / 4)
+    terms = min(count_codes(model), 4 + tangled / 4)
     work = count * (columns * mask_work(lattice) / 2 + (2 + tangled / 8) * terms * CALL)
     return work + (100 + 5 * model.n) * CALL, spaces._replace(number=count), terms
 

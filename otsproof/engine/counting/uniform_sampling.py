@@ -4,7 +4,7 @@ That one is the off-training-set curve in distinct inputs. A size in draws is a 
 the number of distinct inputs drawn; and an iid test point is either unseen, or seen and certain.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import log2
 
 from otsproof.engine.counting.row_costs import Risk
@@ -15,6 +15,7 @@ from otsproof.engine.prices import (
     multiplication,
     reduction,
 )
+from otsproof.engine.seen_sets import sequences
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
@@ -32,15 +33,6 @@ def applies(model: Model, learner: Learner) -> bool:
 def reach(model: Model, sizes: Sequence[int]) -> int:
     """The most distinct inputs at which the off-training-set cost is needed."""
     return min(sizes[-1], model.n - 1)
-
-
-def sequences(n: int, upto: int) -> Iterator[list[int]]:
-    """For m = 0..upto: how many sequences of m draws from n inputs hold k distinct ones."""
-    ways = [mpz(1)]
-    for _ in range(upto + 1):
-        yield ways
-        repeat, new = [*ways, 0], [0, *ways]
-        ways = [repeat[k] * k + new[k] * (n - k + 1) for k in range(min(len(ways), n) + 1)]
 
 
 def seen_cost(risk: Risk, label_masses: Sequence[Num]) -> Num:

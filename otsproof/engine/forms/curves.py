@@ -13,16 +13,22 @@ from typing import NamedTuple, TypeAlias
 
 from otsproof.engine import paths
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.lattice import members
-from otsproof.engine.draws import alike_inputs
 from otsproof.engine.forms import sets
 from otsproof.engine.forms.powers import ONE, NoForm
 from otsproof.engine.forms.stretches import Form
 from otsproof.engine.merging import Merging, may_merge
 from otsproof.engine.paths import version_spaces
 from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped, reduction
+from otsproof.engine.seen_sets import (
+    as_powers,
+    by_mass,
+    input_codes,
+    leaving_a_test_point,
+    members,
+    test_weights,
+    weight_groups,
+)
 from otsproof.engine.table import pays_by_row
-from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, LeastTrainingLoss, OneInclusion, is_gibbs
@@ -90,22 +96,6 @@ def _off(model: Model) -> bool:
     return model.design.off_training
 
 
-def leaving_a_test_point(model: Model) -> Terms:
-    """The chance that some input is not drawn: −Σ ±π(T)ᵐ over the sets T that miss one."""
-    if len(model.support) == 1:
-        raise Undefined
-    signs = {0: mpz(-1)}
-    for weight, count in alike_inputs(model).items():
-        grown: dict[int, Num] = defaultdict(mpz)
-        for missed in range(count + 1):
-            factor = comb(count, missed) * (-1) ** missed
-            for mass, sign in signs.items():
-                grown[mass + missed * weight] += sign * factor
-        signs = grown
-    total = max(signs)
-    return [(1 - mpq(mass, total), sign) for mass, sign in signs.items() if 0 < mass < total]
-
-
 def _plan(model: Model, learner: Learner) -> Method:
     """The quickest way to the mean cost, in which a set that leaves no test point counts as 0."""
     n = len(model.support)
@@ -120,7 +110,7 @@ def _plan(model: Model, learner: Learner) -> Method:
         methods.append(
             Method(_by_version_spaces, work + _off(model) * summing_work(model, learner))
         )
-    if len(alike_inputs(model)) == 1:
+    if len(weight_groups(model)) == 1:
         distinct, sizes = _in_distinct_inputs(model)
         work = paths.plan(distinct, learner, sizes).estimate.microseconds + 50 * n * CALL
         is_straight = getattr(model.nature, "uniform", False) and pays_by_row(model, learner)
@@ -132,7 +122,7 @@ def _plan(model: Model, learner: Learner) -> Method:
 
 def summing_work(model: Model, learner: Learner) -> float:
     """`over_kinds`, in which a coefficient has the denominators of all the sets above it."""
-    counts = list(alike_inputs(model).values())[:64]
+    counts = [group.inputs for group in weight_groups(model)[:64]]
     kinds, n = capped(prod(count + 1 for count in counts)), min(len(model.support), 64)
     masses = 2 ** min(bits_of(model.sampling), 64) if _off(model) else 1
     if is_gibbs(learner):
@@ -150,7 +140,7 @@ def _by_inputs(model: Model, learner: Learner) -> Terms:
 
 
 def _by_sets(model: Model, learner: Learner) -> Terms:
-    test, marks = missed_sets.test_weights(model), missed_sets.marks(model.but(test="ots"))
+    test, marks = test_weights(model), input_codes(model)
     by_kind: dict[int, Num] = defaultdict(int)
     for seen, total in sets.best_method(model, learner).totals(model, learner).items():
         xs = members(seen)
@@ -162,29 +152,19 @@ def _by_sets(model: Model, learner: Learner) -> Terms:
 def _by_version_spaces(model: Model, learner: Learner) -> Terms:
     terms = version_spaces.cost_terms(model, learner, model.n)
     tops, scale = integers(terms.values(), mpz)
-    sums = missed_sets.seen_sets(model, dict(zip(terms, tops, strict=True)), model.n)
+    sums = missed_sets.by_seen_set(model, dict(zip(terms, tops, strict=True)), model.n)
     return over_seen(model, {s: mpq(c, s.asked * scale) for s, c in sums.items() if s.asked})
 
 
 def over_seen(model: Model, sums: Mapping[missed_sets.Seen, Num]) -> Terms:
     if not missed_sets.by_mass(model):
         return over_kinds(model, {seen.code: c for seen, c in sums.items()})
-    total = sum(missed_sets.sampling_weights(model))
-    return [(mpq(seen.code, total), c) for seen, c in sums.items() if seen.code]
+    return as_powers(model, {seen.code: c for seen, c in sums.items()})
 
 
 def over_kinds(model: Model, sums: Mapping[int, Num]) -> Terms:
-    """From values, summed over the sets of each kind: its code counts their inputs by weight."""
-    found = {(code, 0): c for code, c in sums.items() if c}
-    for weight, count in alike_inputs(model).items():
-        grown: dict[tuple[int, int], Num] = defaultdict(int)
-        for (code, mass), c in found.items():
-            rest, seen = divmod(code, count + 1)
-            for kept in range(seen + 1):
-                grown[rest, mass + kept * weight] += c * (comb(seen, kept) * (-1) ** (seen - kept))
-        found = grown
-    total = sum(missed_sets.sampling_weights(model))
-    return [(mpq(mass, total), c) for (_, mass), c in found.items() if mass and c]
+    """The mean of a function of the seen set, from its sum over the sets of each code."""
+    return as_powers(model, by_mass(model, {code: c for code, c in sums.items() if c}))
 
 
 def _in_distinct_inputs(model: Model) -> tuple[Model, range]:

@@ -6,11 +6,10 @@ The sets that are seen at those sizes make a history. Given it, the law is the s
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, pairwise, product
+from itertools import pairwise, product
 from math import prod
 from typing import Any, NamedTuple
 
-from otsproof.engine.counting.lattice import members
 from otsproof.engine.experiments import TrainedLearners
 from otsproof.engine.forms import curves, sets
 from otsproof.engine.forms.powers import Powers, raised
@@ -18,6 +17,10 @@ from otsproof.engine.forms.stretches import Form, Walk
 from otsproof.engine.paths import risk_laws
 from otsproof.engine.paths.base import Request
 from otsproof.engine.prices import CALL, FRACTION, capped
+from otsproof.engine.seen_sets import (
+    members,
+    over_histories,
+)
 from otsproof.engine.variables import Variable, Variables
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -65,7 +68,7 @@ def laws_of(model: Model, learner: Learner, variables: Variables, size: int, wal
         if key not in walk.known:
             walk.spend(work)
             values = _by_history(model, learner, variables, size)
-            walk.known[key] = Laws(values, partial(_over_histories, model, size))
+            walk.known[key] = Laws(values, partial(over_histories, model, size))
     found: Laws = walk.known[key]
     return found
 
@@ -108,15 +111,3 @@ def _by_history(
             for values, chance in learners.values(shown[f], weight):
                 found[values][history] += chance
     return dict(found)
-
-
-def _over_histories(model: Model, size: int, weights: Weights) -> list[tuple[Vector, Num]]:
-    """By inclusion and exclusion: an input is first drawn in some run if it may be drawn from that
-    run on, but for the cases in which it is drawn only from the next one on."""
-    values = defaultdict(int, weights)
-    for x, rank in product(model.support, reversed(range(size))):
-        for history, value in list(values.items()):
-            if value and history[rank] >> x & 1 and not (rank and history[rank - 1] >> x & 1):
-                values[(*history[:rank], history[rank] ^ 1 << x, *history[rank + 1 :])] -= value
-    mass = {seen: mpq(sum(model.sampling[x] for x in members(seen))) for seen in {*chain(*values)}}
-    return [(tuple(map(mass.__getitem__, each)), c) for each, c in values.items() if c and each[0]]

@@ -4,20 +4,19 @@ A set is a bit mask. A method gives, for each, the sum over its test points of t
 times their costs. The least work decides which one runs.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 from operator import ne
 from typing import NamedTuple
 
 from otsproof.engine import paths
-from otsproof.engine.counting.lattice import members
-from otsproof.engine.counting.missed_sets import test_weights
 from otsproof.engine.counting.quotients import Array
 from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.paths.seen_sets import SeenSetCosts
 from otsproof.engine.prices import ARRAY, CALL, ENTRY, binomial, bits_of, capped, summing
+from otsproof.engine.seen_sets import members, test_weights
 from otsproof.engine.table import pays_by_row
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
@@ -238,21 +237,5 @@ def _guessing_work(model: Model, learner: Learner) -> float:
 
 
 def _by_guessing(model: Model, learner: Learner) -> dict[int, Num]:
-    """A set of inputs splits nature's targets into parts, each with one training set."""
-    nature, test = functions_of(model.nature), test_weights(model)
-    weights, scale = integers(nature.values())
-    risk = Risk(model, learner) if pays_by_row(model, learner) else None
-    totals = {}
-    for seen in sets_of(model.support):
-        xs, parts, total = members(seen), defaultdict(list), 0
-        asked = [q for q, w in enumerate(test) if w and not (model.design.off_training and q in xs)]
-        for f, weight in zip(nature, weights, strict=True):
-            parts[tuple((x, f[x]) for x in xs)].append((f, weight))
-        for (d, targets), q in product(parts.items(), asked):
-            row = [0] * model.r
-            for f, weight in targets:
-                row[f[q]] += weight
-            cost = risk.of(row) if risk else expected_loss(model, learner.guess(model, d, q), row)
-            total += test[q] * mpq(cost)
-        totals[seen] = mpq(total) / (scale * (risk.scale if risk else 1))
-    return totals
+    costs = SeenSetCosts(model, learner)
+    return {seen: costs.total(tuple(members(seen))) for seen in sets_of(model.support)}

@@ -12,7 +12,6 @@ from math import gcd, log2, perm, prod
 
 from otsproof.engine.counting.quotients import Array
 from otsproof.engine.counting.row_costs import Risk
-from otsproof.engine.counting.uniform_sampling import sequences
 from otsproof.engine.draws import splits
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
@@ -26,6 +25,9 @@ from otsproof.engine.prices import (
     multiplication,
     reduction,
     summing,
+)
+from otsproof.engine.seen_sets import (
+    sequences,
 )
 from otsproof.engine.table import loss_products, pays_by_row
 from otsproof.model.core import Model, per_model

@@ -15,11 +15,7 @@ from math import factorial, gcd, log2, prod
 from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.missed_sets import (
-    possible_codes,
-    sampling_kinds,
-    total_weight,
-)
+from otsproof.engine.counting.missed_sets import count_codes
 from otsproof.engine.counting.whole_numbers import Losses, is_listed, per_learner, targets_of
 from otsproof.engine.draws import splits
 from otsproof.engine.paths.base import Estimate, Path, Request
@@ -31,6 +27,12 @@ from otsproof.engine.prices import (
     binomial,
     capped,
     multiplication,
+)
+from otsproof.engine.seen_sets import (
+    sampling_weights,
+    test_weights,
+    total_mass,
+    weight_groups,
 )
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, per_model
@@ -135,8 +137,8 @@ class Recursion:
         self.model, self.contest, self.upto = model, contest, upto
         self.targets, self.shows = targets_of(model)
         self.unit, labels = mpz(factorial(upto) if model.design.repeats else 1), sum(self.shows[0])
-        draws = (sum(missed_sets.sampling_weights(model)) * labels) ** upto
-        bound = self.unit**2 * draws * sum(missed_sets.test_weights(model)) * labels
+        draws = (sum(sampling_weights(model)) * labels) ** upto
+        bound = self.unit**2 * draws * sum(test_weights(model)) * labels
         self.slot = (bound * self.targets.total()).bit_length()
         self.outcomes, self.tracks_unseen = cache(self._outcomes), missed_sets.tracks_unseen(model)
 
@@ -162,7 +164,7 @@ class Recursion:
     ) -> list[tuple[Race, bool, int, int, Num]]:
         """The race after input x, whether the test point is dealt, and the weight left unseen."""
         model, matrix = self.model, self.contest.test.matrix
-        drawn, weight = missed_sets.sampling_weights(model)[x], missed_sets.test_weights(model)[x]
+        drawn, weight = sampling_weights(model)[x], test_weights(model)[x]
         off, untested = model.design.off_training, ((0,) * len(matrix), asked, 1)
         shown = enumerate(self.shows[letter]) if weight and not asked else ()
         tests = [(tuple(row[y] for row in matrix), True, weight * p) for y, p in shown if p]
@@ -253,7 +255,7 @@ def differences_work(model: Model, learner: Learner, sizes: Sequence[int]) -> fl
         binomial(per_input + shown, shown), (2 * per_input * spread + 1) ** (len(training) - 1)
     )
     slot = (
-        m * log2(total_weight(model) * sum(shows[0]) + 1)
+        m * log2(total_mass(model) * sum(shows[0]) + 1)
         + 2 * m * log2(m / 2 + 1) * design.repeats
         + 20
     )
@@ -262,7 +264,7 @@ def differences_work(model: Model, learner: Learner, sizes: Sequence[int]) -> fl
     )
     work = (
         len(shows)
-        * len(sampling_kinds(model))
+        * len(weight_groups(model))
         * binomial(per_input + shown, shown)
         * (5 * CALL + addition(slot * m))
     )
@@ -278,8 +280,8 @@ def differences_work(model: Model, learner: Learner, sizes: Sequence[int]) -> fl
         moves = races * futures * (capped(outcomes) / 2 + 1) * (1 if design.off_training else 1.5)
         work += moves * ((3 + groups * 0.8) * CALL + (masses / 2 + 0.5) * multiply / 2)
         if missed_sets.tracks_unseen(model):
-            mass += missed_sets.sampling_weights(model)[x]
-            masses = min(2 * masses, mass + 1, possible_codes(model), binomial(x + m + 1, m))
+            mass += sampling_weights(model)[x]
+            masses = min(2 * masses, mass + 1, count_codes(model), binomial(x + m + 1, m))
         if work > OUT_OF_REACH:
             return OUT_OF_REACH
     return work + 200 * CALL

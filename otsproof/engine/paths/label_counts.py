@@ -11,11 +11,6 @@ from math import log2, prod
 from typing import TypeAlias
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.missed_sets import (
-    sampling_kinds,
-    total_weight,
-)
-from otsproof.engine.counting.uniform_sampling import sequences
 from otsproof.engine.counting.votes import (
     Ballot,
     Series,
@@ -26,16 +21,19 @@ from otsproof.engine.counting.votes import (
     times_work,
     urn,
 )
-from otsproof.engine.counting.whole_numbers import (
-    is_listed,
-    preferred_labels,
-    targets_of,
-)
+from otsproof.engine.counting.whole_numbers import is_listed, preferred_labels, targets_of
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     CALL,
     addition,
     reduction,
+)
+from otsproof.engine.seen_sets import (
+    sampling_weights,
+    sequences,
+    test_weights,
+    total_mass,
+    weight_groups,
 )
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz, unpack
@@ -54,7 +52,7 @@ def applies(request: Request) -> bool:
     model, learner, _, _ = request
     if type(learner) is not Majority or not is_listed(model):
         return False
-    if missed_sets.tracks_unseen(model) and sum(missed_sets.sampling_weights(model)) > MAX_WEIGHT:
+    if missed_sets.tracks_unseen(model) and sum(sampling_weights(model)) > MAX_WEIGHT:
         return False
     return missed_sets.by_mass(model) or model.labels_are_certain
 
@@ -63,8 +61,8 @@ def applies(request: Request) -> bool:
 def censuses(model: Model) -> Counter[Census]:
     """The weight of the targets that have so many inputs of each kind."""
     rest = (
-        missed_sets.sampling_weights(model),
-        missed_sets.test_weights(model),
+        sampling_weights(model),
+        test_weights(model),
         preferred_labels(model),
     )
     found: Counter[Census] = Counter()
@@ -94,7 +92,7 @@ def run(request: Request) -> list[Num]:
 
 def _slot(model: Model, ballot: Ballot) -> int:
     """Enough bits for the cost of all training sets of a size, with all their test points."""
-    weights = missed_sets.sampling_weights(model)
+    weights = sampling_weights(model)
     sets = sum(weights) ** ballot.upto if model.design.repeats else prod(w + 1 for w in weights)
     most = max(map(max, ballot.losses.matrix)) + 1
     return int(sets * sum(weights) * censuses(model).total() * ballot.shares * most).bit_length()
@@ -150,11 +148,11 @@ def _of_label(
 def label_counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
     """A ballot for each census of a target, tie rule and, off the training set, test label."""
     assert isinstance(learner, Majority)
-    design, m, total = model.design, sizes[-1], total_weight(model)
+    design, m, total = model.design, sizes[-1], total_mass(model)
     found, shows = list(censuses(model)), targets_of(model).shows
     bits = m * log2(total * sum(shows[0]) + 1)
     if not design.repeats:
-        bits = min(bits, sum(count * log2(weight + 1) for weight, count in sampling_kinds(model)))
+        bits = min(bits, sum(count * log2(weight + 1) for weight, count, _ in weight_groups(model)))
     if missed_sets.tracks_unseen(model):
         bits = (bits + 20) * total
     work, some = 0.0, found[:: len(found) // 5 + 1]

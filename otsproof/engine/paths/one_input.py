@@ -10,16 +10,9 @@ from math import log2
 from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.missed_sets import (
-    means_work,
-    total_weight,
-)
+from otsproof.engine.counting.missed_sets import means_work
 from otsproof.engine.counting.votes import Ballot, ballot_work, plus, scaled, urn
-from otsproof.engine.counting.whole_numbers import (
-    is_listed,
-    preferred_labels,
-    targets_of,
-)
+from otsproof.engine.counting.whole_numbers import is_listed, preferred_labels, targets_of
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.paths.conjugate import binomial_means
 from otsproof.engine.prices import (
@@ -27,6 +20,10 @@ from otsproof.engine.prices import (
     STEP,
     addition,
     reduction,
+)
+from otsproof.engine.seen_sets import (
+    test_weights,
+    total_mass,
 )
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz
@@ -80,7 +77,7 @@ def cases(model: Model) -> dict[Case, Counter[Voters]]:
 
 def _alone(model: Model) -> Iterator[tuple[Case, Voters, int]]:
     asked: dict[Marginal, Counter[tuple[int | None, int]]] = defaultdict(Counter)
-    columns = preferred_labels(model), missed_sets.marks(model), missed_sets.test_weights(model)
+    columns = preferred_labels(model), missed_sets.marks(model), test_weights(model)
     for marginal, preferred, mark, weight in zip(_marginals(model), *columns, strict=True):
         asked[marginal][preferred, mark] += weight
     count = 0 if model.design.off_training else 1
@@ -92,7 +89,7 @@ def _alone(model: Model) -> Iterator[tuple[Case, Voters, int]]:
 def _among_rows(model: Model) -> Iterator[tuple[Case, Voters, int]]:
     marks, asked, preferred = (
         missed_sets.marks(model),
-        missed_sets.test_weights(model),
+        test_weights(model),
         preferred_labels(model),
     )
     groups, (targets, shows) = defaultdict(list), targets_of(model)
@@ -167,7 +164,7 @@ def run(request: Request) -> list[Num]:
         for missed in range(count + 1):
             terms[(missed + model.design.off_training) * mark] += comb(count, missed) * means[0]
             means = [b - a for a, b in pairwise(means)]
-    asked = sum(missed_sets.test_weights(model))
+    asked = sum(test_weights(model))
     return [mean * asked / total for mean in missed_sets.means(model, terms, sizes)]
 
 
@@ -208,7 +205,7 @@ def one_input_work(model: Model, learner: Learner, sizes: Sequence[int]) -> floa
     if not counts_repeats(model):
         work += sum((count + 1) ** 2 for count, _ in keys) * CALL
         return work + means_work(model, sizes, sum(count + 1 for count, _ in keys), longest)
-    bits = longest + m * log2(total_weight(model) + 1) / 2
+    bits = longest + m * log2(total_mass(model) + 1) / 2
     return work + len(keys) * m * (m / 2 * (3 * STEP + 4 * addition(bits)) + 3 * reduction(bits))
 
 

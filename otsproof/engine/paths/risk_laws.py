@@ -10,18 +10,8 @@ from functools import cache
 from math import lcm, log2
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.lattice import (
-    Lattice,
-    denominator_bits,
-    events_work,
-    lattice_of,
-    members,
-)
-from otsproof.engine.counting.missed_sets import (
-    expansion_work,
-    total_weight,
-    weighing_work,
-)
+from otsproof.engine.counting.lattice import Lattice, denominator_bits, events_work, lattice_of
+from otsproof.engine.counting.missed_sets import expansion_work, weighing_work
 from otsproof.engine.outcomes import Law
 from otsproof.engine.paths import version_spaces
 from otsproof.engine.paths.base import Estimate, Path, Request
@@ -33,6 +23,11 @@ from otsproof.engine.prices import (
     reduction,
 )
 from otsproof.engine.quantities import RISK_LAW, WORST_RISK_LAW
+from otsproof.engine.seen_sets import (
+    members,
+    test_weights,
+    total_mass,
+)
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner, is_bayes
@@ -53,7 +48,7 @@ def events_by_risk(
     lattice = lattice_of(model.but(ties="split") if worst else model, learner)
     by_risk: dict[Num, dict[missed_sets.Seen, Num]] = defaultdict(dict)
     for paid, terms in _events_by_payment(lattice, most, worst).items():
-        for seen, c in missed_sets.seen_sets(model, terms, most).items():
+        for seen, c in missed_sets.by_seen_set(model, terms, most).items():
             if seen.asked:
                 by_risk[(mpq(paid, seen.asked) + lattice.floor[0]) / lattice.scale][seen] = c
     return by_risk
@@ -71,7 +66,7 @@ def run(request: Request) -> list[Law]:
 
 def _payments(lattice: Lattice) -> list[list[int]]:
     """For each target and hypothesis: Σ test weight · loss, less `floor` of the first label."""
-    asked, prices = missed_sets.test_weights(lattice.model), cache(lattice.prices)
+    asked, prices = test_weights(lattice.model), cache(lattice.prices)
     found = [[0] * len(lattice.words) for _ in lattice.targets]
     for column, inputs in lattice.columns.items():
         weight, above = sum(asked[q] for q in inputs), prices(column.preferred)
@@ -83,7 +78,9 @@ def _payments(lattice: Lattice) -> list[list[int]]:
     return found
 
 
-def _events_by_payment(lattice: Lattice, most: int, worst: bool) -> dict[int, missed_sets.Terms]:
+def _events_by_payment(
+    lattice: Lattice, most: int, worst: bool
+) -> dict[int, missed_sets.MissPolynomial]:
     """For each payment, a polynomial in proportion to the chance that the choice makes it."""
     events, payments = lattice.events(most), _payments(lattice)
     true, believed = list(lattice.targets.values()), lattice.weights
@@ -116,16 +113,16 @@ def risk_laws_work(model: Model, learner: Learner, sizes: Sequence[int]) -> floa
     work, (spaces, _, pairs), terms = events_work(model, learner, sizes[-1])
     words, bits = len(lattice.words) * len(lattice.targets), denominator_bits(lattice, spaces)
     dearest = max(map(max, lattice.losses.matrix))
-    payments = min(words, capped(dearest * sum(missed_sets.test_weights(model))) + 1)
+    payments = min(words, capped(dearest * sum(test_weights(model))) + 1)
     tallies = spaces * min(pairs, 1 + payments / 2) * terms
     work += words * len(lattice.columns) * STEP + spaces * (len(lattice.words) + pairs) * 1.5 * STEP
     work += tallies * (2 * STEP + 3 * addition(bits))
     expanding, keys = expansion_work(model, sizes[-1], tallies / payments, bits)
-    values = payments * (min(keys, total_weight(model)) / 2 if model.design.off_training else 1)
+    values = payments * (min(keys, total_mass(model)) / 2 if model.design.off_training else 1)
     work += payments * (expanding + keys * CALL)
     work += weighing_work(model, sizes, keys, payments / 2, bits)
     if model.design.repeats:
-        bits += sizes[-1] * log2(total_weight(model)) / 2
+        bits += sizes[-1] * log2(total_mass(model)) / 2
     elif model.design.off_training and model.uniform_sampling:
         values = payments / 2
     return work + len(sizes) * values * (15 * CALL + reduction(bits) + 40 * addition(bits))

@@ -13,9 +13,7 @@ from math import comb, prod
 from typing import TypeAlias
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.missed_sets import (
-    means_work,
-)
+from otsproof.engine.counting.missed_sets import means_work
 from otsproof.engine.counting.whole_numbers import (
     Losses,
     is_listed,
@@ -29,6 +27,10 @@ from otsproof.engine.prices import (
     STEP,
     binomial,
     capped,
+)
+from otsproof.engine.seen_sets import (
+    sampling_weights,
+    test_weights,
 )
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpq
@@ -48,7 +50,7 @@ def applies(request: Request) -> bool:
     model, learner, _, _ = request
     if type(learner) is not Nearest or not is_listed(model):
         return False
-    level = len(set(missed_sets.sampling_weights(model)) - {0}) == 1
+    level = len(set(sampling_weights(model)) - {0}) == 1
     if learner.k == 1:
         return level or missed_sets.by_mass(model)
     return level and not model.design.repeats and len(targets_of(model).shows) <= MAX_KINDS
@@ -104,13 +106,11 @@ def _shells(model: Model, q: int, all_vote: bool = False) -> list[list[int]]:
 
 
 def _test_points(model: Model) -> Iterator[tuple[int, int, int | None]]:
-    points = zip(
-        range(model.n), missed_sets.test_weights(model), preferred_labels(model), strict=True
-    )
+    points = zip(range(model.n), test_weights(model), preferred_labels(model), strict=True)
     return (point for point in points if point[1])
 
 
-def _no_neighbour(model: Model, price: Price) -> missed_sets.Terms:
+def _no_neighbour(model: Model, price: Price) -> missed_sets.MissPolynomial:
     terms: dict[int, Num] = defaultdict(int)
     for q, asked, preferred in _test_points(model):
         cost = sum(w * price((), f[q], preferred) for f, w in targets_of(model).weights.items())
@@ -118,7 +118,7 @@ def _no_neighbour(model: Model, price: Price) -> missed_sets.Terms:
     return terms
 
 
-def _one_neighbour(model: Model, price: Price) -> missed_sets.Terms:
+def _one_neighbour(model: Model, price: Price) -> missed_sets.MissPolynomial:
     """The neighbour is drawn from its shell in proportion to the sampling."""
     marks, targets = missed_sets.marks(model), targets_of(model).weights.items()
     sums: Counter[tuple[int, int]] = Counter()  # by the code of the nearer shells, and of this one
@@ -139,7 +139,7 @@ def _one_neighbour(model: Model, price: Price) -> missed_sets.Terms:
     return terms
 
 
-def _neighbours(model: Model, price: Price, k: int, all_vote: bool) -> missed_sets.Terms:
+def _neighbours(model: Model, price: Price, k: int, all_vote: bool) -> missed_sets.MissPolynomial:
     """For training sets of k or more inputs. The voters are k seen among the first i places."""
     targets, shows = targets_of(model)
     cases: Counter[tuple[Counts, Counts, int, int | None]] = Counter()
@@ -190,7 +190,7 @@ def shells_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
     """A distance for each two inputs, and at worst a shell; then the ways to pick the voters."""
     assert isinstance(learner, Nearest)
     (targets, shows), first = targets_of(model), model.inputs.values[0]
-    pairs = sum(map(bool, missed_sets.test_weights(model))) * len(model.support)
+    pairs = sum(map(bool, test_weights(model))) * len(model.support)
     k, kinds = min(learner.k, sizes[-1]), len(shows)
     distance = (1.5 + (len(first) if isinstance(first, tuple) else 1) / 8) * CALL
     work = (k + 1) * (len(targets) * model.n * CALL + model.n * 20 * CALL)

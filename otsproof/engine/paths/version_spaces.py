@@ -18,22 +18,19 @@ from otsproof.engine.counting.lattice import (
     events_work,
     lattice_of,
     mask_work,
-    members,
     split_by,
 )
-from otsproof.engine.counting.missed_sets import (
-    means_work,
-    possible_codes,
-)
-from otsproof.engine.counting.whole_numbers import (
-    MAX_LABELS,
-    least,
-)
+from otsproof.engine.counting.missed_sets import count_codes, means_work
+from otsproof.engine.counting.whole_numbers import MAX_LABELS, least
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     CALL,
     STEP,
     summing,
+)
+from otsproof.engine.seen_sets import (
+    members,
+    test_weights,
 )
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -74,7 +71,7 @@ def run(request: Request) -> list[Num]:
     return missed_sets.means(model, cost_terms(model, learner, sizes[-1]), sizes)
 
 
-def cost_terms(model: Model, learner: Learner, most: int) -> missed_sets.Terms:
+def cost_terms(model: Model, learner: Learner, most: int) -> missed_sets.MissPolynomial:
     """Σ test weight · cost, for up to `most` pairs. From n pairs on, it holds at every size."""
     lattice = lattice_of(model, learner)
     events, parts = lattice.events(most), defaultdict(list)
@@ -93,7 +90,7 @@ def cost_terms(model: Model, learner: Learner, most: int) -> missed_sets.Terms:
 
 def _costs_of_fitting(lattice: Lattice) -> Iterator[tuple[int, Num]]:
     mass, model = _weigher(list(lattice.targets.values())), lattice.model
-    asked, unseen = missed_sets.test_weights(model), missed_sets.unseen_marks(model)
+    asked, unseen = test_weights(model), missed_sets.unseen_marks(model)
     for column, inputs in lattice.columns.items() if any(lattice.floor) else ():
         cost = mpq(sum(map(mul, lattice.floor, map(mass, column.gives))))
         yield from ((unseen[q], asked[q] * cost) for q in inputs)
@@ -103,7 +100,7 @@ def _costs_above_fitting(lattice: Lattice, spaces: list[int]) -> dict[int, dict[
     """By denominator and space: over its targets and the test points that split it, all unseen."""
     model, shift, bayes = lattice.model, len(lattice.words), is_bayes(lattice.learner)
     believed, true = _weigher(lattice.weights), _weigher(list(lattice.targets.values()))
-    asked, prices = missed_sets.test_weights(model), cache(lattice.prices)
+    asked, prices = test_weights(model), cache(lattice.prices)
     chosen = {space: lattice.chosen(space) for space in spaces}
     tops: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
     for column, inputs in lattice.columns.items():
@@ -132,7 +129,7 @@ def version_spaces_work(model: Model, learner: Learner, sizes: Sequence[int]) ->
     score = (1.5 + model.r * len(model.guesses) / 4) * CALL + 4 * model.r * mask_work(lattice)
     work += spaces * len(lattice.columns) * (1.5 * mask_work(lattice) + split * score)
     work += spaces * (terms * CALL + len(lattice.words) * STEP / 2)
-    codes, bits = min(possible_codes(model), spaces * terms), denominator_bits(lattice, spaces)
+    codes, bits = min(count_codes(model), spaces * terms), denominator_bits(lattice, spaces)
     return work + codes * summing(0, bits / 2) + means_work(model, sizes, codes, bits)
 
 
