@@ -85,7 +85,7 @@ class _Prefetcher:
         if len(batch) == 1:
             return []
         shares = [batch[i :: self.jobs] for i in range(min(self.jobs, len(batch)))]
-        jobs = [Job(_fit, (fitter, share), unruly=True) for share in shares]
+        jobs = [Job(_fit, (fitter, share), isolated=True) for share in shares]
         with self.runner.started(jobs, Deadline()) as waiting:
             # A set that raised is fitted again by the caller, whose error then names it.
             return [found for wait in waiting for found in wait().results]

@@ -107,7 +107,7 @@ class FormulaCurves:
         column = self.wanted[name]
         arguments = self.parameters, self.model, column, self.done
         needs_process = deadline.left() < inf and not has_alarm()
-        ending = runner.run(Job(_compute, arguments, unruly=needs_process), deadline)
+        ending = runner.run(Job(_compute, arguments, isolated=needs_process), deadline)
         if ending.error:
             raise ending.error
         if ending.died:

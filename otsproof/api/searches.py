@@ -29,11 +29,11 @@ from otsproof.report import propositions
 from otsproof.report.data import what_was_read
 from otsproof.report.document import Code, Document, Grid, Heading
 from otsproof.report.tables import problem_block, with_decimal
-from otsproof.search import course, verdicts
+from otsproof.search import steps, verdicts
 from otsproof.search.evidence import Witness
-from otsproof.search.jobs import job
-from otsproof.search.plain import FORMS
+from otsproof.search.rechecking import FORMS
 from otsproof.search.runner import Deadline, Overdue, Runner, alarm, all_cores
+from otsproof.search.tasks import job
 
 SECONDS = 30
 STARTUP_SECONDS = 2
@@ -67,7 +67,11 @@ class SearchResult(Result):
     _no_picture = "there is no counterexample"
 
     def __init__(
-        self, space: Space, outcome: verdicts.Outcome, seed: int, shown: Document | None = None
+        self,
+        space: Space,
+        outcome: verdicts.SearchOutcome,
+        seed: int,
+        shown: Document | None = None,
     ) -> None:
         self._shown = shown
         """The counterexample's curves, where they could not wait until they are asked for."""
@@ -242,7 +246,7 @@ def run_search(
         workers = whole(jobs) or all_cores()
     space, left = _read_in_time(read, float(limit))
     with Runner(workers, scheduler, shared=[space]) as runner:
-        outcome = course.search(space, runner, left, start, budget, certify)
+        outcome = steps.search(space, runner, left, start, budget, certify)
         shown: Document | None = None
         if (
             outcome.witness and not outcome.witness.past_limit and space.in_python

@@ -168,7 +168,7 @@ def _check_in_lean(_: Deadline) -> Iterator[lean.Theorems]:
 def theorems_now() -> lean.Theorems:
     """Run Lean in a worker, so that Lean and its scratch folder go when the worker is stopped."""
     with Runner() as runner:
-        ending = runner.run(Job(_check_in_lean, (), unruly=True), Deadline())
+        ending = runner.run(Job(_check_in_lean, (), isolated=True), Deadline())
     if not ending.results:
         raise ending.error or LimitError(f"the process that ran Lean {ending.died}")
     return ending.results[0]

@@ -18,8 +18,8 @@ from otsproof.conjectures.space import Space
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.schema import Json
 from otsproof.proofs import coupling
-from otsproof.search.course import search
 from otsproof.search.runner import Runner
+from otsproof.search.steps import search
 
 SECONDS, SECONDS_FOR_A_QUESTION = 20, 180
 

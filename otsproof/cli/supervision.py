@@ -95,7 +95,7 @@ def loading(learner: str, options: Namespace) -> Iterator[None]:
     if _note is None or vars(options).get("force"):
         yield
         return
-    from otsproof.search.runner.child import LONGEST, die_after
+    from otsproof.search.runner.processes import LONGEST, die_after
 
     seconds = float(LOADING_SECONDS)
     with suppress(TypeError, ValueError):  # a search reports a wrong --seconds itself

@@ -25,7 +25,7 @@ from otsproof.report import latex, notes
 from otsproof.report.document import Code, Document
 from otsproof.report.tables import keys_block, problem_block
 from otsproof.search.evidence import Witness
-from otsproof.search.verdicts import Outcome
+from otsproof.search.verdicts import SearchOutcome
 
 _PROGRAM = rf"\texttt{{otsproof}}~{version('otsproof')}"
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
@@ -54,7 +54,7 @@ class VerdictStatement:
     """A search's verdict as a proposition, a conjecture or a remark."""
 
     space: Space
-    outcome: Outcome
+    outcome: SearchOutcome
     notes: Sequence[str]
     quoted: Quoted | None
 

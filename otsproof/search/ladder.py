@@ -11,20 +11,19 @@ from typing import Any
 from otsproof.conjectures.holes import Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
-from otsproof.search import enumeration, optimisation, plain, sampling, solver
+from otsproof.search import enumeration, optimisation, rechecking, sampling, solver
 from otsproof.search.evidence import Counterexample
-from otsproof.search.jobs import job, trouble
 from otsproof.search.rounds import LAST_LEVEL, Rounds
 from otsproof.search.runner import Deadline, Ending, Job, OutOfTime
 from otsproof.search.simplify import simplify
-from otsproof.search.tasks import RANDOM, Finding, Task, weight
+from otsproof.search.tasks import RANDOM, Finding, Task, job, trouble, weight
 
 CROSS_CHECK = "a cross-check"
 RUNGS = {
     "enumeration": enumeration.run,
     "Hypothesis": sampling.run,
     "optimisation": optimisation.run,
-    CROSS_CHECK: plain.cross_check,
+    CROSS_CHECK: rechecking.cross_check,
 }
 """Those that try points one by one. The others are the solver, and those of `batch.rungs`."""
 OVERTIME = 1
@@ -96,7 +95,9 @@ class Ladder(Rounds):
             for known in new.values():
                 known.cross_checked = True
         elif self.best is None:
-            self.cross_check({s: plain.some_points(self.space, s, k.work) for s, k in new.items()})
+            self.cross_check(
+                {s: rechecking.some_points(self.space, s, k.work) for s, k in new.items()}
+            )
 
     def cross_check(self, points: Mapping[Shape, tuple[Point, ...]]) -> None:
         deadline = self.deadline.extended(OVERTIME)

@@ -1,4 +1,4 @@
-"""Rung 4: z3. Its jobs are unruly, since it may ignore its time limit."""
+"""Rung 4: z3. Its jobs are isolated, since it may ignore its time limit."""
 
 from collections.abc import Iterator
 
@@ -13,9 +13,8 @@ from otsproof.language.terms import Call, LearnerName, Parameter, calls, parts
 from otsproof.model.learners import is_bayes
 from otsproof.model.numbers import is_formula
 from otsproof.model.priors import Dirichlet
-from otsproof.search.jobs import job
 from otsproof.search.runner import Deadline, Job
-from otsproof.search.tasks import Finding, Task
+from otsproof.search.tasks import Finding, Task, job
 
 STEPS_PER_MILLISECOND = 2000
 
@@ -79,4 +78,4 @@ def run(space: Space, task: Task, deadline: Deadline) -> Iterator[Finding]:
 def job_of(space: Space, task: Task) -> Job[Finding]:
     counted = task.rung == "solver by steps"
     patience = task.budget / 1000 * (20 * len(task.shapes) if counted else 6)
-    return job(run, space, task, unruly=True, seconds=1.5 + patience, fresh=counted)
+    return job(run, space, task, isolated=True, seconds=1.5 + patience, fresh=counted)

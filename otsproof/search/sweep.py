@@ -18,7 +18,7 @@ from otsproof.engine.forms.stretches import Stretch
 from otsproof.formats.problem import model_of, named_learner
 from otsproof.language.evaluation import Instance
 from otsproof.search.evidence import Counterexample, Sweep
-from otsproof.search.plain import CASE_WORK
+from otsproof.search.rechecking import CASE_WORK
 from otsproof.search.runner import Deadline
 
 # Without a clock, the estimated microseconds that all the problems share.

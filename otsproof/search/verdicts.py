@@ -18,7 +18,7 @@ _NO_CASE = "an assumption fails or the claim is undefined"
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SearchOutcome:
     verdict: str
     scope: str
     cases: int
@@ -29,7 +29,7 @@ class Outcome:
     interrupted: bool = False
 
 
-def verdict(space: Space, evidence: Evidence, seed: int) -> Outcome:
+def verdict(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
     """From the strongest evidence to the weakest:
 
     1. an exact counterexample, recomputed;
@@ -41,7 +41,7 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> Outcome:
     met, solution = evidence.met, trusted_solution(evidence)
     against = [*_disagreements(space, evidence), *_doubts(space, evidence)]
     if evidence.witness or evidence.too_long:
-        outcome = Outcome("refuted", _scope(space, space.shapes), met, evidence.witness)
+        outcome = SearchOutcome("refuted", _scope(space, space.shapes), met, evidence.witness)
         outcome = _with_formulas(outcome, solution) if solution else outcome
         against = [*_disagreements(space, evidence)]
     elif against or evidence.stuck:
@@ -50,7 +50,7 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> Outcome:
         outcome = _by_sweeps(space, evidence.sweeps, evidence.proof)
     elif evidence.proof and met:
         scope = _proved_scope(space, evidence, evidence.proof["statement"]["cases"])
-        outcome = Outcome("proved", scope, met, certificate=evidence.proof)
+        outcome = SearchOutcome("proved", scope, met, certificate=evidence.proof)
         outcome = replace(outcome, holds_on=solution.holds) if solution else outcome
     elif solution:
         outcome = _by_formulas(space, solution, met)
@@ -137,7 +137,7 @@ def _proved_scope(space: Space, evidence: Evidence, cases: list[Json]) -> str:
     return "; ".join([*parts, *left_out(space, others)])
 
 
-def _with_formulas(outcome: Outcome, solution: Solution) -> Outcome:
+def _with_formulas(outcome: SearchOutcome, solution: Solution) -> SearchOutcome:
     sets = {"It fails": solution.fails, "No case meets the assumptions": solution.skipped}
     return replace(
         outcome,
@@ -147,17 +147,17 @@ def _with_formulas(outcome: Outcome, solution: Solution) -> Outcome:
     )
 
 
-def _by_formulas(space: Space, solution: Solution, met: int) -> Outcome:
+def _by_formulas(space: Space, solution: Solution, met: int) -> SearchOutcome:
     word = "refuted" if solution.fails else "decided" if solution.holds else "vacuous"
     shapes = solution.with_cases if word == "decided" else space.shapes
-    outcome = _with_formulas(Outcome(word, _scope(space, shapes), met), solution)
+    outcome = _with_formulas(SearchOutcome(word, _scope(space, shapes), met), solution)
     if solution.fails:
         note = "It fails only at irrational values, which no problem file can hold."
         return replace(outcome, notes=(*outcome.notes, note))
     return outcome
 
 
-def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome:
+def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> SearchOutcome:
     """A size that no closed form covers was judged by itself, and the sizes may have run out."""
     ways = {s.shape[:2]: s.ways for s in sweeps if s.holds}
     stops = {
@@ -194,10 +194,10 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> Outcome
         parts.append(f"not reached: {describe_shapes(space, unreached)}")
     if complete:
         word = "vacuous" if not met else "proved" if proof else "decided"
-        return Outcome(word, "; ".join(parts), met, certificate=proof if met else None)
+        return SearchOutcome(word, "; ".join(parts), met, certificate=proof if met else None)
     notes = _no_closed_form(way.why for way in every if way.stopped is not None)
     word = "tested" if met else "vacuous" if done else "unknown"
-    return Outcome(word, "; ".join(parts), met, notes=notes)
+    return SearchOutcome(word, "; ".join(parts), met, notes=notes)
 
 
 def _where_assumed(space: Space, sweep: Sweep, stopped: int | None) -> list[str]:
@@ -243,25 +243,25 @@ def _how(space: Space) -> str:
     return "by computing every class, up to symmetry" if space.holes else "by computing every case"
 
 
-def _by_words(space: Space, evidence: Evidence) -> Outcome | None:
+def _by_words(space: Space, evidence: Evidence) -> SearchOutcome | None:
     """The verdict if every shape is settled."""
     settled, met = _settled(evidence), evidence.met
     holding = [shape for shape, word in settled.items() if word == "holds"]
     if len(settled) < len(space.shapes):
         return None
     if not space.shapes:
-        return Outcome("vacuous", "; ".join(left_out(space, space.all_shapes)), 0)
+        return SearchOutcome("vacuous", "; ".join(left_out(space, space.all_shapes)), 0)
     if not holding:
         plain = [shape for shape in space.all_shapes if space.why_no_case(shape)]
         parts = [describe(space, space.shapes), _how(space), *left_out(space, plain)]
-        return Outcome("vacuous", "; ".join(parts), 0)
+        return SearchOutcome("vacuous", "; ".join(parts), 0)
     if (
         isinstance(space.statement.conclusion, PythonCondition)
         and space.statement.conclusion.samples
     ):
-        return Outcome("tested", _scope(space, holding, "with some learners"), met)
+        return SearchOutcome("tested", _scope(space, holding, "with some learners"), met)
     notes = () if met else ("The only cases that z3 found have irrational weights.",)
-    return Outcome("decided", _scope(space, holding, _how(space)), met, notes=notes)
+    return SearchOutcome("decided", _scope(space, holding, _how(space)), met, notes=notes)
 
 
 def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Span | None:
@@ -276,12 +276,12 @@ def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Span
     return min(first, reached), reached if last is None else min(last, reached)
 
 
-def _by_cases(space: Space, evidence: Evidence, seed: int) -> Outcome:
+def _by_cases(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
     coverage, settled = evidence.coverage, _settled(evidence)
     touched = [s for s, known in coverage.items() if known.tried or known.met or s in settled]
     touched = sorted({*touched, *evidence.doubts})
     if not touched:
-        return Outcome("unknown", "out of time before any case", 0)
+        return SearchOutcome("unknown", "out of time before any case", 0)
     tested = [shape for shape in touched if coverage[shape].met] or touched
     swept = {shape[:2] for shape in tested if space.is_tail(shape)}
     below = [
@@ -292,7 +292,9 @@ def _by_cases(space: Space, evidence: Evidence, seed: int) -> Outcome:
     notes, first = _no_closed_form(stops.values()), tested[0].m
     unjudged = bool(stops) and min(stops) <= first  # some problem, at each of these sizes
     if unjudged and not evidence.met:
-        return Outcome("unknown", f"not reached: {describe(space, space.shapes)}", 0, notes=notes)
+        return SearchOutcome(
+            "unknown", f"not reached: {describe(space, space.shapes)}", 0, notes=notes
+        )
     parts = [
         describe(
             space, tested, _tried(space, tested, max(min(stops) - 1, first) if stops else None)
@@ -322,4 +324,4 @@ def _by_cases(space: Space, evidence: Evidence, seed: int) -> Outcome:
     if missed := [shape for shape in others if shape not in touched]:
         parts.append(f"not reached: {describe_shapes(space, missed)}")
     word = "tested" if evidence.met else "vacuous"
-    return Outcome(word, "; ".join(parts), evidence.met, notes=notes)
+    return SearchOutcome(word, "; ".join(parts), evidence.met, notes=notes)

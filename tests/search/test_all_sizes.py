@@ -9,7 +9,7 @@ from otsproof import Conjecture, InputError, curve, falsify, ignores_repeats, ve
 from otsproof.conjectures import sizes
 from otsproof.conjectures.conjecture import space_of
 from otsproof.engine.forms import curves
-from otsproof.search import course, sweep
+from otsproof.search import steps, sweep
 from otsproof.search.runner import Deadline
 from tests.oracles.forms import some_problem
 
@@ -21,7 +21,7 @@ TAIL = "P(risk(erm, m, ties='worst') > 1/4) <= len(hypotheses) * (3/4)**m"
 
 @pytest.fixture(autouse=True)
 def quick_recomputing(monkeypatch):
-    monkeypatch.setattr(course, "MOST_RECOMPUTING", 0.3)
+    monkeypatch.setattr(steps, "MOST_RECOMPUTING", 0.3)
 
 
 def conjecture(claim, keys=T3, **more):
@@ -34,7 +34,7 @@ def searched(claim, keys=T3, cases=60, certify=False, **more):
 
 def certified(claim, keys=T3, **more):
     """The sentence of the certificate that the prover makes, without a process for it."""
-    (made,) = course._certificate(space_of(conjecture(claim, keys, **more)), Deadline())
+    (made,) = steps._certificate(space_of(conjecture(claim, keys, **more)), Deadline())
     return verifier.verify(json.loads(json.dumps(made)))
 
 
@@ -219,6 +219,6 @@ def test_the_way_through_all_sizes_agrees_with_each_size_and_the_verifier(seed):
         said.index(False) if False in said else None,
     )
     assert False in said or way.failing is None or way.failing >= len(said)
-    (made,) = course._certificate(space, Deadline())
+    (made,) = steps._certificate(space, Deadline())
     expected = None if way.failing is None else f"the condition fails at m = {way.failing}"
     assert (made if isinstance(made, str) else None) == expected

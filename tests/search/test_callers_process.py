@@ -13,7 +13,7 @@ import pytest
 
 from otsproof import Conjecture, Problem, check, curve, falsify, minimax
 from otsproof.engine.highs import solved
-from otsproof.search.runner import Deadline, Job, Runner, alarms, forks, packing
+from otsproof.search.runner import Deadline, Job, Runner, has_alarm, packing, processes
 
 KNOB = """
 import functools
@@ -63,7 +63,7 @@ def test_a_worker_has_the_state_of_the_callers_modules(mine, name):
 
 @pytest.mark.parametrize("name", ["by_helper", "by_cache", "by_import"])
 def test_a_worker_has_that_state_on_a_system_with_no_fork(mine, monkeypatch, name):
-    monkeypatch.setattr(forks, "CAN_FORK", False)
+    monkeypatch.setattr(processes, "CAN_FORK", False)
     assert verdict(getattr(mine, name)) == "refuted"
 
 
@@ -188,13 +188,13 @@ def test_ctrl_c_while_a_rung_loads_is_no_missing_library():
     ],
 )
 def test_our_own_work_stops_at_the_time_limit(cli, monkeypatch, slow, status):
-    monkeypatch.setattr(alarms, "GRACE", 0.01)
+    monkeypatch.setattr("otsproof.search.runner.jobs.GRACE", 0.01)
     if status == 2:
         monkeypatch.setattr("otsproof.api.searches.STARTUP_SECONDS", 0)
     monkeypatch.setattr(slow, lambda *_: time.sleep(10**6))
     text = 'inputs = 2\nm = [1]\nclaim = "n == 2"'
     assert cli("search", "in.toml", "--seconds", 0.2, file=text).status == status
-    assert alarms.has_alarm()
+    assert has_alarm()
 
 
 def test_highs_serves_the_callers_models_before_and_after_ours(monkeypatch):

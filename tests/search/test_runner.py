@@ -45,7 +45,7 @@ def notes(found):
 def ending_of(work, seconds=600):
     with Runner() as runner:
         runner.has_processes(Deadline())
-        return runner.run(Job(work, (), unruly=True), Deadline(seconds))
+        return runner.run(Job(work, (), isolated=True), Deadline(seconds))
 
 
 def test_work_that_ignores_its_time_is_ended_with_all_that_it_started():

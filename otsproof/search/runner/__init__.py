@@ -1,7 +1,6 @@
 """The one runner of work: inline, in local processes, or in processes on a dask cluster."""
 
-from otsproof.search.runner.alarms import Overdue, alarm, has_alarm
-from otsproof.search.runner.jobs import Deadline, Ending, Job, OutOfTime
+from otsproof.search.runner.jobs import Deadline, Ending, Job, OutOfTime, Overdue, alarm, has_alarm
 from otsproof.search.runner.runner import Runner, all_cores
 
 __all__ = [

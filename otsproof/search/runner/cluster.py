@@ -10,21 +10,23 @@ from otsproof.model.errors import InputError
 from otsproof.search.runner.jobs import GRACE, Deadline, Ending
 from otsproof.search.runner.processes import Processes
 
-PATIENCE = 10
+TIMEOUT = 10
 """The seconds within which a scheduler must answer."""
-_GUESTS: dict[str, Processes] = {}
+_PROCESSES: dict[str, Processes] = {}
 """On a dask worker: the processes of each runner that uses it."""
 
 
-def _on_worker(guest: str, payload: bytes, left: float, seconds: float, fresh: bool) -> Ending[Any]:
-    processes, deadline = _GUESTS.setdefault(guest, Processes()), Deadline(left)
+def _on_worker(
+    runner_id: str, payload: bytes, left: float, seconds: float, fresh: bool
+) -> Ending[Any]:
+    processes, deadline = _PROCESSES.setdefault(runner_id, Processes()), Deadline(left)
     ending = processes.run(payload, deadline, seconds, fresh)
     # As dask gives a lost worker's tasks another try.
     return processes.run(payload, deadline, seconds, fresh) if ending.died else ending
 
 
-def _leave(guest: str) -> None:
-    _GUESTS.setdefault(guest, Processes()).close()  # it stays, to turn away a job that is late
+def _leave(runner_id: str) -> None:
+    _PROCESSES.setdefault(runner_id, Processes()).close()  # kept, to turn away a late job
 
 
 class Cluster:
@@ -36,10 +38,10 @@ class Cluster:
                 'a scheduler needs dask: in the checkout, run pip install ".[dask]"'
             ) from None
         try:
-            self.client = Client(address, timeout=PATIENCE, set_as_default=False)
+            self.client = Client(address, timeout=TIMEOUT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"the scheduler at {address} cannot be reached: {error}") from None
-        self.guest = uuid.uuid4().hex
+        self.runner_id = uuid.uuid4().hex
         # dask would log its own traceback of a lost connection, which `wait` reports in a line.
         self.log = logging.getLogger("distributed.client")
         self.level = self.log.level
@@ -50,7 +52,7 @@ class Cluster:
     def submit(self, payload: bytes, deadline: Deadline, seconds: float, fresh: bool) -> Any:
         """A future; or None, if the cluster is gone."""
         with suppress(Exception):  # a closed client raises a plain `Exception`
-            arguments = self.guest, payload, deadline.left(), seconds, fresh
+            arguments = self.runner_id, payload, deadline.left(), seconds, fresh
             return self.client.submit(_on_worker, *arguments, pure=False)
         return None
 
@@ -61,7 +63,7 @@ class Cluster:
         while future is not None and self.client.status == "running":
             try:
                 future.exception(timeout=0.2)  # only waits: a fetch that is cut short spoils others
-                ending: Ending[Any] = future.result(timeout=PATIENCE)
+                ending: Ending[Any] = future.result(timeout=TIMEOUT)
                 return ending
             except TimeoutError:
                 if deadline.left() < -2 * GRACE:
@@ -81,7 +83,9 @@ class Cluster:
     def close(self) -> None:
         with suppress(Exception):  # a cluster that is gone has ended the processes itself
             if self.client.status == "running":
-                self.client.run(_leave, self.guest, on_error="ignore", callback_timeout=2 * GRACE)
+                self.client.run(
+                    _leave, self.runner_id, on_error="ignore", callback_timeout=2 * GRACE
+                )
         with suppress(Exception):
             self.client.close(timeout=2 * GRACE)
         self.log.setLevel(self.level)

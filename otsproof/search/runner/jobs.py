@@ -1,24 +1,29 @@
-"""A piece of work, its time limit, and how it ended."""
+"""A job, its time limit, and how it ended."""
 
 import math
+import signal
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from types import FrameType
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 GRACE = 1.0
 """The seconds that work gets, past its deadline, to stop by itself."""
-READY = b"ready"
-"""What a worker process says first."""
+RETRY = 0.1
+"""The seconds until the alarm rings again, if it came during an import or was ignored."""
 
 
 class OutOfTime(BaseException):
-    """Ends work from deep inside. It is no `Exception`, so that what lies between lets it pass."""
+    """Raised when a deadline has passed. Not an `Exception`, so `except Exception` lets it by."""
 
 
 class Deadline:
-    """So many seconds from now. It travels as the time that is left, so clocks need not agree."""
+    """A moment some seconds from now. Pickled as the time left, so clocks need not agree."""
 
     def __init__(self, seconds: float = math.inf) -> None:
         self._end = time.monotonic() + seconds
@@ -49,14 +54,14 @@ class Job(Generic[T]):
 
     work: Callable[..., Iterator[T]]
     arguments: tuple[Any, ...]
-    unruly: bool = False
-    """Whether it may not stop, or may crash or print: a user's code, or a solver."""
+    isolated: bool = False
+    """Whether the job needs a process of its own, since it may hang, crash or print."""
     seconds: float = math.inf
-    """The most that it may take, once it has started."""
+    """The most seconds that the job may take, once it has started."""
     fresh: bool = False
-    """Whether it needs a new process, so that no earlier job can sway its results."""
-    foreign: bool = False
-    """Whether it runs a user's code, so that even a new process must be a fork of the caller."""
+    """Whether the job needs a new process, so that no earlier job can affect its results."""
+    runs_users_code: bool = False
+    """If true, even a new process must be a fork, which has the user's modules as they stand."""
 
 
 @dataclass
@@ -65,12 +70,59 @@ class Ending(Generic[T]):
 
     results: list[T] = field(default_factory=list)
     late: bool = False
-    """It was stopped in the middle, as its time was up."""
+    """Whether the job was stopped in the middle because its time was up."""
     stuck: bool = False
-    """It was late, and did not stop by itself, so that it had to be ended from outside."""
+    """Whether the job was late and did not stop by itself, so that it was ended from outside."""
     died: str | None = None
-    """What became of its process, such as "was killed by SIGSEGV"."""
+    """What became of the job's process, such as "was killed by SIGSEGV"."""
     error: Exception | None = None
-    """What it raised."""
-    misplaced: str | None = None
-    """Why it could not even start in another process."""
+    """The exception that the job raised."""
+    not_started: str | None = None
+    """Why the job could not even start in another process."""
+
+
+# A time limit for work in this process that reads no clock, such as an estimate or sympy.
+
+
+class Overdue(BaseException):
+    """The alarm stopped the work at an arbitrary place, so its partial results are void."""
+
+
+def has_alarm() -> bool:
+    """Whether SIGALRM is ours to use: not on Windows, in another thread, or if the caller does."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        return False
+    is_set = signal.getitimer(signal.ITIMER_REAL)[0] > 0
+    return signal.getsignal(signal.SIGALRM) is signal.SIG_DFL and not is_set
+
+
+@contextmanager
+def alarm(deadline: Deadline) -> Iterator[None]:
+    """Raise `Overdue` in the block if it outlasts the deadline and its grace, given `has_alarm`."""
+    if deadline.left() == math.inf or not has_alarm():
+        yield
+        return
+    outer_imports = _imports_under_way(sys._getframe())
+
+    def ring(_: int, frame: FrameType | None) -> None:
+        if frame is None or frame.f_globals.get("__name__") in (__name__, "contextlib"):
+            return  # the block may be ending, and the timer must still be taken back
+        if _imports_under_way(frame) <= outer_imports:  # half a library would stay broken
+            raise Overdue
+
+    signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, max(0, deadline.left()) + GRACE, RETRY)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def _imports_under_way(frame: FrameType | None) -> int:
+    """The number of frames of Python's import machinery on a stack."""
+    count = 0
+    while frame is not None:
+        count += frame.f_code.co_filename.startswith("<frozen importlib")
+        frame = frame.f_back
+    return count

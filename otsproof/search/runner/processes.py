@@ -1,7 +1,14 @@
-"""Worker processes on this machine, and how they are started and ended."""
+"""Worker processes on this machine: the program that they run, and how they start and end.
+
+A worker reads jobs from a pipe until the pipe is closed. It first writes `READY`. It answers each
+job with pickled pairs: ("started", None), then ("result", …) any number of times, and then
+("ended", an `Ending`).
+"""
 
 from __future__ import annotations
 
+import faulthandler
+import io
 import os
 import pickle
 import shutil
@@ -9,28 +16,198 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
+import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
+from queue import SimpleQueue
 from threading import Event, Lock, Thread
-from typing import Any
+from typing import Any, BinaryIO
 
-from otsproof.search.runner.child import serve
-from otsproof.search.runner.forks import Fork
-from otsproof.search.runner.jobs import GRACE, READY, Deadline, Ending
+import cloudpickle
 
-_PROGRAM = "from otsproof.search.runner.child import main; main()"
+from otsproof.search.runner.jobs import GRACE, Deadline, Ending, OutOfTime
+from otsproof.search.runner.packing import Unpickler
+
+READY = b"ready"
+LONGEST = 10**6
+"""The most seconds that a timer is set for."""
+CAN_FORK = sys.platform == "linux"
+"""Windows has no fork, and the system libraries of macOS do not survive one."""
+_PROGRAM = "from otsproof.search.runner.processes import main; main()"
 _UNABLE = (OSError, RuntimeError, NotImplementedError)
 """What is raised where no process, or no thread, can be started."""
 _STARTING: dict[int, Lock] = {}
 """By process: held while a worker starts, as a fork made then would keep its pipes open."""
 
 
+# Inside a worker
+
+
+def main() -> None:
+    """Serve in a new interpreter, on standard input and output."""
+    serve(sys.argv.pop(), {}, os.dup(0), os.dup(1))
+
+
+def serve(scratch: str, shared: Mapping[int, object], incoming: int, outgoing: int) -> None:
+    requests, answers = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
+    tempfile.tempdir = os.environ["TMPDIR"] = scratch
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # whatever the work prints stays out of the results
+    callers_streams = sys.stdout, sys.stderr  # noqa: F841 (if freed, they would be flushed twice)
+    sys.stdout = sys.stderr = io.TextIOWrapper(
+        io.FileIO(2, "w", closefd=False), "utf-8", "backslashreplace", write_through=True
+    )
+    jobs: SimpleQueue[tuple[Deadline, bytes]] = SimpleQueue()
+    Thread(target=_listen, args=(requests, jobs.put, scratch), daemon=True).start()
+
+    def write(message: bytes) -> None:
+        try:
+            answers.write(message)
+            answers.flush()
+        except OSError:
+            _leave(scratch)
+
+    def send(kind: str, value: object = None) -> None:
+        write(cloudpickle.dumps((kind, value)))
+
+    write(READY)
+    while True:
+        deadline, payload = jobs.get()
+        # For work that lets no other thread run, in case the parent is gone by then.
+        die_after(min(max(0, deadline.left()), LONGEST) + 5 * GRACE)
+        ending = _run(Unpickler(payload, shared), deadline, send)
+        die_after(0)
+        send("ended", ending)
+
+
+def die_after(seconds: float) -> None:
+    """Have the system end this process by SIGALRM, whatever it is doing then. 0 cancels that."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
+
+
+def _listen(requests: BinaryIO, take: Callable[[Any], None], scratch: str) -> None:
+    """Read jobs until the pipe closes, which happens however the parent ends."""
+    try:
+        while True:
+            take(pickle.load(requests))
+    finally:
+        _leave(scratch)
+
+
+def _leave(scratch: str) -> None:
+    """With the parent gone: remove the scratch folder, and end all that this process started."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    if sys.platform != "win32":
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
+def _run(job: Unpickler, deadline: Deadline, send: Callable[..., None]) -> Ending[Any]:
+    try:
+        work, arguments = job.load()
+    except Exception as error:
+        return Ending(not_started=f"{type(error).__name__}: {error}")
+    send("started")
+    try:
+        for result in work(*arguments, deadline):
+            send("result", result)
+    except OutOfTime:
+        return Ending(late=True)
+    except Exception as error:
+        return Ending(error=_portable(error))
+    return Ending()
+
+
+def _portable(error: Exception) -> Exception:
+    """The error with its traceback as a note; or a stand-in, if it cannot be sent."""
+    trace = "".join(traceback.format_exception(error))
+    try:
+        error = pickle.loads(cloudpickle.dumps(error))
+    except Exception:
+        error = RuntimeError(f"{type(error).__name__}: {error}")
+    error.add_note(f"In a worker process:\n{trace}")
+    return error
+
+
+# In the parent process
+
+
+class Fork:
+    """A fork that runs `program(requests, answers)` on two pipes, with the interface of `Popen`."""
+
+    def __init__(self, program: Callable[[int, int], None]) -> None:
+        self.returncode: int | None = None
+        self._reaping = Lock()
+        (requests, to_child), (from_child, answers) = os.pipe(), os.pipe()
+        self.stdin, self.stdout = os.fdopen(to_child, "wb"), os.fdopen(from_child, "rb")
+        try:
+            self.pid = os.fork()
+            if self.pid == 0:
+                self._as_child(program, requests, answers)
+        finally:
+            os.close(requests)
+            os.close(answers)
+
+    def _as_child(self, program: Callable[[int, int], None], requests: int, answers: int) -> None:
+        """Never returns, so that the caller's program does not run on in two processes."""
+        try:
+            os.setsid()
+            self.stdin.close()
+            self.stdout.close()
+            faulthandler.disable()  # the runner reports a crash
+            signal.set_wakeup_fd(-1)
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            _leave_thread_pools()
+            program(requests, answers)
+        except SystemExit as leaving:
+            os._exit(leaving.code if isinstance(leaving.code, int) else 1)
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+    def poll(self) -> int | None:
+        with self._reaping:
+            if self.returncode is None:
+                try:
+                    pid, status = os.waitpid(self.pid, os.WNOHANG)
+                except ChildProcessError:  # the caller ignores SIGCHLD, so the status is lost
+                    pid, status = self.pid, 0
+                if pid:
+                    self.returncode = os.waitstatus_to_exitcode(status)
+            return self.returncode
+
+    def wait(self, timeout: float = float("inf")) -> int:
+        deadline = Deadline(timeout)
+        while (code := self.poll()) is None:
+            if deadline.passed():
+                raise subprocess.TimeoutExpired("fork", timeout)
+            time.sleep(0.001)
+        return code
+
+    def kill(self) -> None:
+        if self.poll() is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+
+def _leave_thread_pools() -> None:
+    """A fork has none of the caller's threads, and OpenMP or joblib would wait for them forever."""
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1, user_api="openmp")
+    if "joblib" in sys.modules:
+        sys.modules["joblib"].parallel_config(backend="sequential")
+
+
 class Worker:
-    """One process, which leads a group, so that whatever it starts can be ended with it."""
+    """A worker process. It leads a process group, so that its children can be ended with it."""
 
     def __init__(self, shared: Mapping[int, object] | None) -> None:
-        """A fork of this process that is sent the `shared` objects by id; or a new interpreter."""
+        """Fork this process with its `shared` objects; for None, start a new interpreter."""
         self.ready = self.ended = False
         self.scratch = tempfile.mkdtemp(prefix="otsproof-")
         self.process: Fork | subprocess.Popen[bytes]
@@ -56,7 +233,7 @@ class Worker:
         try:
             Thread(target=watch, daemon=True).start()
         except _UNABLE as error:
-            return Ending(misplaced=str(error))
+            return Ending(not_started=str(error))
         requests, answers = self.process.stdin, self.process.stdout
         assert requests is not None and answers is not None
         try:
@@ -80,7 +257,7 @@ class Worker:
             if overdue.is_set():
                 return Ending(results, late=started, stuck=started)
             if not self.ready and code >= 0:
-                return Ending(misplaced=f"a new Python {fate(code)}")
+                return Ending(not_started=f"a new Python {fate(code)}")
             return Ending(results, died=fate(code))
         finally:
             done.set()
@@ -159,7 +336,7 @@ class Processes:
         try:
             worker = self._start()
         except _UNABLE as error:
-            return Ending(misplaced=str(error))
+            return Ending(not_started=str(error))
         return self._run_on(worker, payload, deadline, seconds, fresh)
 
     def _run_on(
@@ -171,7 +348,7 @@ class Processes:
                 return Ending()
             return (ending := worker.run(payload, lambda: min(deadline.left(), own.left())))
         finally:
-            if ending and not (fresh or ending.misplaced) and worker.process.poll() is None:
+            if ending and not (fresh or ending.not_started) and worker.process.poll() is None:
                 self.idle.append(worker)
             else:
                 worker.end()

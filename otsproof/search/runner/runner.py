@@ -1,4 +1,4 @@
-"""Where each job runs."""
+"""The runner, which chooses where each job runs: inline, in a process, or on a cluster."""
 
 from __future__ import annotations
 
@@ -11,10 +11,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from otsproof.model.errors import LimitError, is_interruption
-from otsproof.search.runner import forks, packing
-from otsproof.search.runner.alarms import Overdue, alarm
+from otsproof.search.runner import packing, processes
 from otsproof.search.runner.cluster import Cluster
-from otsproof.search.runner.jobs import Deadline, Ending, Job, OutOfTime
+from otsproof.search.runner.jobs import Deadline, Ending, Job, OutOfTime, Overdue, alarm
 from otsproof.search.runner.processes import Processes
 
 T = TypeVar("T")
@@ -29,7 +28,7 @@ def all_cores() -> int:
 
 
 class _Terminated(BaseException):
-    """SIGTERM came. It takes its course once the processes are ended."""
+    """SIGTERM came. The signal is raised again once the workers have been ended."""
 
 
 def _terminate(*_: object) -> None:
@@ -39,7 +38,7 @@ def _terminate(*_: object) -> None:
 class Runner:
     """Runs jobs within their time, and leaves no process behind. Use it in a `with` block.
 
-    An unruly job always gets a process that can be ended. Only if it cannot have one does it run
+    An isolated job always gets a process that can be ended. Only if it cannot have one does it run
     inline; `inline_because` then says why. Inline work that overruns is stopped by the alarm.
 
     A worker runs the code and state that the caller has. On Linux it is a fork of the caller, and
@@ -61,7 +60,7 @@ class Runner:
         self._handler = ExitStack()
         self._cluster = None if scheduler is None else Cluster(scheduler)
         self._threads = ThreadPoolExecutor(jobs) if jobs > 1 else None
-        """Each waits for one process."""
+        """Each thread waits for one worker process."""
 
     def __enter__(self) -> Runner:
         if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
@@ -83,15 +82,15 @@ class Runner:
             signal.raise_signal(signal.SIGTERM)
 
     def has_processes(self, deadline: Deadline) -> bool:
-        """Whether an unruly job gets one. The first call finds out, by starting one."""
+        """Whether isolated jobs get a process. The first call finds out by starting one."""
         if not (self._tried or self._cluster):
-            self.run(Job(_nothing, (), unruly=True), deadline)
+            self.run(Job(_nothing, (), isolated=True), deadline)
             self._tried = True
         return self.inline_because is None
 
     def run(self, job: Job[T], deadline: Deadline) -> Ending[T]:
         """Run one job, on this machine."""
-        if job.unruly and (payload := self._packed(job)):
+        if job.isolated and (payload := self._packed(job)):
             ending = self._processes(job).run(payload, deadline, job.seconds, job.fresh)
             return self._or_inline(job, deadline, lambda: ending)
         return _inline(job, deadline)
@@ -115,7 +114,7 @@ class Runner:
                 return self._in_thread(job, deadline)
             return partial(self.run, job, deadline)
 
-        if at_once and self._threads and forks.CAN_FORK and not self._cluster:
+        if at_once and self._threads and processes.CAN_FORK and not self._cluster:
             self._forks.fill(min(self._jobs, len(jobs)))
         try:
             yield list(map(start, jobs))
@@ -125,22 +124,22 @@ class Runner:
                 self._cluster.cancel(futures)
 
     def _processes(self, job: Job[T]) -> Processes:
-        """Not even what the caller did before may sway a fresh job of our own."""
-        if forks.CAN_FORK and (job.foreign or not job.fresh):
+        """The pool for a job. A fresh job of otsproof's own must not inherit the caller's state."""
+        if processes.CAN_FORK and (job.runs_users_code or not job.fresh):
             return self._forks
         return self._interpreters
 
     def _in_thread(self, job: Job[T], deadline: Deadline) -> Callable[[], Ending[T]]:
-        """Start a job on a free core. One that needs a new fork runs when it is awaited."""
+        """Start a job on a free core. A job that needs a new fork runs when it is awaited."""
         assert self._threads is not None
-        processes, in_turn = self._processes(job), partial(self.run, job, deadline)
-        if (processes is self._forks and job.fresh) or not (payload := self._packed(job)):
+        pool, in_turn = self._processes(job), partial(self.run, job, deadline)
+        if (pool is self._forks and job.fresh) or not (payload := self._packed(job)):
             return in_turn
         run: Callable[[], Ending[T] | None]
-        if processes is self._forks:
-            run = partial(processes.run_if_idle, payload, deadline, job.seconds)
+        if pool is self._forks:
+            run = partial(pool.run_if_idle, payload, deadline, job.seconds)
         else:
-            run = partial(processes.run, payload, deadline, job.seconds, job.fresh)
+            run = partial(pool.run, payload, deadline, job.seconds, job.fresh)
         try:
             future = self._threads.submit(run)
         except RuntimeError as error:  # no thread can be started
@@ -151,9 +150,9 @@ class Runner:
     def _from_cluster(
         self, job: Job[T], deadline: Deadline, wait: Callable[[], Ending[T]]
     ) -> Ending[T]:
-        if (ending := wait()).misplaced is None:
+        if (ending := wait()).not_started is None:
             return ending
-        self.local_because = ending.misplaced
+        self.local_because = ending.not_started
         return self.run(job, deadline)
 
     def _packed_for_cluster(self, job: Job[T]) -> bytes | None:
@@ -184,9 +183,9 @@ class Runner:
     def _or_inline(
         self, job: Job[T], deadline: Deadline, wait: Callable[[], Ending[T]]
     ) -> Ending[T]:
-        if (ending := wait()).misplaced is None:
+        if (ending := wait()).not_started is None:
             return ending
-        self._go_inline(ending.misplaced)
+        self._go_inline(ending.not_started)
         return _inline(job, deadline)
 
 
@@ -199,7 +198,7 @@ def _inline(job: Job[T], deadline: Deadline) -> Ending[T]:
     if deadline.passed():
         return ending
     try:
-        with redirect_stdout(sys.stderr if job.unruly else sys.stdout), alarm(deadline):
+        with redirect_stdout(sys.stderr if job.isolated else sys.stdout), alarm(deadline):
             for result in job.work(*job.arguments, deadline):
                 ending.results.append(result)
     except OutOfTime:

@@ -12,13 +12,12 @@ from otsproof.language.evaluation import Instance
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.numbers import fraction, show
 from otsproof.proofs.statements import counterexample_certificate
-from otsproof.search import parameter, plain, sweep, verdicts
+from otsproof.search import parameter, rechecking, sweep, verdicts
 from otsproof.search.evidence import Counterexample, Evidence, Witness
-from otsproof.search.jobs import job, trouble
 from otsproof.search.ladder import Ladder, Lost
 from otsproof.search.runner import Deadline, Overdue, Runner, alarm
-from otsproof.search.tasks import weight
-from otsproof.search.verdicts import Outcome
+from otsproof.search.tasks import job, trouble, weight
+from otsproof.search.verdicts import SearchOutcome
 
 OVERTIME = 3
 """The seconds that recomputing a counterexample may take, however late it is found."""
@@ -37,7 +36,7 @@ def search(
     seed: int = 0,
     cases: int | None = None,
     certify: bool = False,
-) -> Outcome:
+) -> SearchOutcome:
     ladder = Ladder(space, runner, seed, Deadline(seconds), cases)
     evidence, interrupted, lost = ladder.evidence, False, None
     try:
@@ -122,7 +121,7 @@ def _most_of_the_time(ladder: Ladder) -> Deadline:
 
 def _solve_for_parameter(ladder: Ladder) -> None:
     evidence = ladder.evidence
-    solving = job(parameter.solve, ladder.space, evidence.best, unruly=True)
+    solving = job(parameter.solve, ladder.space, evidence.best, isolated=True)
     ending = ladder.runner.run(solving, _most_of_the_time(ladder))
     if cause := trouble(ending, "the search for exact formulas"):
         evidence.note(f"The exact set of values is not known: {cause}.")
@@ -158,7 +157,7 @@ def _prove(ladder: Ladder) -> None:
     if not ladder.space.statement.all_in_text:
         return
     ending = ladder.runner.run(
-        job(_certificate, ladder.space, unruly=True), _most_of_the_time(ladder)
+        job(_certificate, ladder.space, isolated=True), _most_of_the_time(ladder)
     )
     evidence, cause = ladder.evidence, trouble(ending, "the prover")
     for answer in [cause] if cause else ending.results:
@@ -176,7 +175,7 @@ def _recompute(ladder: Ladder) -> None:
     space, evidence, best = ladder.space, ladder.evidence, ladder.evidence.best
     assert best is not None
     seconds = max(OVERTIME, ladder.deadline.left())
-    recomputing = job(plain.recompute, space, best, 10**6 * min(seconds, MOST_RECOMPUTING))
+    recomputing = job(rechecking.recompute, space, best, 10**6 * min(seconds, MOST_RECOMPUTING))
     patience = 0 if space.users_code else MOST_RECOMPUTING  # our estimate may be too low
     ending = ladder.runner.run(recomputing, Deadline(seconds + patience))
     if ending.error:
@@ -207,7 +206,9 @@ def _recompute(ladder: Ladder) -> None:
         smallest = order if space.holes else "by inputs, then labels, then m"
     case = space.at_point(best.shape, best.point)
     values = {name: fraction(value) for name, value in case.parameters.items()}
-    model = model_of(last.problem).but(engine="auto" if last.engine == plain.FORMS else last.engine)
+    model = model_of(last.problem).but(
+        engine="auto" if last.engine == rechecking.FORMS else last.engine
+    )
     instance = Instance(model, last.m, case.learners, values, last.known)
     past_limit = last.reach is not None
     evidence.witness = Witness(last.problem, instance, last.engine, best.rung, smallest, past_limit)
@@ -233,8 +234,8 @@ def _verified(space: Space, instance: Instance) -> Json:
 
 
 def _with_certificate(
-    space: Space, outcome: Outcome, evidence: Evidence, deadline: Deadline
-) -> Outcome:
+    space: Space, outcome: SearchOutcome, evidence: Evidence, deadline: Deadline
+) -> SearchOutcome:
     """The outcome with its counterexample's certificate, or with why it has none."""
     if outcome.certificate:
         return outcome
