@@ -251,7 +251,7 @@ class Curves(Result, Mapping[str, "Curve"]):
 
 
 def _printing() -> ModuleType:
-    from otsproof.model import printing as of_formulas  # loads sympy
+    from otsproof.symbolic import printing as of_formulas  # loads sympy
 
     return of_formulas
 

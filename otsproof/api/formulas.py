@@ -14,9 +14,9 @@ from otsproof.api.columns import BoundTerm
 from otsproof.formats.parameters import Parameters
 from otsproof.language.evaluation import Instance
 from otsproof.language.numerals import long_numerals
-from otsproof.model import printing
 from otsproof.model.core import Model
-from otsproof.symbolic import formulas
+from otsproof.model.number_types import Num
+from otsproof.symbolic import formulas, printing
 from otsproof.symbolic.pieces import Piece, interval_text, value_at
 
 
@@ -34,7 +34,7 @@ class Formula:
 
     @long_numerals()  # sympy sorts some terms by their text
     def __init__(self, parameters: Parameters, model: Model, column: BoundTerm, size: int) -> None:
-        self._parameters, self._pieces = parameters, list[Piece]()
+        self._parameters, self._pieces = parameters, list[Piece[Num | None]]()
         self.expression: Any
         """A sympy expression: `Piecewise` in one parameter, and with `Min` left in for several."""
         asked = column.term, Instance(model, size, column.learners), column.tells_apart
@@ -133,5 +133,5 @@ def _at(expression: Any, values: dict[Any, Any]) -> Any:
     return expression.func(*parts)
 
 
-def _value(piece: Piece) -> Any:
+def _value(piece: Piece[Num | None]) -> Any:
     return sympy.nan if piece.value is None else sympy.factor(formulas.expression(piece.value))

@@ -90,7 +90,7 @@ class Case:
         return as_rational(self._weights.get(f, 0))
 
     @cached_property
-    def _weights(self) -> cube.Weights:
+    def _weights(self) -> cube.WordWeights:
         return cube.weights_of(self.model)
 
     def best_guesses(self, row: Sequence[Num]) -> list[int]:

@@ -1,23 +1,41 @@
 """The priors on the Hamming cube that are relative ideals (§4.2).
 
-A prior is a relative ideal with center g if u ⊕ g ≥ v ⊕ g implies P(u) ≤ P(v).
+The cube's points are the binary targets, or words. A prior is a relative ideal with center g if
+u ⊕ g ≥ v ⊕ g implies P(u) ≤ P(v).
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from typing import Any, TypeAlias
 
-from otsproof.model.alphabets import Word
+from otsproof.model.alphabets import Word, flip
 from otsproof.model.arithmetic import Arithmetic, Truth
 from otsproof.model.core import Model
-from otsproof.model.cube import Edge as Edge
-from otsproof.model.cube import flip as flip
-from otsproof.model.number_types import Num
+from otsproof.model.designs import Training
+from otsproof.model.number_types import Num, as_ordered
 from otsproof.model.priors import all_words
 
-Weights: TypeAlias = Mapping[Any, Num]
+WordWeights: TypeAlias = Mapping[Word, Num]
 """The probability of each word; a word that is left out has none."""
+
+
+@dataclass(frozen=True)
+class Edge:
+    """Two words that differ at one input. If it is oriented, the head is nearer to the center."""
+
+    tail: Word
+    head: Word
+
+    @property
+    def test_point(self) -> int:
+        return next(x for x, (a, b) in enumerate(zip(self.tail, self.head, strict=True)) if a != b)
+
+    @property
+    def training(self) -> Training:
+        """All the other inputs, with the labels that both ends give them."""
+        return tuple((x, y) for x, y in enumerate(self.tail) if y == self.head[x])
 
 
 def is_binary(model: Model) -> bool:
@@ -25,8 +43,8 @@ def is_binary(model: Model) -> bool:
     return model.r == 2 and model.prior.on_functions
 
 
-def weights_of(model: Model) -> Weights:
-    return model.prior.listed().merged()
+def weights_of(model: Model) -> WordWeights:
+    return model.prior.listed().functions()
 
 
 def steps_toward(word: Word, center: Word) -> Iterator[Word]:
@@ -35,7 +53,7 @@ def steps_toward(word: Word, center: Word) -> Iterator[Word]:
 
 @lru_cache(maxsize=8)
 def oriented(center: Word) -> Any:
-    """The cube as a directed graph in which every edge is a step toward the center."""
+    """The cube as a NetworkX graph in which every edge is a step toward the center."""
     import networkx as nx
 
     words = all_words(len(center), 2)
@@ -48,7 +66,7 @@ def farther(u: Word, v: Word, center: Word) -> bool:
 
 
 def chain(u: Word, v: Word, center: Word) -> list[Word]:
-    """A path of edges from u to v, for u farther than v: always the first in counting order."""
+    """A path of edges from u to v, for u farther than v: the lexicographically first."""
     import networkx as nx
 
     cube = oriented(center)
@@ -59,16 +77,16 @@ def chain(u: Word, v: Word, center: Word) -> list[Word]:
     return path
 
 
-def breaking_edge(weights: Weights, center: Word) -> Edge | None:
+def breaking_edge(weights: WordWeights, center: Word) -> Edge | None:
     """An edge toward `center` along which the weight falls, if there is one."""
     for tail in sorted(weights):
         for head in steps_toward(tail, center):
-            if weights[tail] > weights.get(head, 0):
+            if as_ordered(weights[tail]) > weights.get(head, 0):
                 return Edge(tail, head)
     return None
 
 
-def _demands(weights: Weights, n: int) -> list[dict[int, Edge]]:
+def _demands(weights: WordWeights, n: int) -> list[dict[int, Edge]]:
     """For each input: the labels that a center must have there, each with an edge that says so.
 
     An edge with a heavier end demands that end's label, whatever the center is elsewhere.
@@ -76,26 +94,27 @@ def _demands(weights: Weights, n: int) -> list[dict[int, Edge]]:
     """
     demands: list[dict[int, Edge]] = [{} for _ in range(n)]
     for head in sorted(weights):
+        weight = as_ordered(weights[head])
         for x in range(n):
-            if head[x] not in demands[x] and weights[head] > weights.get(flip(head, x), 0):
+            if head[x] not in demands[x] and weight > weights.get(flip(head, x), 0):
                 demands[x][head[x]] = Edge(flip(head, x), head)
     return demands
 
 
-def center_labels(weights: Weights, n: int) -> list[list[int]]:
+def center_labels(weights: WordWeights, n: int) -> list[list[int]]:
     """For each input, the labels that a center may have. The centers are all their products."""
     return [[y for y in (0, 1) if 1 - y not in demand] for demand in _demands(weights, n)]
 
 
-def centers(weights: Weights, n: int) -> list[Word]:
+def centers(weights: WordWeights, n: int) -> list[Word]:
     return [bytes(word) for word in product(*center_labels(weights, n))]
 
 
-def is_ideal(weights: Weights, n: int) -> bool:
+def is_ideal(weights: WordWeights, n: int) -> bool:
     return all(center_labels(weights, n))
 
 
-def ideal_condition(weights: Weights, n: int, arithmetic: Arithmetic) -> Truth:
+def ideal_condition(weights: WordWeights, n: int, arithmetic: Arithmetic) -> Truth:
     """`is_ideal` for weights that may be symbolic: along each input, all edges lean one way."""
 
     def lean(x: int, relation: str) -> Truth:
@@ -105,6 +124,6 @@ def ideal_condition(weights: Weights, n: int, arithmetic: Arithmetic) -> Truth:
     return arithmetic.every([arithmetic.some([lean(x, "<="), lean(x, ">=")]) for x in range(n)])
 
 
-def conflict(weights: Weights, n: int) -> tuple[Edge, Edge] | None:
+def conflict(weights: WordWeights, n: int) -> tuple[Edge, Edge] | None:
     """Why there is no center: two edges along one input, with heavier heads that differ there."""
     return next(((d[0], d[1]) for d in _demands(weights, n) if len(d) == 2), None)

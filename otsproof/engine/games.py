@@ -13,23 +13,24 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from otsproof.engine.highs import solved
 from otsproof.model.arithmetic import EXACT, Arithmetic
 from otsproof.model.gmp import mpq
-from otsproof.model.number_types import Matrix, Num, Vector
+from otsproof.model.number_types import Matrix, Num, Vector, as_ordered
 from otsproof.model.numbers import dot
 from otsproof.model.priors import convert_matrix
 
 Mix: TypeAlias = dict[int, Num]
 """The probability of each option that is played."""
-Variable: TypeAlias = tuple[int, int]
-"""A decision and one of its options; or `SLACK` and a target."""
+Column: TypeAlias = tuple[int, int]
+"""A variable of the program: a decision and one of its options; or `SLACK` and a target."""
 SLACK = -1
-VALUE: Variable = (-2, 0)
+VALUE: Column = (-2, 0)
 FEW_DECISIONS = 30
-"""So few are settled sooner without a suggestion."""
+"""Up to this many decisions, the exact simplex method is quicker without HiGHS's basis."""
+Name = TypeVar("Name", int, Column)
 
 
 class Decision(NamedTuple):
@@ -38,9 +39,10 @@ class Decision(NamedTuple):
     targets: tuple[int, ...]
     costs: Matrix
     name: int = 0
-    """It keeps apart decisions that are otherwise equal."""
+    """A number that keeps apart decisions that are otherwise equal."""
 
     def prices(self, prior: Sequence[Num]) -> list[Num]:
+        """The mean cost of each option under a prior."""
         weights = [prior[f] for f in self.targets]
         return [dot(weights, costs) for costs in self.costs]
 
@@ -160,7 +162,7 @@ class _Simplex:
     def is_positive(self, number: Num) -> bool:
         return bool(number and self.arithmetic.compare(">", number, 0))
 
-    def least(self, pairs: Iterable[tuple[Num, Num]]) -> tuple[Num, Num]:
+    def least(self, pairs: Iterable[tuple[Num, Name]]) -> tuple[Num, Name]:
         """The pair with the least number, and of those the least name."""
         pairs = list(pairs)
         low = self.arithmetic.minimum(number for number, _ in pairs)
@@ -189,7 +191,7 @@ class _Simplex:
         return not any(self.is_positive(-amount) for amount in amounts)
 
     def confirm(self, arithmetic: Arithmetic) -> None:
-        """A formula holds wherever the last basis is optimal, by whatever way that was reached."""
+        """Check that the basis is optimal. For formulas, only these comparisons are recorded."""
         self.arithmetic = arithmetic
         if not self.is_feasible() or any(self.gains(range(len(self.decisions)))):
             raise AssertionError("the simplex method stopped short of the optimum")
@@ -207,8 +209,8 @@ class _Simplex:
                 return
             pool.update(j for _, (j, _) in gains)
 
-    def gains(self, among: Iterable[int]) -> Iterator[tuple[Num, Variable]]:
-        """Each variable that would lower the value, after the rate at which it changes it."""
+    def gains(self, among: Iterable[int]) -> Iterator[tuple[Num, Column]]:
+        """Each variable whose growth would lower the value, after the value's rate of change."""
         prior = self.prior
         yield from ((p, (SLACK, f)) for f, p in enumerate(prior) if self.is_positive(-p))
         for j in among:
@@ -217,7 +219,7 @@ class _Simplex:
                 if self.is_positive(gain := prices[self.keys[j]] - price):
                     yield -gain, (j, option)
 
-    def rates(self, entering: Variable) -> list[Num]:
+    def rates(self, entering: Column) -> list[Num]:
         """How fast each variable of the basis falls as this one grows."""
         j, option = entering
         if j == SLACK:
@@ -225,10 +227,10 @@ class _Simplex:
         targets, costs, _ = self.decisions[j]
         change = zip(targets, costs[option], costs[self.keys[j]], strict=True)
         column = [(f, new - old) for f, new, old in change if new != old]
-        return [sum(row[f] * entry for f, entry in column if row[f]) for row in self.inverse]
+        return [sum((row[f] * c for f, c in column if row[f]), start=0) for row in self.inverse]
 
     def places(self) -> dict[int, list[int]]:
-        """Where each decision has options in the basis."""
+        """For each decision, the places of its options in the basis."""
         places = defaultdict(list)
         for i, (j, _) in enumerate(self.basis):
             if j >= 0:
@@ -238,7 +240,7 @@ class _Simplex:
     def key_stake(self, j: int, places: list[int]) -> Num:
         return self.stakes[j] - sum(self.values[i] for i in places)
 
-    def enter(self, entering: Variable) -> Num:
+    def enter(self, entering: Column) -> Num:
         """Let a variable grow until another reaches 0, and say how far that is."""
         rates, places = self.rates(entering), self.places()
         falling = list(zip(self.basis, self.values, rates, strict=True))
@@ -270,13 +272,14 @@ class _Simplex:
         self.inverse[i] = [-sum(entries) for entries in zip(*rows, strict=True)]
         self.keys[j], self.basis[i] = self.basis[i][1], (j, self.keys[j])
 
-    def pivot(self, place: int, entering: Variable, value: Num, rates: list[Num]) -> None:
+    def pivot(self, place: int, entering: Column, value: Num, rates: list[Num]) -> None:
         unit = self.arithmetic.divide(1, rates[place])
         new = [unit * entry for entry in self.inverse[place]]
         entries = [(f, entry) for f, entry in enumerate(new) if entry]
         for row, rate in zip(self.inverse, rates, strict=True):
-            for f, entry in entries if rate else ():
-                row[f] -= rate * entry
+            if rate:
+                for f, entry in entries:
+                    row[f] -= rate * entry
         self.basis[place], self.values[place], self.inverse[place] = entering, value, new
 
     def stakes_by_option(self) -> Iterator[dict[int, Num]]:
@@ -291,11 +294,15 @@ def _suggestion(game: Game) -> tuple[list[list[int]], list[int]]:
     import highspy
 
     targets, endless = len(game.fixed), highspy.kHighsInf
-    unit, top = max(game.stakes.values()), max(game.fixed)
-    stakes = [float(stake / unit) for stake in game.stakes.values()]
-    room = [float(min((top - cost) / unit, len(stakes))) for cost in game.fixed]
+    amounts, fixed = list(map(mpq, game.stakes.values())), list(map(mpq, game.fixed))
+    unit, top = max(amounts), max(fixed)
+    stakes = [float(stake / unit) for stake in amounts]
+    room = [float(min((top - cost) / unit, mpq(len(stakes)))) for cost in fixed]
     columns = [
-        [*((f, float(c)) for f, c in zip(decision.targets, costs, strict=True) if c), (row, 1)]
+        [
+            *((f, float(as_ordered(c))) for f, c in zip(decision.targets, costs, strict=True) if c),
+            (row, 1),
+        ]
         for row, decision in enumerate(game.stakes, targets)
         for costs in decision.costs
     ]

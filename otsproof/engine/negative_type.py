@@ -1,5 +1,6 @@
-"""Decide whether zᵀLz ≤ 0 for every z that sums to 0, with evidence either way."""
+"""Whether a loss L is of negative type: zᵀLz ≤ 0 for every z that sums to 0. With evidence."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -7,15 +8,16 @@ from itertools import combinations
 
 from otsproof.model.arithmetic import Arithmetic, Truth
 from otsproof.model.core import Model
-from otsproof.model.number_types import Matrix, Num, Vector
-from otsproof.model.numbers import dot, integers
+from otsproof.model.gmp import mpq
+from otsproof.model.number_types import Matrix, Num, RationalNum
+from otsproof.model.numbers import dot, fraction, integers
 
 
 @dataclass(frozen=True)
 class SumOfSquares:
     """−zᵀLz = Σ weight · (form · z)² whenever Σz = 0, and each weight is positive."""
 
-    squares: tuple[tuple[Fraction, Vector], ...]
+    squares: tuple[tuple[Fraction, tuple[Fraction, ...]], ...]
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Violation:
     z: tuple[int, ...]
 
 
-def quadratic_form(loss: Matrix, z: Vector) -> Num:
+def quadratic_form(loss: Sequence[Sequence[Num]], z: Sequence[Num]) -> Num:
     return dot(z, (dot(row, z) for row in loss))
 
 
@@ -37,37 +39,36 @@ def decide(loss: Matrix) -> SumOfSquares | Violation:
     there is a violation, and a positive one is a square, after which the rest of the basis is
     made orthogonal to it.
     """
-    import sympy
+    labels = range(len(loss))
+    form = [[-mpq(loss[a][b] + loss[b][a]) / 2 for b in labels] for a in labels]
 
-    r = len(loss)
-    matrix = sympy.Matrix(
-        [[sympy.Rational(v.numerator, v.denominator) for v in row] for row in loss]
-    )
-    form = -(matrix + matrix.T) / 2
-    basis = [sympy.eye(r)[:, y] - sympy.eye(r)[:, r - 1] for y in range(r - 1)]
+    basis: list[list[RationalNum]]
+    basis = [[int(a == y) - int(a == labels[-1]) for a in labels] for y in labels[:-1]]
     squares = []
     while basis:
         pivot = basis.pop(0)
-        image = form * pivot
-        value = image.dot(pivot)
+        image = [dot(row, pivot) for row in form]
+        value = mpq(dot(image, pivot))
         if value < 0:
             return _violation(pivot)
         if value == 0:
             for other in basis:  # a form that is 0 at the pivot, but not flat there, changes sign
-                if slope := image.dot(other):
-                    return _violation(other - pivot * ((form * other).dot(other) + 1) / (2 * slope))
+                if slope := dot(image, other):
+                    height = mpq(quadratic_form(form, other))
+                    return _violation(_minus(other, (height + 1) / (2 * slope), pivot))
             continue
-        squares.append((_fraction(value), tuple(map(_fraction, image / value))))
-        basis = [other - pivot * image.dot(other) / value for other in basis]
+        squares.append((fraction(value), tuple(fraction(entry / value) for entry in image)))
+        basis = [_minus(other, dot(image, other) / value, pivot) for other in basis]
     return SumOfSquares(tuple(squares))
 
 
-def _fraction(number: Num) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+def _minus(u: list[RationalNum], factor: Fraction, v: list[RationalNum]) -> list[RationalNum]:
+    """u − factor · v."""
+    return [a - factor * b for a, b in zip(u, v, strict=True)]
 
 
-def _violation(vector: Num) -> Violation:
-    return Violation(tuple(integers(map(_fraction, vector))[0]))
+def _violation(z: list[RationalNum]) -> Violation:
+    return Violation(tuple(integers(z)[0]))
 
 
 def is_negative_type(model: Model) -> bool:
@@ -75,7 +76,7 @@ def is_negative_type(model: Model) -> bool:
 
 
 def negative_type_condition(loss: Matrix, arithmetic: Arithmetic) -> Truth:
-    """The same for a loss that may be symbolic: no principal minor of the form is negative."""
+    """Negative type, for a loss that may be symbolic: no principal minor of the form is < 0."""
     last = len(loss) - 1
 
     def form(a: int, b: int) -> Num:

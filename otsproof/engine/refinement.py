@@ -43,7 +43,7 @@ class Refinement:
     map: Callable[[Cell], Cell]
 
     def first_difference(self) -> Difference | None:
-        """None if the statement is true."""
+        """The first cell that refutes the statement, or None if it is true."""
         merged = merge(self.fine, self.map)
         for cell in sorted(merged.keys() | self.coarse.keys()):
             zeros = (0,) * len(merged.get(cell) or self.coarse[cell])

@@ -8,13 +8,13 @@ from itertools import chain, combinations
 from math import comb
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from otsproof.engine.cube import Edge
 from otsproof.formats.priors import is_hole, listed_words, read_hypotheses
 from otsproof.formats.schema import NUMBER, WORD, WORDS, Json, Key, as_given, list_of, read_values
 from otsproof.formats.values import ValueReader
 from otsproof.model import inclusion, learners
 from otsproof.model.alphabets import Word, checked_name
 from otsproof.model.core import Model
-from otsproof.model.cube import Edge
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.learners import BUILT_IN, Learner, known_learners, spelling
 from otsproof.model.number_types import Num

@@ -1,7 +1,7 @@
 """Finite sets of inputs, labels or guesses, and words over them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -154,6 +154,16 @@ class Alphabet:
 
 def counting(size: int) -> Alphabet:
     return Alphabet(tuple(range(size)))
+
+
+def flip(word: Word, x: int) -> Word:
+    """A binary word with the other label at input x."""
+    return word[:x] + bytes([1 - word[x]]) + word[x + 1 :]
+
+
+def projected(words: Iterable[Word], inputs: Sequence[int]) -> frozenset[Word]:
+    """The words, restricted to these inputs."""
+    return frozenset(bytes(map(word.__getitem__, inputs)) for word in words)
 
 
 def name_of(value: Value) -> str:

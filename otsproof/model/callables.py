@@ -1,4 +1,8 @@
-"""A user's Python function as a learner, with each of its answers checked."""
+"""A user's Python function as a learner, with each of its answers checked.
+
+A question is a training set with a test point. A declaration is the user's promise that the
+function ignores the order of the pairs, or their repeats.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -20,7 +24,7 @@ from otsproof.model.learners import Choices, Constant, Guess, Learner, mix
 from otsproof.model.numbers import brief, exact, nonzero, unboxed
 
 REPEATED, REPEATS, EVERY = 30, 5, 17
-"""So many first questions are asked again so often, and after them one in so many."""
+"""The first `REPEATED` questions are asked `REPEATS` more times; then one in `EVERY` once more."""
 POOLED_FROM = 8
 """For trials of a declaration, training sets of so many pairs or more count as one size."""
 ROUNDING = Fraction(1, 10**6)
@@ -53,6 +57,7 @@ class Trials:
         self.first, self.rng, self.questions = first, Random(0), Counter[int]()
 
     def due(self, d: Training) -> bool:
+        """Count a question on d, and say whether it is to be tried."""
         size = min(len(d), POOLED_FROM)
         self.questions[size] += 1
         return self.rng.random() * self.questions[size] < self.first
@@ -62,7 +67,7 @@ class Trials:
         yield tuple(self.rng.sample(d, len(d)))
 
     def repeated(self, d: Training) -> Iterator[Training]:
-        """The same pairs in the same order: each once, and with one of them many times."""
+        """Variants of d in the same order: with each pair once, and with one pair many times."""
         yield tuple(dict.fromkeys(d))
         place = self.rng.randrange(len(d))
         copies = self.rng.choice([1, 2, len(d) + 1, 30])
@@ -74,11 +79,11 @@ class Foreign(Learner):
 
     asked = 0
     first_trials = 16
-    """So many first questions of each size are also asked on other orders and repeats."""
+    """The number of first questions at each size that are also tried reordered and repeated."""
     sees_values = True
     can_declare: tuple[str, ...] = ("ignores_order",)
     timings: Mapping[int, Timing] = MappingProxyType({})
-    """By the size of the training set, once it has been measured."""
+    """The measured times, by the size of the training set."""
 
     def suited_to(self, model: Model) -> Learner:
         """The learner as a new job on this model should use it."""
@@ -176,11 +181,11 @@ class Foreign(Learner):
         return ceil((first + (points - 1) * later) / points + later / EVERY)
 
     def guessed_effort(self, model: Model, size: int) -> int:
-        """For a search, whose budget of cases must not depend on a clock."""
+        """The effort without a measurement, for a search, whose budget must not read a clock."""
         return 15 + size
 
     def _timing(self, size: int) -> Timing:
-        """That of the next size measured. Past the last, it grows as it did on the way there."""
+        """The times at the next size that was measured; past the last, extrapolated by a power."""
         sizes = list(self.timings)
         if size <= sizes[-1] or len(sizes) == 1:
             return self.timings[next((s for s in sizes if s >= size), sizes[-1])]
@@ -194,7 +199,8 @@ class Foreign(Learner):
             return 0
         again = REPEATS * min(work, REPEATED * self._timing(0).later)
         trials = 4 * self.first_trials * sum(t.first for m, t in self.timings.items() if m)
-        return int(again + (self.ignores_order + self.ignores_repeats) * min(work, trials))
+        declarations = sum([self.ignores_order, self.ignores_repeats])
+        return int(again + declarations * min(work, trials))
 
 
 class Function(Foreign):
@@ -209,8 +215,7 @@ class Function(Foreign):
         self.ignores_repeats = bool(getattr(function, "ignores_repeats", False))
 
     def answer(self, model: Model, d: Training, q: int) -> object:
-        inputs, labels = model.inputs.values, model.labels.values
-        return self.function(tuple((inputs[x], labels[y]) for x, y in d), inputs[q])
+        return self.function(_in_values(model, d), model.inputs.values[q])
 
 
 class Chooser(Function):
@@ -220,8 +225,7 @@ class Chooser(Function):
     _last: tuple[Model, Training, Choices] | None = None
 
     def answer(self, model: Model, d: Training, q: int) -> object:
-        inputs, labels = model.inputs.values, model.labels.values
-        return self.function(tuple((inputs[x], labels[y]) for x, y in d))
+        return self.function(_in_values(model, d))
 
     def _read(self, model: Model, answer: object) -> Choices:
         def hypothesis(word: object) -> Learner:
@@ -251,6 +255,11 @@ def foreign(given: Foreign | Callable[..., object], name: str) -> Learner:
     return learner
 
 
+def _in_values(model: Model, d: Training) -> tuple[tuple[Value, Value], ...]:
+    inputs, labels = model.inputs.values, model.labels.values
+    return tuple((inputs[x], labels[y]) for x, y in d)
+
+
 def _is_noise_free(model: Model, d: Training) -> bool:
     """Whether a function labels the inputs. Equal rows with different labels look like noise."""
     if model.noise is not None or not model.nature.on_functions:
@@ -276,7 +285,7 @@ def _differ_by_rounding(model: Model, first: object, second: object) -> bool:
 def _distribution(answer: object, read: Callable[[object], Value]) -> Guess:
     if not isinstance(answer, Mapping):
         return {read(answer): 1}
-    guess: Guess = {}
+    guess: dict[Value, Fraction] = {}
     for key, probability in answer.items():
         value, chance = read(key), exact(probability)
         if chance < 0:
@@ -286,7 +295,7 @@ def _distribution(answer: object, read: Callable[[object], Value]) -> Guess:
     if total != 1:
         hint = "; use Fraction, as floats are rounded" if abs(total - 1) * 10**6 < 1 else ""
         raise InputError(f"the probabilities sum to {brief(total)}, not 1{hint}")
-    return guess
+    return dict(guess)
 
 
 def _guess(model: Model, answer: object) -> Value:

@@ -6,7 +6,7 @@ A polynomial has an exact mean, by the law's moments. It has no order, so compar
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple, NoReturn, TypeAlias
@@ -14,15 +14,16 @@ from typing import NamedTuple, NoReturn, TypeAlias
 from otsproof.model.designs import Training
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.number_types import Matrix, Num, Vector
-from otsproof.model.numbers import nonzero, ratio
+from otsproof.model.numbers import ratio
 from otsproof.model.priors import Dirichlet
 from otsproof.model.reals import Infinite
+from otsproof.model.sums import added, monomial_product, multiplied
 
 MAX_PRODUCTS = 200_000
 
 
 class Urn(NamedTuple):
-    """One draw of a distribution over the labels. Different urns are independent."""
+    """A distribution over the labels, drawn from Dirichlet(alpha). Urns are independent."""
 
     owner: Hashable
     input: int
@@ -30,24 +31,25 @@ class Urn(NamedTuple):
 
 
 Monomial: TypeAlias = frozenset[tuple[tuple[Urn, int], int]]
-"""Urns' chances of labels, each with its power. The last label's is 1 minus the others."""
+"""Unknowns with their powers. An unknown is an urn's probability of a label other than the last."""
 
 
 @dataclass(frozen=True)
 class Polynomial:
-    """It is never constant. So it equals another with probability 0, unless they are alike."""
+    """A polynomial that is not constant. Two different ones are equal with probability 0."""
 
     terms: frozenset[tuple[Monomial, Num]]
 
     def __add__(self, other: Num) -> Num:
-        return _collected([*self.terms, *_terms(other)])
+        return _number(added(dict(self.terms), _terms(other)))
 
     def __mul__(self, other: Num) -> Num:
         if isinstance(other, Infinite):  # the sign of the product is not known
             raise InputError("on a Dirichlet target, an infinite loss is exact only as a mean cost")
-        if len(self.terms) * len(_terms(other)) > MAX_PRODUCTS:
+        factor = _terms(other)
+        if len(self.terms) * len(factor) > MAX_PRODUCTS:
             raise LimitError("under a Dirichlet law, this product of risks has too many terms")
-        return _collected((_times(u, v), a * b) for u, a in self.terms for v, b in _terms(other))
+        return _number(multiplied(dict(self.terms), factor, monomial_product))
 
     __radd__, __rmul__ = __add__, __mul__
 
@@ -77,51 +79,43 @@ class Polynomial:
     _op_priority = 100  # so that sympy leaves its sums and products with a polynomial to this class
 
 
-def _terms(value: Num) -> list[tuple[Monomial, Num]]:
-    return list(value.terms) if isinstance(value, Polynomial) else [(frozenset(), value)]
+def _terms(value: Num) -> dict[Monomial, Num]:
+    return dict(value.terms) if isinstance(value, Polynomial) else {frozenset(): value}
 
 
-def _times(left: Monomial, right: Monomial) -> Monomial:
-    if not (left and right):
-        return left or right
-    return frozenset((Counter(dict(left)) + Counter(dict(right))).items())
-
-
-def _collected(terms: Iterable[tuple[Monomial, Num]]) -> Num:
-    total: dict[Monomial, Num] = {}
-    for monomial, multiple in terms:
-        total[monomial] = total.get(monomial, 0) + multiple
-    total = {monomial: multiple for monomial, multiple in total.items() if nonzero(multiple)}
-    return Polynomial(frozenset(total.items())) if any(total) else total.get(frozenset(), 0)
+def _number(terms: dict[Monomial, Num]) -> Num:
+    """The polynomial with these terms, or its value if it is constant."""
+    return Polynomial(frozenset(terms.items())) if any(terms) else terms.get(frozenset(), 0)
 
 
 def unknown_target(prior: Dirichlet, n: int, d: Training, owner: Hashable) -> Matrix:
-    """A target drawn from the posterior after d. Those of different owners are independent."""
+    """A target drawn from the posterior after d. Targets of different owners are independent."""
     counts = Counter((0 if prior.shared else x, y) for x, y in d)
 
     def row(x: int) -> Vector:
         urn = Urn(owner, x, tuple(a + counts[x, y] for y, a in enumerate(prior.alpha)))
-        first = [_collected([(frozenset([((urn, y), 1)]), 1)]) for y in range(len(urn.alpha) - 1)]
+        first = [_number({frozenset([((urn, y), 1)]): 1}) for y in range(len(urn.alpha) - 1)]
         return (*first, 1 - sum(first))
 
     return (row(0),) * n if prior.shared else tuple(map(row, range(n)))
 
 
 def discrete(value: Num) -> Num:
-    """The value, unless it is continuous."""
+    """The value itself; an input error if it depends on the unknowns."""
     return value._refuse() if isinstance(value, Polynomial) else value
 
 
 def mean_of(value: Num) -> Num:
-    """Over the unknowns, if it has any."""
+    """The mean of a value over the unknowns, if it has any."""
     if not isinstance(value, Polynomial):
         return value
     return sum(multiple * _moment(monomial) for monomial, multiple in value.terms)
 
 
 def _moment(monomial: Monomial) -> Num:
-    """The chance that Pólya's urns give each label so many times."""
-    moment, drawn = 1, Counter[Urn]()
+    """The mean of a monomial: the chance that Pólya's urns give each label that many times."""
+    moment: Num = 1
+    drawn = Counter[Urn]()
     for (urn, y), power in monomial:
         for i in range(power):
             moment *= ratio(urn.alpha[y] + i, sum(urn.alpha) + drawn[urn])

@@ -1,4 +1,4 @@
-"""The model of a problem, as the engine sees it."""
+"""The model of a problem, as the engine sees it. A word is a function from inputs to labels."""
 
 from __future__ import annotations
 
@@ -55,9 +55,9 @@ class Model:
     engine: str = "auto"
     """The path that computes this model's costs."""
     sampler: Sampler | None = None
-    """If there is one, it stands in place of `sampling`, `test` and `size`. No file can name it."""
+    """A rule that stands in place of `sampling`, `test` and `size`. No file can name it."""
     hypotheses: tuple[Word, ...] | None = None
-    """The class: different words of labels. Only learners and terms read it, never a cost."""
+    """The hypothesis class, without repeats. Only learners and terms read it, never a cost."""
 
     @classmethod
     def standard(cls, n: int, r: int = 2, **changes: Any) -> Model:
@@ -103,11 +103,11 @@ class Model:
 
     @property
     def nature(self) -> Prior:
-        """What the target is really drawn from."""
+        """The law that the target is really drawn from."""
         return self.prior if self.truth is None else self.truth
 
     def the_class(self, user: str) -> tuple[Word, ...]:
-        """The hypotheses, for a learner or a term that cannot do without."""
+        """The hypothesis class. If there is none, the error names `user` as needing it."""
         if self.hypotheses is None:
             raise InputError(
                 f'{user} needs a class: add a line such as hypotheses = "thresholds" '
@@ -148,7 +148,7 @@ class Model:
 
     @cached_property
     def true_belief(self) -> Belief:
-        """The law that the target is really drawn from, before any pair is seen."""
+        """`nature` as a belief, before any pair is seen."""
         return self.belief if self.truth is None else self.truth.belief(self.r, self.noise)
 
     def posterior(self, d: Training) -> Belief | None:
@@ -170,7 +170,8 @@ class Model:
             return FiniteBelief(possible, self.r) if possible else None
         belief: Belief | None = self.belief
         for (x, y), run in groupby(d):
-            belief = belief and belief.given(x, y, len(list(run)))
+            if belief is not None:
+                belief = belief.given(x, y, len(list(run)))
         return belief
 
     def predictive(self, d: Training, q: int) -> Vector:
@@ -198,7 +199,7 @@ class Model:
         return [(q, 1, tuple(rows[q])) for q in sorted(rows)]
 
     def losses(self, guess: Value) -> Vector:
-        """What this guess costs against each label."""
+        """The loss of this guess against each label."""
         if isinstance(guess, Forecast):
             return guess.losses
         position = self.guesses.positions.get(guess)
@@ -217,12 +218,12 @@ class Model:
         return " ".join(pairs) or "(empty)"
 
     def convert(self, number: Callable[[Num], Num], arithmetic: Arithmetic = EXACT) -> Model:
-        """The same model with `number` applied to each of its numbers."""
+        """A copy of the model with `number` applied to each of its numbers."""
         channels = {id(channel): convert_matrix(channel, number) for channel in self.channels}
         return self.but(
             sampling=tuple(map(number, self.sampling)),
             prior=self.prior.convert(number),
-            truth=self.truth and self.truth.convert(number),
+            truth=None if self.truth is None else self.truth.convert(number),
             loss=replace(self.loss, entries=convert_matrix(self.loss.entries, number)),
             test=self.test if isinstance(self.test, str) else tuple(map(number, self.test)),
             noise=self.noise and tuple(channels[id(channel)] for channel in self.noise),
@@ -231,7 +232,7 @@ class Model:
 
 
 def per_model(function: Callable[[Model], T]) -> Callable[[Model], T]:
-    """Keep the answer with the model, as `cached_property` does: a guard plans at many sizes."""
+    """A decorator that caches a function's result in the model, as `cached_property` does."""
     key = f"{function.__module__}.{function.__name__}"
 
     @wraps(function)

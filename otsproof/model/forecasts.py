@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import mpq
-from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import brief, is_formula, nonzero, normalised, show
+from otsproof.model.number_types import Num, RationalNum, Vector, as_rational
+from otsproof.model.numbers import ExactNum, brief, is_formula, nonzero, normalised, ratio, show
 from otsproof.model.priors import Belief, Dirichlet, FiniteBelief, Prior, Urns
 from otsproof.model.reals import INFINITY, LOG_2, log2, sum_of_log2
 
@@ -28,27 +28,30 @@ class Forecast:
 
 
 class DrawnForecast(Forecast):
-    """One that is drawn from the Dirichlet law with these alphas. Its losses are means."""
+    """A forecast drawn from the Dirichlet law with `numbers` as alphas. Its losses are means."""
 
     @property
     def losses(self) -> Vector:
         """E(−ln θ) is ψ(Σα) − ψ(α), for the probability θ that belongs to α."""
-        return tuple((_digamma(sum(self.numbers)) - _digamma(a)) / LOG_2 for a in self.numbers)
+        alphas = list(map(as_rational, self.numbers))
+        return tuple(ratio(_digamma(sum(alphas)) - _digamma(a), LOG_2) for a in alphas)
 
 
-@show.register
 def _name(guess: Forecast) -> str:
     law = "Dirichlet" if isinstance(guess, DrawnForecast) else ""
     return f"{law}({', '.join(map(show, guess.numbers))})"
 
 
+show.register(Forecast, _name)
+
+
 def forecast(weights: Vector) -> Forecast:
-    """In proportion to the weights; if all are 0, every label alike."""
+    """The forecast in proportion to the weights; the uniform one if all are 0."""
     return Forecast(normalised(weights if any(weights) else [1] * len(weights)))
 
 
 def drawn_forecasts(belief: Belief, x: int) -> dict[Forecast, Num]:
-    """What a target that is drawn from the belief says at x, with the probability of each."""
+    """The law of the forecast at x of a target that is drawn from the belief."""
     if isinstance(belief, Urns):
         return {DrawnForecast(belief.urn(x)[1]): 1}
     assert isinstance(belief, FiniteBelief)
@@ -71,19 +74,21 @@ def total_loss(chances: Mapping[tuple[Forecast, int], Num]) -> Num:
 
 def check_drawable(prior: Prior, what: str) -> None:
     """Refuse a Dirichlet law under which the mean logarithm of a probability is not exact."""
-    for alpha in prior.alpha if isinstance(prior, Dirichlet) else ():
-        if is_formula(alpha) or 2 * alpha % 1:
+    if not isinstance(prior, Dirichlet):
+        return
+    for alpha in prior.alpha:
+        if is_formula(alpha) or 2 * as_rational(alpha) % 1:
             one = "a parameter" if is_formula(alpha) else brief(alpha)
             raise InputError(
                 f"{what} is exact under a Dirichlet prior only if each alpha is a multiple of 1/2, "
                 f"and one is {one}: it needs the digamma function there"
             )
-        if alpha > MAX_ALPHA:
+        if as_rational(alpha) > MAX_ALPHA:
             raise LimitError(f"for {what}, an alpha may be at most {MAX_ALPHA}")
 
 
 @lru_cache(maxsize=4096)
-def _digamma(x: Num) -> Num:
+def _digamma(x: RationalNum) -> ExactNum:
     """ψ(x) − ψ(1), for a multiple of 1/2: by ψ(x + 1) = ψ(x) + 1/x, and ψ(1/2) = ψ(1) − 2 ln 2."""
-    steps = sum(mpq(2, k) for k in range(int(2 * x) - 2, 0, -2))
+    steps: RationalNum = sum(mpq(2, k) for k in range(int(2 * x) - 2, 0, -2))
     return steps - LOG_2 * Fraction(2 if x % 1 else 0)

@@ -1,4 +1,4 @@
-"""A class of binary words as a part of the cube: its dimension, and its one-inclusion graph.
+"""The VC dimension and the one-inclusion graph of a class of binary hypotheses, or words.
 
 The graph is that of Haussler, Littlestone and Warmuth (1994). An edge points at the word that the
 learner would guess, so a word's out-degree counts the mistakes of leave-one-out if it is the truth.
@@ -12,12 +12,11 @@ from functools import lru_cache, reduce
 from operator import and_, or_
 from typing import Any, TypeAlias
 
-from otsproof.model import cube
-from otsproof.model.alphabets import Word
+from otsproof.model.alphabets import Word, flip, projected
 from otsproof.model.designs import Training
 
 Bundle: TypeAlias = tuple[int, ...]
-"""The edges between two cells, or within one, named by those cells in rising order."""
+"""The edges between two cells of `_cells`, or within one, named by those cells in order."""
 SOURCE, SINK = -1, -2
 
 
@@ -28,11 +27,11 @@ def vc_dimension(words: tuple[Word, ...]) -> int:
 
 
 def shattered_sizes(words: Sequence[Word]) -> Iterator[int]:
-    """That of each shattered set that a search for the largest looks at."""
+    """The size of each shattered set that a search for the largest one visits."""
     best = 0
 
     def grown(parts: list[list[int]], inputs: int) -> Iterator[int]:
-        """`parts` has the words of each labelling of the set, and `inputs` a bit for each other."""
+        """`parts` has the words of each labelling of a set; `inputs` a bit for each candidate."""
         nonlocal best
         size, room = len(parts).bit_length() - 1, min(map(len, parts)).bit_length() - 1
         best = max(best, size)
@@ -54,38 +53,38 @@ class Orientation:
     graph: Any
     """A NetworkX graph with both arcs of each edge, and the "chance" of each."""
     density: Fraction
-    """That out-degree. No orientation does better, as `densest` has so many edges to a word."""
+    """The greatest out-degree. None is less, as `densest` has that many edges per word."""
     densest: tuple[Word, ...]
 
     def chance(self, tail: Word, head: Word) -> Fraction:
-        """That of guessing as `head` does, when these two fit."""
+        """The probability of guessing as `head` does, when both words fit the training set."""
         chance: Fraction = self.graph.edges[tail, head]["chance"]
         return chance
 
     def edges(self) -> Iterator[tuple[Word, Word, Fraction]]:
-        """Each from its end with the label 0, with the chance of guessing 1."""
+        """Each edge, from its end with the label 0, with the probability of guessing 1."""
         return ((u, v, self.chance(u, v)) for u, v in sorted(self.graph.edges) if u < v)
 
 
 def orientation(words: Iterable[Word], inputs: Sequence[int]) -> Orientation:
-    """That of the class's projection on these inputs."""
-    return _oriented(cube.projected(words, inputs))
+    """The best orientation of the graph of the class restricted to these inputs."""
+    return _oriented(projected(words, inputs))
 
 
 def fitting(words: Iterable[Word], d: Training, q: int) -> tuple[list[int], list[Word]]:
     """The seen inputs with the test point, and the words on them that fit d: two at most."""
     inputs, pairs = sorted({q, *(x for x, _ in d)}), set(d)
     fits = (word for word in words if all(word[x] == y for x, y in pairs))
-    return inputs, sorted(cube.projected(fits, inputs))
+    return inputs, sorted(projected(fits, inputs))
 
 
 @lru_cache(maxsize=4096)
 def _oriented(words: frozenset[Word]) -> Orientation:
-    """Edges that look alike are shared alike. So it commutes with each symmetry of the cube."""
+    """The best orientation. It treats each bundle as one, so it commutes with all symmetries."""
     import networkx as nx
 
-    graph = cube.part(words)
-    cell = _cells(nx.to_dict_of_lists(graph))
+    near = {u: [v for x in range(len(u)) if (v := flip(u, x)) in words] for u in sorted(words)}
+    graph, cell = nx.DiGraph(near), _cells(near)
     bundle = {(u, v): tuple(sorted({cell[u], cell[v]})) for u, v in graph.edges}
     edges = Counter(bundle[u, v] for u, v in graph.edges if u < v)
     density, densest, shares = _least_load(Counter(cell.values()), edges)

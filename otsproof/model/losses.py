@@ -18,7 +18,7 @@ NAMES = (*FORMULAS, "log")
 @dataclass(frozen=True)
 class Loss:
     entries: Matrix
-    """The log loss has none: its guesses are forecasts."""
+    """The matrix, which is empty for the log loss: its guesses are forecasts."""
     name: str | None = None
 
     @property

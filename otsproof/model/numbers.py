@@ -134,12 +134,12 @@ def fraction(value: Num) -> Fraction:
 def _comparison(holds: Callable[[int, int], bool]) -> Callable[[Irrational, object], bool]:
     """A comparison operator of `Irrational`. As with a `Fraction`, nothing compares with NaN."""
 
-    def compare(self: Irrational, other: Any) -> Any:
+    def compare(self: Irrational, other: object) -> Any:
         if not isinstance(other, (Irrational, Rational, float)):
             return NotImplemented
         if isinstance(other, float) and isnan(other):
             return False
-        return holds(self.sign_of_difference(other), 0)
+        return holds(self.sign_of_difference(cast("ExactNum | float", other)), 0)
 
     return compare
 
@@ -313,7 +313,9 @@ def show(value: Num) -> str:
 
 def as_text(value: object) -> str:
     """`str` of a user's value, which may be an integer of any length."""
-    return show(value) if type(value) is int or type(value) is Fraction else str(value)
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return show(value)
+    return str(value)
 
 
 @singledispatch
@@ -328,9 +330,8 @@ def brief(value: Num, digits: int = 20) -> str:
 @singledispatch
 def latex_fraction(value: Num) -> str:
     """An exact number in LaTeX that needs no package."""
-    number = as_rational(value)
-    top, slash, bottom = show(abs(number)).partition("/")
-    sign = "-" if number < 0 else ""
+    top, slash, bottom = show(value).removeprefix("-").partition("/")
+    sign = "-" if as_rational(value) < 0 else ""
     return sign + (f"\\frac{{{top}}}{{{bottom}}}" if slash else top)
 
 
@@ -363,11 +364,12 @@ def decimal(value: Num, places: int = 6) -> str:
 
 def rises_of(values: Sequence[Num | None]) -> list[int]:
     """The places at which a value is above the one before. None is an undefined value."""
-    steps = enumerate(pairwise(None if value is None else quick(value) for value in values), 1)
+    numbers: list[ExactNum | None] = [None if value is None else quick(value) for value in values]
+    steps = enumerate(pairwise(numbers), 1)
     return [place for place, (a, b) in steps if a is not None and b is not None and b > a]
 
 
 def plain(value: Num) -> int | str:
     """A rational as a file writes it: an integer if it fits in 64 bits, or else text."""
     number = as_rational(value)
-    return int(number) if number.denominator == 1 and abs(number) < 2**63 else show(number)
+    return int(number) if number.denominator == 1 and -(2**63) < number < 2**63 else show(number)

@@ -1,4 +1,7 @@
-"""Priors over targets, and what is left of one after some training pairs."""
+"""Priors over targets, and beliefs: their posteriors before these are normalised.
+
+A word is a target that is a function, written as the list of its labels.
+"""
 
 from __future__ import annotations
 
@@ -21,7 +24,7 @@ Noise: TypeAlias = tuple[Matrix, ...] | None
 """`noise[input][clean][seen]`, or None where labels are seen as they are."""
 
 MAX_LISTED = 2 * 10**8
-"""The most labels, over all its targets, with which a family is ever written out."""
+"""The limit on the number of labels, over all targets, when a family of targets is listed."""
 _INFINITELY_MANY = (
     "this needs a list of targets, and a Dirichlet prior has infinitely many "
     "(a spread or variance over training-sets needs none)"
@@ -39,7 +42,7 @@ class Belief(Protocol):
         """The belief after label y is seen at input x, or None if that cannot happen."""
 
     def row(self, q: int) -> Vector:
-        """For each label: the probability of those seen so far, and then of this one at q."""
+        """For each y, the joint probability of the labels seen so far and of y at q."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Mixture:
     targets: tuple[Target, ...]
     weights: Vector
     sum_to_one: bool = False
-    """Whether they are known to, which spares a solver the division."""
+    """Whether the weights are known to sum to 1, which spares a solver the division."""
 
     @cached_property
     def on_functions(self) -> bool:
@@ -70,6 +73,10 @@ class Mixture:
             if nonzero(chance):
                 chances[target] = chances.get(target, 0) + chance
         return chances
+
+    def functions(self) -> dict[Word, Num]:
+        """The part of `merged` whose targets are functions."""
+        return {f: chance for f, chance in self.merged().items() if isinstance(f, bytes)}
 
     def belief(self, labels: int, noise: Noise) -> Belief:
         pairs = self.merged().items()
@@ -121,7 +128,7 @@ class Radial:
         n = len(self.center)
         check_listing(self.count, n)
         if self.uniform and self.distances:
-            every = tuple(map(bytes, product(range(self.labels), repeat=n)))
+            every = tuple(all_words(n, self.labels))
             return Mixture(every, (self.weights[0],) * len(every))
         weights = {}
         for distance in self.distances:
@@ -166,7 +173,7 @@ Prior: TypeAlias = Mixture | Radial | Dirichlet
 @dataclass(frozen=True)
 class FiniteBelief:
     terms: tuple[tuple[Num, Matrix], ...]
-    """Each target that is still possible, noise included, after its weight."""
+    """A weight and a target, noise included, for each target that is still possible."""
     labels: int
 
     @property
@@ -199,6 +206,7 @@ class Urns:
     urns: dict[int, Vector]
 
     def urn(self, x: int) -> tuple[int, Vector]:
+        """The key of the urn that serves input x, and its alphas."""
         key = 0 if self.prior.shared else x
         return key, self.urns.get(key, self.prior.alpha)
 
@@ -240,7 +248,7 @@ def identity(size: int) -> Matrix:
 
 
 def even_noise(rate: Num, labels: int) -> Matrix:
-    """A label changes at this rate, to each other label alike."""
+    """The noise that changes a label at this rate, to each other label with equal probability."""
     other = ratio(rate, labels - 1)
     return tuple(tuple(1 - rate if same else other for same in row) for row in identity(labels))
 
@@ -251,7 +259,7 @@ def convert_matrix(matrix: Matrix, number: Callable[[Num], Num]) -> Matrix:
 
 def all_words(n: int, labels: int) -> list[Word]:
     check_listing(labels**n, n)
-    return [bytes(word) for word in product(range(labels), repeat=n)]
+    return list(map(bytes, product(range(labels), repeat=n)))
 
 
 def check_listing(targets: int, n: int) -> None:
@@ -260,11 +268,12 @@ def check_listing(targets: int, n: int) -> None:
 
 
 def alike(words: Iterable[Word]) -> Mixture:
-    """These words, in counting order and with equal weights."""
+    """The uniform prior on these words, sorted and without repeats."""
     return evenly(tuple(sorted(set(words))))
 
 
 def evenly(words: tuple[Word, ...]) -> Mixture:
+    """The uniform prior on these words, in the order given."""
     return Mixture(words, (1,) * len(words))
 
 
@@ -277,7 +286,7 @@ def hamming_ball(center: Word, labels: int, radius: int) -> Radial:
 
 
 def exchangeable(masses: Vector) -> Radial:
-    """The words with k ones share `masses[k]`."""
+    """The prior in which the binary words with k ones share `masses[k]` equally."""
     n = len(masses) - 1
     return Radial(bytes(n), 2, tuple(ratio(w, int(comb(n, k))) for k, w in enumerate(masses)))
 

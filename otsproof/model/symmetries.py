@@ -1,4 +1,7 @@
-"""The symmetries of the space of words, and classes of words up to some of them."""
+"""Permutations of inputs and labels, and hypothesis classes up to such symmetries.
+
+A word is a function from n inputs to r labels. Words are numbered in lexicographic order.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,13 +15,13 @@ from otsproof.model.priors import Target, all_words
 
 Permutation: TypeAlias = tuple[int, ...]
 Members: TypeAlias = tuple[int, ...]
-"""A class, as the rising positions of its words in counting order."""
+"""A class, as the numbers of its words in increasing order."""
 
 MOST_SYMMETRIES = 4000
 MOST_SWAPPED = 12
 MOST_SORTED = 64
 MOST_COMPARISONS = 3 * 10**7
-"""Between positions of words, to sort out the classes of one size: about a second's worth."""
+"""The limit on the work of finding the classes of one size: about a second's worth."""
 
 
 class Symmetry(NamedTuple):
@@ -46,13 +49,13 @@ class Symmetry(NamedTuple):
 
     @property
     def relabels_alike(self) -> bool:
-        """Whether it renames the labels in one way at all inputs."""
+        """Whether the labels are renamed in the same way at all inputs."""
         return len(set(self.labels)) == 1
 
 
 @cache
 def symmetries(n: int, r: int) -> list[Symmetry]:
-    """All but the identity, while they are few. Then only swaps, and the mirror image."""
+    """All symmetries but the identity, if they are few; or else swaps and the mirror image."""
     order, labels = tuple(range(n)), tuple(range(r))
     if max(n, r) < 8 and factorial(n) * factorial(r) ** n <= MOST_SYMMETRIES:
         renamings = list(product(permutations(labels), repeat=n))
@@ -67,14 +70,14 @@ def symmetries(n: int, r: int) -> list[Symmetry]:
 
 def _swaps(count: int) -> Iterator[Permutation]:
     for a, b in combinations(range(min(count, MOST_SWAPPED)), 2):
-        yield tuple(b if i == a else a if i == b else i for i in range(count))
+        yield tuple({a: b, b: a}.get(i, i) for i in range(count))
 
 
 @dataclass(frozen=True)
 class Classes:
-    """The classes of each size: those that none of these symmetries takes to an earlier one.
+    """The first classes of each size: none of the symmetries takes them to an earlier class.
 
-    Such a class is still one without its last word, so each size grows from the one before
+    A first class stays first without its last word, so each size grows from the one before
     (Read, 1978). Where that would take too long, every class of the size is listed instead.
 
     >>> classes = Classes(3, 2, tuple(symmetries(3, 2)))
@@ -91,7 +94,7 @@ class Classes:
         return int(self.r**self.n)
 
     def total(self, most: int) -> int | None:
-        """How many are listed in all; None if that is more than `most`."""
+        """The number of classes of all sizes; None if it is more than `most`."""
         sums = accumulate(map(self.count, range(1, self.words + 1)))
         few = list(takewhile(most.__ge__, sums))
         return few[-1] if len(few) == self.words else None
@@ -113,7 +116,7 @@ class Classes:
 
     @cached_property
     def _images(self) -> Any:
-        """For each symmetry, where it takes each word."""
+        """A NumPy array with the number of the image of each word under each symmetry."""
         import numpy as np
 
         words = np.array([list(word) for word in all_words(self.n, self.r)])
@@ -129,8 +132,11 @@ class Classes:
 
 @cache
 def _firsts(classes: Classes, size: int) -> list[Members] | None:
-    if size == 0 or size > min(classes.words, MOST_SORTED) or not classes.up_to:
-        return [()] if size == 0 else None
+    """The first classes of this size; None where every class is listed instead."""
+    if size == 0:
+        return [()]
+    if size > min(classes.words, MOST_SORTED) or not classes.up_to:
+        return None
     if (smaller := _firsts(classes, size - 1)) is None:
         return None
     lasts = [range(max(members, default=-1) + 1, classes.words) for members in smaller]

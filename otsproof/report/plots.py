@@ -238,7 +238,7 @@ def distributions(
 
 
 @own_settings()
-def hamming_cube(weights: cube.Weights, center: Word, labels: Alphabet) -> Figure:
+def hamming_cube(weights: cube.WordWeights, center: Word, labels: Alphabet) -> Figure:
     """The cube with its center at the bottom. An edge along which the weight falls is red."""
     if len(center) > MAX_CUBE:
         raise InputError(f"the cube is drawn for at most {MAX_CUBE} inputs")

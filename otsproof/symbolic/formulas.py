@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
-from typing import Any
 
 import sympy
 
@@ -13,20 +12,24 @@ from otsproof.language.series import value_of
 from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Symbolic, Truth, Undefined
 from otsproof.model.core import Model
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, as_rational
 from otsproof.model.numbers import is_formula
 from otsproof.model.priors import Mixture, Prior
 from otsproof.symbolic.pieces import Piece, pieces
+from otsproof.symbolic.printing import SympyObject
 
 
-def expression(value: Num) -> Any:
+def expression(value: Num) -> SympyObject:
     """A rational or a rational function, as a sympy expression."""
     if is_formula(value):
         return value.as_expr()
-    return sympy.Rational(value.numerator, value.denominator)
+    number = as_rational(value)
+    return sympy.Rational(number.numerator, number.denominator)
 
 
-def term_pieces(parameters: Parameters, term: Term, case: Instance, apart: bool) -> list[Piece]:
+def term_pieces(
+    parameters: Parameters, term: Term, case: Instance, apart: bool
+) -> list[Piece[Num | None]]:
     """With one parameter: a rational function, or None, on each piece of its range.
 
     `apart` says whether it matters where targets coincide.
@@ -40,7 +43,7 @@ def term_pieces(parameters: Parameters, term: Term, case: Instance, apart: bool)
 
 
 class LeavingMin(Symbolic):
-    """Leaves each branch in the formula."""
+    """Arithmetic on sympy's expressions, which leaves each branch in, as `Min` or `Piecewise`."""
 
     def __init__(self, parameters: Parameters) -> None:
         super().__init__()
@@ -49,13 +52,13 @@ class LeavingMin(Symbolic):
             t = sympy.Dummy(positive=True)
             self.inside[symbol] = (expression(low) + expression(high) * t) / (1 + t)
 
-    def plainly_nonnegative(self, value: Num) -> bool:
-        """Inside the ranges, by the signs of its factors; and so, by continuity, at their ends."""
+    def plainly_nonnegative(self, value: SympyObject) -> bool:
+        """Whether its factors show that a value is ≥ 0 inside the ranges, and so at their ends."""
         continuous = not value.has(sympy.Piecewise)
         return continuous and bool(sympy.factor(value.subs(self.inside)).is_nonnegative)
 
-    def never_zero(self, value: Num) -> bool:
-        """Whether that is plain from its factors, on the whole of the ranges."""
+    def never_zero(self, value: SympyObject) -> bool:
+        """Whether its factors show that a value has no zero on the closed ranges."""
         if value.has(sympy.Piecewise, sympy.Min):
             return False
         if (top := sympy.expand(sympy.numer(sympy.together(value)))).is_number:
@@ -63,8 +66,8 @@ class LeavingMin(Symbolic):
         factors = sympy.factor_list(top, *self.parameters.symbols)[1]
         return all(self._has_no_root(factor) for factor, _ in factors)
 
-    def _has_no_root(self, polynomial: Num) -> bool:
-        """With several symbols: if its Bernstein coefficients have one sign, and no corner is 0."""
+    def _has_no_root(self, polynomial: SympyObject) -> bool:
+        """In several symbols, the test is: Bernstein coefficients of one sign, and no corner 0."""
         spans = zip(self.parameters.symbols, self.parameters.ranges.values(), strict=True)
         used = {x: list(map(expression, span)) for x, span in spans if polynomial.has(x)}
         if len(used) == 1:
@@ -75,13 +78,13 @@ class LeavingMin(Symbolic):
         opened = sympy.numer(sympy.cancel(polynomial.subs(self.inside)))
         return len(set(map(sympy.sign, sympy.Poly(opened).coeffs()))) == 1
 
-    def minimum(self, values: Iterable[Num]) -> Num:
+    def minimum(self, values: Iterable[Num]) -> SympyObject:
         distinct = list(dict.fromkeys(sympy.factor(value) for value in values))
         if 0 in distinct and all(map(self.plainly_nonnegative, distinct)):
             return sympy.S.Zero
         return sympy.Min(*distinct, evaluate=all(value.is_Rational for value in distinct))
 
-    def equal(self, left: Num, right: Num) -> Num:
+    def equal(self, left: Num, right: Num) -> SympyObject:
         return sympy.Piecewise((1, sympy.Eq(left, right)), (0, True))
 
     def compare(self, relation: str, left: Num, right: Num) -> Truth:
@@ -96,7 +99,7 @@ class LeavingMin(Symbolic):
     def negate(self, truth: Truth) -> Truth:
         return sympy.Not(truth)
 
-    def one_if(self, truth: Truth) -> Num:
+    def one_if(self, truth: Truth) -> SympyObject:
         return sympy.Piecewise((1, truth), (0, True))
 
     def require_nonzero(self, value: Num) -> None:
@@ -114,7 +117,7 @@ class LeavingMin(Symbolic):
         tied = [self.equal(cost, least) for cost in costs]
         return [is_tied / sum(tied) for is_tied in tied]
 
-    def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> Num:
+    def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> SympyObject:
         top, bottom = sympy.sympify(top, strict=True), sympy.sympify(bottom, strict=True)
         if bottom == 0:
             return otherwise
@@ -123,7 +126,7 @@ class LeavingMin(Symbolic):
         return sympy.Piecewise((otherwise, sympy.Eq(bottom, 0)), (top / bottom, True))
 
 
-def term_formula(parameters: Parameters, term: Term, case: Instance, apart: bool) -> Any:
+def term_formula(parameters: Parameters, term: Term, case: Instance, apart: bool) -> SympyObject:
     """With several parameters: one expression, with `nan` where it is undefined.
 
     Values at which an input is never drawn, or targets coincide, get cases of their own.
@@ -131,7 +134,7 @@ def term_formula(parameters: Parameters, term: Term, case: Instance, apart: bool
     arithmetic, model = LeavingMin(parameters), case.model
     symbols = dict(zip(parameters.ranges, parameters.symbols, strict=True))
 
-    def cost(vanish: coincidences.Vanish) -> Any:
+    def cost(vanish: coincidences.Vanish) -> SympyObject:
         here = model
         if model.test == "ots" or model.size == "distinct":
             drawn = (0 if is_formula(p) and p and vanish([p]) else p for p in model.sampling)
@@ -151,7 +154,7 @@ def term_formula(parameters: Parameters, term: Term, case: Instance, apart: bool
     def possible(known: list[Num], more: list[Num]) -> bool:
         if any(value and arithmetic.never_zero(expression(value)) for value in more):
             return False
-        equations = [value.numer.as_expr() for value in known + more if value]
+        equations = [_numerator(value) for value in known + more if value]
         return not equations or sympy.groebner(equations, *parameters.symbols).exprs != [1]
 
     *special, (_, _, general) = coincidences.cases(cost, possible)
@@ -166,5 +169,9 @@ def _weightless(prior: Prior) -> bool:
     return isinstance(prior, Mixture) and all(weight == 0 for weight in prior.weights)
 
 
-def _all_zero(values: Sequence[Num]) -> Any:
-    return sympy.And(*(sympy.Eq(value.numer.as_expr(), 0) for value in values))
+def _numerator(value: Num) -> SympyObject:
+    return value.numer.as_expr() if is_formula(value) else expression(value)
+
+
+def _all_zero(values: Sequence[Num]) -> SympyObject:
+    return sympy.And(*(sympy.Eq(_numerator(value), 0) for value in values))

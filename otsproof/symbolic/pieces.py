@@ -6,45 +6,48 @@ sample point, and the roots of what it compared bound the piece around that poin
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Generic, TypeVar
 
 from otsproof.conjectures.coincidences import with_coincidences
 from otsproof.formats.parameters import Parameters
-from otsproof.model import printing
 from otsproof.model.arithmetic import COMPARISONS, Arithmetic, Truth
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
-from otsproof.model.number_types import Num
-from otsproof.model.numbers import fraction, is_formula, ratio
-from otsproof.symbolic.algebraic import Real, between, roots
-from otsproof.symbolic.algebraic import value_at as polynomial_at
+from otsproof.model.number_types import Num, as_ordered
+from otsproof.model.numbers import is_formula, ratio
+from otsproof.symbolic import printing
+from otsproof.symbolic.algebraic import Algebraic, between, polynomial_at, roots
+
+T = TypeVar("T", bound=Num | None)
+"""A result: a number, a truth value, or None where it is undefined."""
 
 
 @dataclass(frozen=True)
-class Piece:
+class Piece(Generic[T]):
     """An interval of the parameter, perhaps a single point, and the result on it."""
 
-    low: Real
-    high: Real
+    low: Algebraic
+    high: Algebraic
     with_low: bool
     with_high: bool
-    value: Any
+    value: T
 
-    def __contains__(self, x: Real) -> bool:
+    def __contains__(self, x: Algebraic) -> bool:
         at_end = (self.with_low and x == self.low) or (self.with_high and x == self.high)
         return at_end or self.low < x < self.high
 
 
 class AtPoint(Arithmetic):
-    """Compares rational functions at one point, and notes where the answers could change."""
+    """Compares rational functions at one point, and notes the critical points: their roots."""
 
-    def __init__(self, point: Real) -> None:
-        self.point, self.critical = point, set[Real]()
+    def __init__(self, point: Algebraic) -> None:
+        self.point, self.critical = point, set[Algebraic]()
 
     def _sign(self, value: Num) -> int:
         if not is_formula(value):
-            return int(value > 0) - int(value < 0)
+            return int(as_ordered(value) > 0) - int(as_ordered(value) < 0)
         return self.point.sign(value.numer) * self.point.sign(value.denom)
 
     def sign(self, value: Num) -> int:
@@ -83,34 +86,34 @@ class AtPoint(Arithmetic):
 
 
 def pieces(
-    parameters: Parameters, model: Model, compute: Callable[[Model, Num], Any], apart: bool
-) -> list[Piece]:
+    parameters: Parameters, model: Model, compute: Callable[[Model, Num], T], apart: bool
+) -> list[Piece[T]]:
     """`compute(model, parameter)` over the whole range, with like neighbours joined.
 
-    It returns a number, a truth value or None. Each breakpoint is computed by itself.
-    `apart` says whether it tells targets apart, so that it matters where they coincide.
+    Each breakpoint is computed by itself. `apart` says whether `compute` tells targets apart, so
+    that it matters where they coincide.
     """
     symbol, (span,) = parameters.field.gens[0], parameters.ranges.values()
 
-    def run(point: Real) -> tuple[Any, set[Real]]:
+    def run(point: Algebraic) -> tuple[T, set[Algebraic]]:
         arithmetic = AtPoint(point)
         for chance in model.sampling:  # the support changes where one of these is 0
             arithmetic.sign(chance)
         here = with_coincidences(model, arithmetic.vanish) if apart else model
         return compute(here.but(arithmetic=arithmetic), symbol), arithmetic.critical
 
-    def at(point: Real) -> Piece:
+    def at(point: Algebraic) -> Piece[T]:
         if point.rational:
             exact = model.convert(lambda value: parameters.substitute(value, [point.low]))
             exact = with_coincidences(exact) if apart else exact
             return Piece(point, point, True, True, compute(exact, point.low))
         return Piece(point, point, True, True, run(point)[0])
 
-    low, high = map(Real.of, span)
+    low, high = map(Algebraic.of, span)
     found, todo = [at(low), at(high)], [(low, high)]
     while todo:
         left, right = todo.pop()
-        sample = Real.of(between(left, right))
+        sample = Algebraic.of(between(left, right))
         value, critical = run(sample)
         start = max([left, *(root for root in critical if root <= sample)])
         end = min([right, *(root for root in critical if root >= sample)])
@@ -121,23 +124,23 @@ def pieces(
     return _joined(sorted(found, key=lambda piece: (piece.low, piece.high)))
 
 
-def overlay(layers: list[list[Piece]], combine: Callable[[list[Any]], Any]) -> list[Piece]:
-    """Several cuttings of one range as one, with their results combined."""
+def overlay(layers: list[list[Piece[T]]], combine: Callable[[list[T]], T]) -> list[Piece[T]]:
+    """The common refinement of several partitions of one range, with their results combined."""
 
-    def value(x: Real) -> Any:
+    def value(x: Algebraic) -> T:
         return combine([piece.value for layer in layers for piece in layer if x in piece])
 
     marks = sorted({end for layer in layers for piece in layer for end in (piece.low, piece.high)})
     found = [Piece(marks[0], marks[0], True, True, value(marks[0]))]
     for left, right in pairwise(marks):
-        found.append(Piece(left, right, False, False, value(Real.of(between(left, right)))))
+        found.append(Piece(left, right, False, False, value(Algebraic.of(between(left, right)))))
         found.append(Piece(right, right, True, True, value(right)))
     return _joined(found)
 
 
-def _agree(a: Any, b: Any, where: Real | None) -> bool:
+def _agree(a: Num | None, b: Num | None, where: Algebraic | None) -> bool:
     """Whether two results are the same: everywhere, or at one point."""
-    if any(value is None or isinstance(value, bool) for value in (a, b)):
+    if a is None or b is None or isinstance(a, bool) or isinstance(b, bool):
         return a is b
     if where is None:
         return bool(a - b == 0)
@@ -146,7 +149,7 @@ def _agree(a: Any, b: Any, where: Real | None) -> bool:
     return AtPoint(where).sign(a - b) == 0
 
 
-def _joined(alternating: list[Piece]) -> list[Piece]:
+def _joined(alternating: list[Piece[T]]) -> list[Piece[T]]:
     joined = [alternating[0]]
     for piece in alternating[1:]:
         last = joined[-1]
@@ -159,8 +162,8 @@ def _joined(alternating: list[Piece]) -> list[Piece]:
     return joined
 
 
-def interval_text(piece: Piece, name: str) -> str:
-    """Such as "0 <= e < 1/3"."""
+def interval_text(piece: Piece[T], name: str) -> str:
+    """The interval of a piece, such as "0 <= e < 1/3"."""
     low, high = (printing.text(end.expression()) for end in (piece.low, piece.high))
     if piece.low == piece.high:
         return f"{name} = {low}"
@@ -169,30 +172,30 @@ def interval_text(piece: Piece, name: str) -> str:
     )
 
 
-def value_at(layer: list[Piece], x: Num) -> Any:
-    return next(piece.value for piece in layer if Real.of(x) in piece)
+def value_at(layer: list[Piece[T]], x: Fraction) -> T:
+    return next(piece.value for piece in layer if Algebraic.of(x) in piece)
 
 
-def probes_of(piece: Piece) -> list[Num]:
-    """Its rational ends, and rationals inside it: a simple one, and one near each end."""
+def probes_of(piece: Piece[T]) -> list[Fraction]:
+    """A piece's rational ends, and rationals inside it: a simple one, and one near each end."""
     ends = [end.low for end in (piece.low, piece.high) if end.rational]
     if piece.low == piece.high:
         return ends
-    sample: Num = sample_of(piece)
-    near_low = near_high = sample
+    near_low = near_high = sample = _simple_between(piece.low, piece.high)
     for _ in range(10):
-        near_low = between(piece.low, Real.of(near_low))
-        near_high = between(Real.of(near_high), piece.high)
+        near_low = between(piece.low, Algebraic.of(near_low))
+        near_high = between(Algebraic.of(near_high), piece.high)
     return [*ends, sample, near_low, near_high]
 
 
-def sample_of(piece: Piece) -> Num | None:
+def sample_of(piece: Piece[T]) -> Fraction | None:
     """A simple rational in the piece, if it has one."""
     if piece.low == piece.high:
         return piece.low.low if piece.low.rational else None
-    inner = between(piece.low, piece.high)
-    simpler = (
-        fraction(inner).limit_denominator(2**bits)
-        for bits in range(inner.denominator.bit_length() + 1)
-    )
-    return next(x for x in simpler if piece.low < Real.of(x) < piece.high)
+    return _simple_between(piece.low, piece.high)
+
+
+def _simple_between(low: Algebraic, high: Algebraic) -> Fraction:
+    inner = between(low, high)
+    limits = (2**bits for bits in range(inner.denominator.bit_length() + 1))
+    return next(x for x in map(inner.limit_denominator, limits) if low < Algebraic.of(x) < high)

@@ -16,8 +16,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from otsproof import Problem, curve, curves, explain, spread
-from otsproof.model import printing
 from otsproof.model.numbers import decimal
+from otsproof.symbolic import printing
 
 OWN_COIN = Problem(
     inputs=1, test="iid", prior="0", learners={"erm": {"kind": "erm", "hypotheses": ["0", "1"]}}

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import Phase, settings
 
 from otsproof.engine import cube, table
+from otsproof.model.alphabets import flip
 from otsproof.model.core import Model
 from otsproof.model.designs import Design
 from otsproof.model.numbers import dot
@@ -32,7 +33,7 @@ def by_argmax(model, row):
 
 
 def with_one_input_reversed(word, center):
-    return (cube.flip(word, x) for x in range(len(word)) if (word[x] != center[x]) != (x == 0))
+    return (flip(word, x) for x in range(len(word)) if (word[x] != center[x]) != (x == 0))
 
 
 def by_support(weights, n):

@@ -5,7 +5,7 @@ from itertools import combinations
 from random import Random
 
 from otsproof.model import priors
-from otsproof.model.cube import projected
+from otsproof.model.alphabets import projected
 from otsproof.model.inclusion import orientation, vc_dimension
 
 

@@ -6,7 +6,7 @@ from otsproof.claims import premises
 from otsproof.claims.cases import Case
 from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.claims.premises import Premise
-from otsproof.engine import cube
+from otsproof.model.alphabets import flip
 from otsproof.model.learners import bayes
 from otsproof.model.number_types import as_rational
 from otsproof.model.numbers import normalised
@@ -28,7 +28,7 @@ def _skew(case: Case) -> st.SearchStrategy[Case]:
 def with_a_coin_at_the_rarest_input(case: Case) -> Case:
     model = case.model
     rarest = min(model.support, key=lambda x: as_rational(model.sampling[x]))
-    heads = cube.flip(bytes(model.n), rarest)
+    heads = flip(bytes(model.n), rarest)
     return case.but(prior=Mixture((bytes(model.n), heads), (1, 1)))
 
 

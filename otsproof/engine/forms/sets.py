@@ -18,9 +18,8 @@ from otsproof.engine.paths.seen_sets import SeenSetCosts
 from otsproof.engine.prices import ARRAY, CALL, ENTRY, binomial, bits_of, capped, summing
 from otsproof.engine.seen_sets import members, test_weights
 from otsproof.engine.table import pays_by_row
-from otsproof.model.alphabets import Word
+from otsproof.model.alphabets import Word, projected
 from otsproof.model.core import Model
-from otsproof.model.cube import projected
 from otsproof.model.gmp import mpq
 from otsproof.model.inclusion import orientation
 from otsproof.model.learners import (

@@ -78,7 +78,7 @@ register(
 # Lists
 
 
-def _function_weights(model: Model, which: str) -> cube.Weights:
+def _function_weights(model: Model, which: str) -> cube.WordWeights:
     """Those of the prior or the truth. They are undefined if a stochastic target has weight."""
     weights = (model.prior if which == "prior" else model.nature).listed().merged()
     for target in [target for target in weights if not isinstance(target, bytes)]:

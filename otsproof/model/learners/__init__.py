@@ -80,11 +80,11 @@ UNRESERVED: dict[str, Learner] = {
     learner.name: learner
     for learner in (LeastTrainingLoss("erm"), OneInclusion("one-inclusion"), Nearest("nearest"))
 }
-"""These need no declaration either, but a user's learner of the same name wins."""
+"""Built-in learners that give way to a user's learner of the same name."""
 
 
 def known_learners(declared: Mapping[str, Learner]) -> dict[str, Learner]:
-    """All that a name can stand for, by `spelling`."""
+    """The built-in and the declared learners, by the `spelling` of their names."""
     return BUILT_IN | UNRESERVED | {spelling(name): each for name, each in declared.items()}
 
 

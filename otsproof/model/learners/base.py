@@ -1,10 +1,10 @@
-"""What a learner is, and how one breaks ties."""
+"""What a learner is, and how one breaks ties. A word is a list of one guess for each input."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from otsproof.model.alphabets import Value, Word
 from otsproof.model.core import Model, Training
@@ -12,10 +12,11 @@ from otsproof.model.errors import InputError
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot, nonzero
 
+T = TypeVar("T")
 Guess: TypeAlias = dict[Value, Num]
 """The probability of each guess."""
 Choices: TypeAlias = dict["Learner", Num]
-"""The probability of each choice h, which is what then answers at every test point."""
+"""The probability of each choice h: a learner that then answers at every test point."""
 
 
 class Learner:
@@ -26,14 +27,14 @@ class Learner:
     ignores_repeats = False
     """Whether, on data without noise, seeing a pair again changes nothing."""
     sees_values = False
-    """Whether it knows inputs only by their values, so that a table's equal rows look alike."""
+    """Whether the learner sees only inputs' values, so that a table's equal rows look alike."""
     reads_prior = False
     symmetric = False
-    """Whether it treats all inputs alike, so that they may be permuted."""
+    """Whether the learner treats all inputs alike, so that they may be permuted."""
     forecasts = False
-    """Whether it has a meaning under the log loss, where each guess is a `Forecast`."""
+    """Whether the learner works under the log loss, where each guess is a `Forecast`."""
     chooses = False
-    """Whether each of its choices is a hypothesis, which does not read the training set."""
+    """Whether each choice is a hypothesis, which does not read the training set."""
 
     @property
     def measured(self) -> bool:
@@ -68,7 +69,7 @@ class Learner:
         return self.ignores_repeats
 
     def defined(self, size: int) -> bool:
-        """Whether it guesses from training sets of this size."""
+        """Whether the learner guesses from training sets of this size."""
         return True
 
     def effort(self, model: Model, size: int) -> int:
@@ -76,11 +77,25 @@ class Learner:
         return 5 + size // 4
 
     def repeating(self, work: int) -> int:
-        """What checking its answers adds to a job of so many microseconds."""
+        """The microseconds that checking the answers adds to a job of `work` microseconds."""
         return 0
 
     def __repr__(self) -> str:
         return self.name
+
+
+class Selector(Learner):
+    """A learner that selects one of several others by the training set, and answers as it does."""
+
+    def candidates(self, model: Model, d: Training) -> Iterable[tuple[Num, Learner]]:
+        """Each learner that may be selected, after the probability that it is."""
+        raise NotImplementedError
+
+    def choices(self, model: Model, d: Training) -> Choices:
+        return mix((p, each.choices(model, d)) for p, each in self.candidates(model, d))
+
+    def guess(self, model: Model, d: Training, q: int) -> Guess:
+        return mix((p, each.guess(model, d, q)) for p, each in self.candidates(model, d))
 
 
 def expected_loss(model: Model, guess: Guess, row: Sequence[Num]) -> Num:
@@ -93,15 +108,13 @@ def is_random(guess: Guess) -> bool:
 
 
 def mix(parts: Iterable[tuple[Num, Guess]]) -> Guess:
+    """A mixture of distributions, each given after its weight."""
     mixed: Guess = {}
     for weight, guess in parts:
-        for value, chance in guess.items() if nonzero(weight) else ():
-            mixed[value] = mixed.get(value, 0) + weight * chance
+        if nonzero(weight):
+            for value, chance in guess.items():
+                mixed[value] = mixed.get(value, 0) + weight * chance
     return mixed
-
-
-def chosen(parts: Iterable[tuple[Num, Learner]]) -> Choices:
-    return mix((chance, {h: 1}) for chance, h in parts)
 
 
 def _least(model: Model, q: int, options: Sequence[Value], costs: Sequence[Num]) -> Guess:
@@ -118,12 +131,19 @@ def least_loss(model: Model, q: int, row: Sequence[Num]) -> Guess:
     return _least(model, q, model.guesses.values, [dot(loss, row) for loss in model.loss.matrix])
 
 
-def pick(model: Model, costs: Sequence[Num], words: Sequence[object] = ()) -> list[Num]:
-    """The chance of each hypothesis, target or learner; `words` has their words in guesses."""
+def pick(
+    model: Model, options: Sequence[T], costs: Sequence[Num], words: Sequence[Word | None]
+) -> list[tuple[Num, T]]:
+    """The options of least cost, each after its probability under the model's tie rule.
+
+    `words` has the guesses of each option that is a word, since the rule may prefer one word.
+    """
     if isinstance(model.ties, str):
-        return model.arithmetic.choose(costs, model.ties)
-    preferred = words.index(model.ties) if model.ties in words else None
-    return model.arithmetic.choose(costs, "first", preferred)
+        chances = model.arithmetic.choose(costs, model.ties)
+    else:
+        preferred = words.index(model.ties) if model.ties in words else None
+        chances = model.arithmetic.choose(costs, "first", preferred)
+    return [(p, option) for p, option in zip(chances, options, strict=True) if nonzero(p)]
 
 
 def vote(model: Model, q: int, labels: Iterable[int], sign: int = 1) -> Guess:

@@ -9,16 +9,15 @@ from itertools import compress
 from numbers import Rational
 
 from otsproof.model import inclusion
-from otsproof.model.alphabets import Word
+from otsproof.model.alphabets import Word, projected
 from otsproof.model.core import Model, Training
-from otsproof.model.cube import projected
 from otsproof.model.errors import InputError
 from otsproof.model.forecasts import forecast
 from otsproof.model.learners.base import (
     Choices,
     Guess,
     Learner,
-    chosen,
+    Selector,
     class_as_guesses,
     mix,
     pick,
@@ -42,6 +41,8 @@ def _true_words(model: Model, words: Sequence[Word]) -> set[Word] | None:
 
 @dataclass(frozen=True, repr=False)
 class Constant(Learner):
+    """A fixed hypothesis, given as a word: the position of its guess at each input."""
+
     name: str
     word: Word
     ignores_repeats = chooses = True
@@ -72,7 +73,7 @@ class LeastTrainingLoss(Learner):
         self.words(model)
 
     def forgets_repeats(self, model: Model) -> bool:
-        """So it does if, for each target, some word is among the best on every possible pair.
+        """True if, for each target, some word is among the best on every possible pair.
 
         The words of least training loss are then just those that are best on each pair seen.
         """
@@ -96,16 +97,16 @@ class LeastTrainingLoss(Learner):
                 return False
         return True
 
-    def _picked(self, model: Model, d: Training) -> Iterable[tuple[Num, Word]]:
+    def _best(self, model: Model, d: Training) -> list[tuple[Num, Word]]:
         words, loss, pairs = self.words(model), model.loss.matrix, Counter(d).items()
         costs = [sum(count * loss[h[x]][y] for (x, y), count in pairs) for h in words]
-        return zip(pick(model, costs, words), words, strict=True)
+        return pick(model, words, costs, words)
 
     def choices(self, model: Model, d: Training) -> Choices:
-        return chosen((p, Constant("", h)) for p, h in self._picked(model, d) if nonzero(p))
+        return mix((p, {Constant("", h): 1}) for p, h in self._best(model, d))
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
-        return mix((p, {model.guesses.values[h[q]]: 1}) for p, h in self._picked(model, d))
+        return mix((p, {model.guesses.values[h[q]]: 1}) for p, h in self._best(model, d))
 
     def effort(self, model: Model, size: int) -> int:
         return 5 + len(self.words(model)) * (3 + size // 4)
@@ -113,7 +114,7 @@ class LeastTrainingLoss(Learner):
 
 @dataclass(frozen=True, repr=False)
 class OneInclusion(Learner):
-    """Where two labels fit the class, it guesses by the edge between them."""
+    """Where both labels fit the class, the guess follows the oriented edge between the two."""
 
     name: str
 
@@ -124,7 +125,7 @@ class OneInclusion(Learner):
             raise InputError(f"{self.name} needs two labels, not {model.r}")
 
     def forgets_repeats(self, model: Model) -> bool:
-        """So it does if each target agrees with some word on all inputs that can be drawn."""
+        """True if each target agrees with some word on all inputs that can be drawn."""
         words = model.the_class(self.name)
         targets = _true_words(model, words)
         if targets is None:
@@ -146,37 +147,27 @@ class OneInclusion(Learner):
 
 
 @dataclass(frozen=True, repr=False)
-class CrossValidation(Learner):
+class CrossValidation(Selector):
     """Guess as the learner with the best, or the worst, leave-one-out loss."""
 
     name: str
     among: tuple[Learner, ...]
     pick: str = "best"
 
-    @property
-    def reads_prior(self) -> bool:  # type: ignore[override]
-        return any(learner.reads_prior for learner in self.among)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reads_prior", any(each.reads_prior for each in self.among))
+        object.__setattr__(self, "chooses", all(each.chooses for each in self.among))
 
     def check(self, model: Model) -> None:
         super().check(model)
         for learner in self.among:
             learner.check(model)
 
-    @property
-    def chooses(self) -> bool:  # type: ignore[override]
-        return all(learner.chooses for learner in self.among)
-
-    def _picked(self, model: Model, d: Training) -> Iterable[tuple[Num, Learner]]:
+    def candidates(self, model: Model, d: Training) -> Iterable[tuple[Num, Learner]]:
         sign = 1 if self.pick == "best" else -1
         costs = [sign * _leave_one_out(model, learner, d) for learner in self.among]
-        words = [isinstance(learner, Constant) and learner.word for learner in self.among]
-        return zip(pick(model, costs, words), self.among, strict=True)
-
-    def choices(self, model: Model, d: Training) -> Choices:
-        return mix((p, each.choices(model, d)) for p, each in self._picked(model, d) if nonzero(p))
-
-    def guess(self, model: Model, d: Training, q: int) -> Guess:
-        return mix((p, learner.guess(model, d, q)) for p, learner in self._picked(model, d))
+        words = [each.word if isinstance(each, Constant) else None for each in self.among]
+        return pick(model, self.among, costs, words)
 
     def effort(self, model: Model, size: int) -> int:
         return (size + 1) * sum(learner.effort(model, size) + 5 for learner in self.among)

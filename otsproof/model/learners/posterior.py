@@ -14,14 +14,13 @@ from otsproof.model.learners.base import (
     Choices,
     Guess,
     Learner,
+    Selector,
     as_guesses,
-    chosen,
     least_loss,
     mix,
     pick,
 )
 from otsproof.model.number_types import Matrix, Num
-from otsproof.model.numbers import nonzero
 from otsproof.model.priors import Dirichlet, FiniteBelief, observed
 
 
@@ -70,7 +69,7 @@ class Gibbs(Bayes):
     chooses = True
 
     def choices(self, model: Model, d: Training) -> Choices:
-        """From a Dirichlet prior, its one choice is a target of unknowns, which are new."""
+        """Under a Dirichlet prior, the only choice is a target made of fresh unknowns."""
         if isinstance(model.prior, Dirichlet):
             return {Drawn(unknown_target(model.prior, model.n, d, owner=object())): 1}
         belief, arithmetic = model.posterior(d), model.arithmetic
@@ -80,7 +79,7 @@ class Gibbs(Bayes):
         if model.truth is not None or not terms:  # then the prior may rule d out
             even = ((Fraction(1, model.r),) * model.r,) * model.n
             drawn.append((arithmetic.equal(mass, 0), Drawn(even)))
-        return chosen(drawn)
+        return mix((chance, {target: 1}) for chance, target in drawn)
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         if model.loss.is_log:
@@ -98,7 +97,9 @@ class Gibbs(Bayes):
 
 
 @dataclass(frozen=True, repr=False)
-class MostProbableTarget(Learner):
+class MostProbableTarget(Selector):
+    """The best guesses against the target of greatest posterior probability."""
+
     name: str
     ignores_repeats = reads_prior = chooses = True
 
@@ -106,21 +107,15 @@ class MostProbableTarget(Learner):
         super().check(model)
         model.prior.listed()
 
-    def _picked(self, model: Model, d: Training) -> Iterable[tuple[Num, Matrix]]:
+    def candidates(self, model: Model, d: Training) -> Iterable[tuple[Num, Learner]]:
         prior = model.prior.listed().merged()
         targets = [observed(f, model.r, model.noise) for f in prior]
         costs = [  # a symbolic weight may be 0, and then its target must not even tie
             model.arithmetic.equal(weight, 0) - weight * model.design.likelihood(f, d)
             for weight, f in zip(prior.values(), targets, strict=True)
         ]
-        words = [isinstance(f, bytes) and as_guesses(model, f) for f in prior]
-        return zip(pick(model, costs, words), targets, strict=True)
-
-    def choices(self, model: Model, d: Training) -> Choices:
-        return chosen((p, Believed(f)) for p, f in self._picked(model, d) if nonzero(p))
-
-    def guess(self, model: Model, d: Training, q: int) -> Guess:
-        return mix((p, least_loss(model, q, f[q])) for p, f in self._picked(model, d))
+        words = [as_guesses(model, f) if isinstance(f, bytes) else None for f in prior]
+        return [(p, Believed(f)) for p, f in pick(model, targets, costs, words)]
 
     def effort(self, model: Model, size: int) -> int:
         return model.prior.count * (20 + size + model.n)

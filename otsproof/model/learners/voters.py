@@ -10,12 +10,7 @@ from math import comb, prod
 
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError
-from otsproof.model.learners.base import (
-    Guess,
-    Learner,
-    mix,
-    vote,
-)
+from otsproof.model.learners.base import Guess, Learner, mix, vote
 
 
 class Random(Learner):
@@ -37,6 +32,8 @@ class Voter(Learner):
 
 @dataclass(frozen=True, repr=False)
 class Majority(Voter):
+    """The most frequent training label, or with sign −1 the least frequent."""
+
     name: str
     sign: int
     symmetric = True
@@ -46,6 +43,8 @@ class Majority(Voter):
 
 
 class Memoriser(Voter):
+    """The most frequent label among the training pairs at the test point."""
+
     name = "memoriser"
     ignores_repeats = sees_values = symmetric = True
 
@@ -56,6 +55,8 @@ class Memoriser(Voter):
 
 @dataclass(frozen=True, repr=False)
 class Nearest(Voter):
+    """The most frequent label among the k nearest training pairs."""
+
     name: str
     k: int = 1
 
