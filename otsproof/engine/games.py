@@ -227,7 +227,8 @@ class _Simplex:
         targets, costs, _ = self.decisions[j]
         change = zip(targets, costs[option], costs[self.keys[j]], strict=True)
         column = [(f, new - old) for f, new, old in change if new != old]
-        return [sum((row[f] * c for f, c in column if row[f]), start=0) for row in self.inverse]
+        zero: Num = 0
+        return [sum((row[f] * c for f, c in column if row[f]), zero) for row in self.inverse]
 
     def places(self) -> dict[int, list[int]]:
         """For each decision, the places of its options in the basis."""

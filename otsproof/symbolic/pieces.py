@@ -16,7 +16,7 @@ from otsproof.model.arithmetic import COMPARISONS, Arithmetic, Truth
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.number_types import Num, as_ordered
-from otsproof.model.numbers import is_formula, ratio
+from otsproof.model.numbers import fraction, is_formula, ratio
 from otsproof.symbolic import printing
 from otsproof.symbolic.algebraic import Algebraic, between, polynomial_at, roots
 
@@ -172,8 +172,10 @@ def interval_text(piece: Piece[T], name: str) -> str:
     )
 
 
-def value_at(layer: list[Piece[T]], x: Fraction) -> T:
-    return next(piece.value for piece in layer if Algebraic.of(x) in piece)
+def value_at(layer: list[Piece[T]], x: Num) -> T:
+    """The result at a rational."""
+    point = Algebraic.of(fraction(x))
+    return next(piece.value for piece in layer if point in piece)
 
 
 def probes_of(piece: Piece[T]) -> list[Fraction]:

@@ -82,8 +82,8 @@ def _function_weights(model: Model, which: str) -> cube.WordWeights:
     """Those of the prior or the truth. They are undefined if a stochastic target has weight."""
     weights = (model.prior if which == "prior" else model.nature).listed().merged()
     for target in [target for target in weights if not isinstance(target, bytes)]:
-        model.arithmetic.require_nonzero(model.arithmetic.equal(weights.pop(target), 0))
-    return weights
+        model.arithmetic.require_nonzero(model.arithmetic.equal(weights[target], 0))
+    return {f: weight for f, weight in weights.items() if isinstance(f, bytes)}
 
 
 def _chances(which: str, case: Instance) -> list[Num]:
