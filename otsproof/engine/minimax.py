@@ -1,14 +1,15 @@
 """The best possible learner for a class: the least, over all learners, of the worst cost.
 
 A learner takes one decision for each training set and test point; a proper one, for each training
-set. All that matters of a training set is its likelihood under each word, up to a factor.
+set. All that matters of a training set is its likelihood under each word (a hypothesis of the
+class), up to a factor.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, combinations_with_replacement, groupby, product
+from itertools import chain, product
 from numbers import Rational
 from typing import Any, TypeAlias
 
@@ -16,7 +17,7 @@ from otsproof.engine.games import Decision, Game
 from otsproof.engine.merging import Merging
 from otsproof.engine.prices import CALL, OUT_OF_REACH, STEP, binomial, capped
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
-from otsproof.engine.training_sets import training_inputs
+from otsproof.engine.training_sets import labellings, training_inputs
 from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.core import Model, Training
@@ -32,16 +33,17 @@ from otsproof.model.learners import (
     mix,
 )
 from otsproof.model.number_types import Matrix, Num
-from otsproof.model.numbers import dot, fraction, multinomial, nonzero
-from otsproof.model.priors import evenly, observed
+from otsproof.model.numbers import dot, fraction
+from otsproof.model.priors import Belief, FiniteBelief, as_finite, evenly, observed
 
 Likelihood: TypeAlias = tuple[tuple[int, Num], ...]
 """The position of each word that can give a training set, with the chance of its labels."""
-Question: TypeAlias = int | tuple[tuple[int, Num], ...]
-"""A test point; or for a proper learner, all of them with their chances."""
-Questions: TypeAlias = tuple[tuple[Question, Num], ...]
-Situation: TypeAlias = tuple[Likelihood, Question]
-"""All that a learner need know."""
+TestedAt: TypeAlias = int | tuple[tuple[int, Num], ...]
+"""What one decision answers: a test point; or for a proper learner, all, with their chances."""
+Questions: TypeAlias = tuple[tuple[TestedAt, Num], ...]
+"""The decisions that follow a training set, each with its probability."""
+Situation: TypeAlias = tuple[Likelihood, TestedAt]
+"""All that a learner needs to know in order to take a decision."""
 IS_PROPER = {"minimax": False, "proper_minimax": True}
 
 
@@ -60,14 +62,16 @@ def check(model: Model, proper: bool) -> None:
 
 
 class Solution:
-    """The Bayes cost of its prior, and the worst cost of its learner, are both its value."""
+    """A prior and a learner. The prior's Bayes cost and the learner's worst cost are `value`."""
 
     def __init__(self, model: Model, size: int, proper: bool) -> None:
         self.model, self.size, self.proper = model, size, proper
         self.words = model.the_class("a minimax learner")
         self._targets = [observed(word, model.r, model.noise) for word in self.words]
-        self._unseen: Likelihood = tuple((f, 1) for f in range(len(self.words)))
-        self._risks: dict[Question, Matrix] = {}
+        self._positions = {id(f): i for i, f in enumerate(self._targets)}  # two may be equal
+        self._flat = FiniteBelief(tuple((1, f) for f in self._targets), model.r)
+        self._certain = [(i, 1) for i in range(len(self.words))]
+        self._risks: dict[TestedAt, Matrix] = {}
         self._plays: dict[Situation, dict[Any, Fraction]] = {}
         self._equilibrium = self._game().solve()
         self.value: Num = self._equilibrium.value
@@ -78,12 +82,13 @@ class Solution:
         return {word: fraction(weight) for word, weight in weights if weight}
 
     def _game(self) -> Game:
-        model, mass = self.model, 0
+        model = self.model
+        mass: Num = 0
         chances: dict[Questions, dict[Likelihood, Num]] = defaultdict(lambda: defaultdict(int))
         for xs, drawn in _training_inputs(model, self.size, repeats=model.noise is not None):
             if questions := self._questions(xs):
                 mass, by_likelihood = mass + drawn, chances[questions]
-                for _, factor, likelihood in self._labelings(xs):
+                for _, factor, likelihood in self._labellings(xs):
                     by_likelihood[likelihood] += drawn * factor
         stakes: dict[Situation, Num] = defaultdict(int)
         for questions, by_likelihood in chances.items():
@@ -100,43 +105,30 @@ class Solution:
         points = tuple(self.model.design.test_points(xs))
         return ((points, 1),) if self.proper and points else points
 
-    def _given(self, likelihood: Likelihood, pairs: Training) -> Likelihood:
-        for (x, y), times in Counter(pairs).items():
-            shown = ((f, p, self._targets[f][x][y]) for f, p in likelihood)
-            likelihood = tuple((f, p * chance**times) for f, p, chance in shown if nonzero(chance))
-        return likelihood
+    def _likelihood(self, belief: Belief) -> tuple[Num, Likelihood]:
+        """A belief as a factor times a likelihood that starts with 1. Formulas are not divided."""
+        terms = as_finite(belief).terms
+        first = terms[0][0]
+        if self.model.arithmetic is not EXACT or first == 1:
+            return 1, tuple((self._positions[id(f)], p) for p, f in terms)
+        return first, tuple((self._positions[id(f)], p / first) for p, f in terms)
 
-    def _scaled(self, likelihood: Likelihood) -> tuple[Num, Likelihood]:
-        """A factor, and a likelihood that starts with 1. Formulas are left as they are."""
-        if self.model.arithmetic is not EXACT or not likelihood or likelihood[0][1] == 1:
-            return 1, likelihood
-        return likelihood[0][1], tuple((f, p / likelihood[0][1]) for f, p in likelihood)
-
-    def _labelings(self, xs: Sequence[int]) -> list[tuple[Training, Num, Likelihood]]:
+    def _labellings(self, xs: Sequence[int]) -> list[tuple[Training, Num, Likelihood]]:
         """Each sorted training set on these inputs, and the chance of its labels in any order."""
-        if self.model.noise is None:
+        if self.model.noise is None:  # then one pass sorts the words by their labels
             fitting = defaultdict(list)
-            for word, certain in zip(self.words, self._unseen, strict=True):
+            for word, certain in zip(self.words, self._certain, strict=True):
                 fitting[bytes(map(word.__getitem__, xs))].append(certain)
             labels = sorted(fitting)
             return [(tuple(zip(xs, ys, strict=True)), 1, tuple(fitting[ys])) for ys in labels]
-        found: list[tuple[Training, int, Likelihood]] = [((), 1, self._unseen)]
-        for x, run in groupby(xs):
-            runs = [
-                (tuple((x, y) for y in ys), multinomial(list(Counter(ys).values())))
-                for ys in combinations_with_replacement(range(self.model.r), len(list(run)))
-            ]
-            found = [
-                (d + pairs, ways * orders, after)
-                for d, ways, likelihood in found
-                for pairs, orders in runs
-                if (after := self._given(likelihood, pairs))
-            ]
-        scaled = ((d, ways, *self._scaled(likelihood)) for d, ways, likelihood in found)
-        return [(d, ways * factor, likelihood) for d, ways, factor, likelihood in scaled]
+        found = []
+        for d, orders, belief in sorted(labellings(self._flat, Counter(xs).items(), self.model.r)):
+            factor, likelihood = self._likelihood(belief)
+            found.append((d, orders * factor, likelihood))
+        return found
 
-    def _risks_of(self, question: Question) -> Matrix:
-        """By option and target. An option is a guess, or for a proper learner a word."""
+    def _risks_of(self, question: TestedAt) -> Matrix:
+        """The risks by option and target. An option is a guess, or for a proper learner a word."""
         if question not in self._risks:
             if isinstance(question, int):
                 shown = [f[question] for f in self._targets]
@@ -157,22 +149,24 @@ class Solution:
         return Decision(tuple(f for f, _ in likelihood), tuple(costs))
 
     def situation(self, d: Training, q: int | None) -> Situation:
-        """A proper learner is given no test point."""
-        likelihood = self._scaled(self._given(self._unseen, d))[1]
-        return likelihood, tuple(
-            self.model.design.test_points([x for x, _ in d])
-        ) if q is None else q
+        """The situation after d at the test point q, which is None for a proper learner."""
+        question = tuple(self.model.design.test_points(x for x, _ in d)) if q is None else q
+        belief: Belief = self._flat
+        for (x, y), times in Counter(d).items():
+            if (after := belief.given(x, y, times)) is None:
+                return (), question
+            belief = after
+        return self._likelihood(belief)[1], question
 
     def situations(self, repeats: bool) -> Iterator[tuple[Training, int | None, Situation]]:
-        """All that the learner can meet. Without noise, `repeats` may be left out."""
+        """Every situation that can occur. Without noise, `repeats` may be left out."""
         for xs, _ in _training_inputs(self.model, self.size, repeats):
-            questions = self._questions(xs)
-            for d, _, likelihood in self._labelings(xs) if questions else ():
-                for asked, _ in questions:
+            if questions := self._questions(xs):
+                for (d, _, likelihood), (asked, _) in product(self._labellings(xs), questions):
                     yield d, asked if isinstance(asked, int) else None, (likelihood, asked)
 
     def play(self, situation: Situation) -> dict[Any, Fraction]:
-        """The chance of each guess, by its position; or if proper, that of each word."""
+        """The chance of each guess, by its position; or if proper, of each word."""
         if situation not in self._plays:
             matters = situation[1] != ()  # with no test point left, any word will do
             options = self._equilibrium.play(self._decision(situation)) if matters else {0: 1}
@@ -184,20 +178,20 @@ class Solution:
 
 
 def _training_inputs(model: Model, size: int, repeats: bool) -> Iterator[tuple[Inputs, Num]]:
-    """With their chances. Without `repeats`, a set stands for all the draws that show it."""
+    """Sorted inputs with their chances. Without `repeats`, a set stands for all its draws."""
     if repeats or not model.design.repeats:
         return training_inputs(model, size, Merging.ORDER)
     return iter(chances_of_sets(model, size).items())
 
 
 def _essential(model: Model) -> Model:
-    """Without what a minimax does not depend on."""
+    """The model without what a minimax does not depend on, so that solutions can be shared."""
     prior = evenly(model.the_class("a minimax learner"))
     return model.but(prior=prior, truth=None, ties="split", engine="auto")
 
 
 def solve(model: Model, size: int, proper: bool) -> Solution | None:
-    """In exact numbers. None if no training set of this size leaves a test point."""
+    """The solution in exact numbers. None if no training set of this size leaves a test point."""
     exact = _essential(model).convert(lambda v: mpq(v if isinstance(v, float) else fraction(v)))
     return _solved(exact, size, proper) if model.defined(size) else None
 
@@ -206,7 +200,7 @@ _solved = lru_cache(maxsize=8)(Solution)
 
 
 def value(model: Model, size: int, proper: bool) -> Num:
-    """In the model's kind of number. Floats, which only guide a search, are taken as exact."""
+    """The minimax cost, in the model's kind of number. A search's floats are taken as exact."""
     if not model.defined(size):
         raise Undefined
     test = () if isinstance(model.test, str) else model.test
@@ -224,7 +218,7 @@ def value(model: Model, size: int, proper: bool) -> Num:
 
 
 class OtherSize(InputError, Undefined):
-    """Within a term it is undefined, and anywhere else an error."""
+    """A minimax learner is asked at another size: undefined in a term, and elsewhere an error."""
 
 
 class Optimal(Learner):
@@ -273,7 +267,7 @@ def _input_sets(model: Model, size: int, repeats: bool) -> dict[int, int]:
 
 
 def sorted_training_sets(model: Model, size: int, repeats: bool) -> int:
-    """A bound on how many of them the words of the class can give."""
+    """A bound on the number of sorted training sets that the words of the class can give."""
     words = len(model.hypotheses or ())
     if model.noise is None:
         sets = _input_sets(model, size, repeats).items()
@@ -284,7 +278,7 @@ def sorted_training_sets(model: Model, size: int, repeats: bool) -> int:
 
 
 def minimax_work(model: Model, size: int, proper: bool) -> int:
-    """An entry for each training set, word that fits it, and option; then an inverse matrix."""
+    """The microseconds to fill the game's table, and then to invert a matrix over the words."""
     words = len(model.hypotheses or ())
     if model.noise is None:  # each word fits one training set on a set of inputs, and many merge
         fitting = words * capped(sum(_input_sets(model, size, repeats=False).values())) / 2

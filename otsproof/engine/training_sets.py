@@ -143,7 +143,7 @@ def _independent_draws(
             if must_leave_an_input and len(seen.union(xs)) == len(model.support):
                 continue
             runs = [(x, 1) for x in xs] if merging is Merging.NOTHING else Counter(xs).items()
-            for pairs, orders, belief in _labellings(sample.belief, runs, model.r):
+            for pairs, orders, belief in labellings(sample.belief, runs, model.r):
                 prefixes = (*sample.prefixes, sample.training + pairs)
                 yield Sample(prefixes, sample.chance * orders * drawn, belief)
 
@@ -198,7 +198,7 @@ def _known_sets(model: Model) -> dict[int, dict[Inputs, Num]]:
     return {}
 
 
-def _labellings(
+def labellings(
     belief: Belief, runs: Iterable[tuple[int, int]], r: int
 ) -> list[tuple[Training, int, Belief]]:
     """Each way to label runs of equal inputs, with its number of orders and the belief after it."""
@@ -215,7 +215,7 @@ def _labellings(
 def _labellings_of_run(
     belief: Belief, x: int, count: int, first: int, r: int
 ) -> Iterator[tuple[Training, int, Belief]]:
-    """`_labellings` of `count` draws of the input x, by labels that rise from `first`."""
+    """`labellings` of `count` draws of the input x, by labels that rise from `first`."""
     for y in range(first, r):
         all_alike = belief.given(x, y, count)
         if all_alike is None:

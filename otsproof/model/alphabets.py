@@ -15,7 +15,7 @@ from otsproof.model.numbers import Numeral, as_text, exact, integers, is_numeral
 Value: TypeAlias = Any
 """An input, label or guess as the user knows it: a name, an exact number, or a point."""
 Word: TypeAlias = bytes
-"""A function: for each input, the position of its label."""
+"""A function from inputs to labels, as the position of the label at each input."""
 
 MAX_INPUTS = 10_000
 MAX_LABELS = 250
@@ -54,9 +54,9 @@ class Alphabet:
         return len(self.positions) < len(self)
 
     def squared_distance(self, x: int, q: int) -> int:
-        """Between two numbers, points or rows, times a constant that makes each one whole.
+        """The squared distance of two inputs, times a constant that makes all of them whole.
 
-        Each text that differs adds 1 to it.
+        Each column of text in which two rows differ adds 1 to it.
         """
         numbers, texts, unit = self._coordinates
         apart = sum((a - b) ** 2 for a, b in zip(numbers[x], numbers[q], strict=True))
@@ -119,7 +119,7 @@ class Alphabet:
         return bytes(self.find(part, noun) for part in parts)
 
     def words(self, spellings: Sequence[Any], n: int) -> list[Word] | None:
-        """Many words at once, if each is n one-letter labels: a million take a moment."""
+        """Read many words at once, if each is n one-letter labels; otherwise return None."""
         letters = "".join(self.names).encode()
         if len(letters) != len(self) or set(map(type, spellings)) != {str}:
             return None
@@ -146,13 +146,17 @@ class Alphabet:
         """The space as a file writes it."""
         if self.values == tuple(range(len(self))):
             return len(self)
-        return [
-            [plain(c) for c in v] if isinstance(v, tuple) else v if isinstance(v, str) else plain(v)
-            for v in self.values
-        ]
+        return list(map(_written, self.values))
+
+
+def _written(value: Value) -> object:
+    if isinstance(value, tuple):
+        return list(map(plain, value))
+    return value if isinstance(value, str) else plain(value)
 
 
 def counting(size: int) -> Alphabet:
+    """The alphabet 0, 1, …, size − 1."""
     return Alphabet(tuple(range(size)))
 
 
@@ -214,7 +218,7 @@ def read_space(spec: object, limit: int, points: bool = False) -> Alphabet:
 
 
 def read_guesses(spec: object, labels: Alphabet) -> Alphabet:
-    """Read the guesses. One that spells a label is that label, be it a name or a number."""
+    """Read the guesses. A guess that is spelt as a label is that label, name or number."""
     guesses = read_space(spec, MAX_LABELS)
     spellings = list(map(as_text, spec)) if isinstance(spec, list) else guesses.names
     values = []
@@ -226,7 +230,7 @@ def read_guesses(spec: object, labels: Alphabet) -> Alphabet:
 
 
 def _are_names(entries: list[object]) -> bool:
-    """Whether numerals in this list are names: so if it has "01", or both "3.1" and "3.10"."""
+    """Whether numerals in this list are names, as when it has "01", or both "3.1" and "3.10"."""
     if any(isinstance(entry, str) and re.fullmatch(r"0\d+", entry) for entry in entries):
         return True
     texts = {e.strip() for e in entries if isinstance(e, str) and not isinstance(e, Numeral)}

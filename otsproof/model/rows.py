@@ -52,7 +52,7 @@ class Data:
 
     @cached_property
     def tallies(self) -> dict[Row, list[int | Fraction]]:
-        """For each row of features that has weight, that of each label."""
+        """For each row of features that has weight, the weight of each label."""
         found: dict[Row, list[int | Fraction]] = {}
         counts = self.counts or (1,) * len(self.labels)
         for row, label, count in zip(self.features, self.labels, counts, strict=True):
@@ -85,9 +85,9 @@ class Data:
 
 @dataclass(frozen=True)
 class Rows(Alphabet):
-    """Each value is a row's features, which is all that a learner sees. Two may be equal.
+    """A table's rows as inputs. Each value is a row's features, which is all that a learner sees.
 
-    So a row is known by its position, and named by its number, from 1.
+    Two rows may be equal, so a row is known by its position, and named by its number, from 1.
     """
 
     data: Data

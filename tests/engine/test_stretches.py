@@ -27,7 +27,7 @@ def some_terms(rng):
 
 def by_the_engine(terms, t):
     stretch = Stretch(Walk(), t, 1)
-    return stretch.sign(Powers(((mpq(b), k), c) for (b, k), c in terms.items())), stretch.end
+    return stretch.sign(Powers.of(((mpq(b), k), c) for (b, k), c in terms.items())), stretch.end
 
 
 def by_the_verifier(terms, t):

@@ -6,16 +6,17 @@ training set, it is a ratio of two.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import pairwise
 from math import log2, prod
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from otsproof.engine import paths
 from otsproof.engine.counting import missed_sets
 from otsproof.engine.forms import sets
-from otsproof.engine.forms.powers import ONE, NoForm
-from otsproof.engine.forms.stretches import Form
+from otsproof.engine.forms.powers import NoForm
+from otsproof.engine.forms.sets import PricedMethod
+from otsproof.engine.forms.stretches import Form, rational
 from otsproof.engine.merging import Merging, may_merge
 from otsproof.engine.paths import version_spaces
 from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped, reduction
@@ -35,13 +36,8 @@ from otsproof.model.learners import Learner, LeastTrainingLoss, OneInclusion, is
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot, integers
 
-Terms: TypeAlias = list[tuple[Num, Num]]
-"""Each base λ > 0 with its coefficient."""
-
-
-class Method(NamedTuple):
-    terms: Callable[[Model, Learner], Terms]
-    work: float
+Exponentials: TypeAlias = list[tuple[Num, Num]]
+"""A sum of terms c·λᵐ, as pairs of a base λ > 0 and a coefficient c."""
 
 
 def require_sets(model: Model, learner: Learner) -> None:
@@ -74,57 +70,56 @@ def _why_repeats_matter(model: Model, learner: Learner) -> str:
 
 
 def require_draws(size: Form) -> None:
-    """The sums leave out 0ᵐ."""
+    """Raise `NoForm` at the size 0, since the sums leave out the term 0ᵐ."""
     if size < 1:
         raise NoForm("no input is drawn")
 
 
 def cost(model: Model, learner: Learner, size: Form) -> Num:
+    """The learner's cost in closed form, at a size that is itself a form in m."""
     walk, key = size.stretch.walk, (id(learner), model.truth)
     require_draws(size)
     if key not in walk.known:
         require_sets(model, learner)
         walk.spend((method := _plan(model, learner)).work)
-        walk.known[key] = method.terms(model, learner)
-    if _off(model) and leaving_a_test_point not in walk.known:
+        walk.known[key] = method.run(model, learner)
+    if not model.design.off_training:
+        return size.stretch.ratio(size.powers(walk.known[key]))
+    if leaving_a_test_point not in walk.known:
         walk.known[leaving_a_test_point] = leaving_a_test_point(model)
-    bottom = size.powers(walk.known[leaving_a_test_point]) if _off(model) else ONE
+    bottom = size.powers(walk.known[leaving_a_test_point])
     return size.stretch.ratio(size.powers(walk.known[key]), bottom)
 
 
-def _off(model: Model) -> bool:
-    return model.design.off_training
-
-
-def _plan(model: Model, learner: Learner) -> Method:
+def _plan(model: Model, learner: Learner) -> PricedMethod[Exponentials]:
     """The quickest way to the mean cost, in which a set that leaves no test point counts as 0."""
     n = len(model.support)
-    if sets.is_local(learner) and not _off(model):
+    if sets.is_local(learner) and not model.design.off_training:
         listed = getattr(model.nature, "targets", ())
-        return Method(_by_inputs, model.n * (len(listed) + 20 * model.r) * CALL)
+        return PricedMethod(_by_inputs, model.n * (len(listed) + 20 * model.r) * CALL)
     methods = [
-        Method(_by_sets, sets.best_method(model, learner).work + summing_work(model, learner))
+        PricedMethod(_by_sets, sets.best_method(model, learner).work + summing_work(model, learner))
     ]
     if version_spaces.applies(request := paths.Request(model, learner, [n])):
-        work = version_spaces.estimate(request).microseconds
-        methods.append(
-            Method(_by_version_spaces, work + _off(model) * summing_work(model, learner))
-        )
+        work: float = version_spaces.estimate(request).microseconds
+        if model.design.off_training:
+            work += summing_work(model, learner)
+        methods.append(PricedMethod(_by_version_spaces, work))
     if len(weight_groups(model)) == 1:
         distinct, sizes = _in_distinct_inputs(model)
         work = paths.plan(distinct, learner, sizes).estimate.microseconds + 50 * n * CALL
-        is_straight = getattr(model.nature, "uniform", False) and pays_by_row(model, learner)
-        methods.append(
-            Method(_by_counts, work + (not is_straight) * n * n * (STEP + addition(10 * n)))
-        )
+        is_flat = getattr(model.nature, "uniform", False) and pays_by_row(model, learner)
+        if not is_flat:  # then the differences of its costs do not vanish at once
+            work += n * n * (STEP + addition(10 * n))
+        methods.append(PricedMethod(_by_counts, work))
     return min(methods, key=lambda method: method.work)
 
 
 def summing_work(model: Model, learner: Learner) -> float:
-    """`over_kinds`, in which a coefficient has the denominators of all the sets above it."""
+    """The work of `over_kinds`, whose coefficients have the denominators of all supersets."""
     counts = [group.inputs for group in weight_groups(model)[:64]]
     kinds, n = capped(prod(count + 1 for count in counts)), min(len(model.support), 64)
-    masses = 2 ** min(bits_of(model.sampling), 64) if _off(model) else 1
+    masses = 2 ** min(bits_of(model.sampling), 64) if model.design.off_training else 1
     if is_gibbs(learner):
         masses += min(2 ** min(bits_of(getattr(model.prior, "weights", ())), 64), 2**n)
     lengths = [min(2**k, masses) * log2(masses + 1) for k in range(n + 1)]
@@ -132,54 +127,63 @@ def summing_work(model: Model, learner: Learner) -> float:
     return float(kinds * len(model.support) * (CALL + mean / 16))
 
 
-def _by_inputs(model: Model, learner: Learner) -> Terms:
+def _by_inputs(model: Model, learner: Learner) -> Exponentials:
+    """For a local learner: each test point is unseen with probability (1 − π(q))ᵐ."""
     seen, unseen = (sets.costs_alone(model, learner, known) for known in (True, False))
     each = zip(model.sampling, model.design.test_weights, seen, unseen, strict=True)
     missed = [(1 - p, w * (b - a)) for p, w, a, b in each if p != 1]
     return [(1, dot(model.design.test_weights, seen)), *missed]
 
 
-def _by_sets(model: Model, learner: Learner) -> Terms:
+def _by_sets(model: Model, learner: Learner) -> Exponentials:
     test, marks = test_weights(model), input_codes(model)
     by_kind: dict[int, Num] = defaultdict(int)
-    for seen, total in sets.best_method(model, learner).totals(model, learner).items():
+    for seen, total in sets.best_method(model, learner).run(model, learner).items():
         xs = members(seen)
-        if asked := sum(test) - _off(model) * sum(test[x] for x in xs):
+        asked = sum(test)
+        if model.design.off_training:
+            asked -= sum(test[x] for x in xs)
+        if asked:
             by_kind[sum(marks[x] for x in xs)] += mpq(total) / asked
     return over_kinds(model, by_kind)
 
 
-def _by_version_spaces(model: Model, learner: Learner) -> Terms:
+def _by_version_spaces(model: Model, learner: Learner) -> Exponentials:
     terms = version_spaces.cost_terms(model, learner, model.n)
     tops, scale = integers(terms.values(), mpz)
     sums = missed_sets.by_seen_set(model, dict(zip(terms, tops, strict=True)), model.n)
     return over_seen(model, {s: mpq(c, s.asked * scale) for s, c in sums.items() if s.asked})
 
 
-def over_seen(model: Model, sums: Mapping[missed_sets.Seen, Num]) -> Terms:
+def over_seen(model: Model, sums: Mapping[missed_sets.Seen, Num]) -> Exponentials:
+    """`over_kinds`, for sums that `missed_sets` has grouped by code or by mass."""
     if not missed_sets.by_mass(model):
         return over_kinds(model, {seen.code: c for seen, c in sums.items()})
     return as_powers(model, {seen.code: c for seen, c in sums.items()})
 
 
-def over_kinds(model: Model, sums: Mapping[int, Num]) -> Terms:
+def over_kinds(model: Model, sums: Mapping[int, Num]) -> Exponentials:
     """The mean of a function of the seen set, from its sum over the sets of each code."""
     return as_powers(model, by_mass(model, {code: c for code, c in sums.items() if c}))
 
 
 def _in_distinct_inputs(model: Model) -> tuple[Model, range]:
-    return model.but(size="distinct"), range(len(model.support) + 1 - _off(model))
+    n = len(model.support)
+    return model.but(size="distinct"), range(n if model.design.off_training else n + 1)
 
 
-def _by_counts(model: Model, learner: Learner) -> Terms:
+def _by_counts(model: Model, learner: Learner) -> Exponentials:
     """Under uniform sampling, from the cost at each number of distinct inputs.
 
     The sets of j inputs share a base, and their coefficient is a difference of order n − j.
     """
     distinct, sizes = _in_distinct_inputs(model)
-    costs: list[Num] = paths.costs(distinct, learner, sizes)
-    n, flat = len(model.support), costs[0] if _off(model) else 0
-    row, scale = integers([*(c - flat for c in costs), *[0] * _off(model)], mpz)
+    n, costs = len(model.support), list(map(rational, paths.costs(distinct, learner, sizes)))
+    flat = mpq(0)
+    if model.design.off_training:  # less a constant; the set of all inputs then counts as 0
+        flat = costs[0]
+        costs = [*(cost - flat for cost in costs), mpq(0)]
+    row, scale = integers(costs, mpz)
     terms = [(base, flat * c) for base, c in leaving_a_test_point(model)] if flat else []
     for j in range(n, 0, -1):
         if not any(row):

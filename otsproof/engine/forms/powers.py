@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
 
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.number_types import Num
-from otsproof.model.numbers import balanced_sum, integers
+from otsproof.model.number_types import Num, RationalNum
+from otsproof.model.numbers import balanced_sum, fraction, integers
+from otsproof.model.sums import added, collected, multiplied
 
 MAX_PRODUCTS = 10**6
 """The most pairs of terms in one product of two sums."""
 MAX_BITS = 10**7
-"""The longest power that is ever written out."""
+"""The most bits in a power that is computed."""
 
-Growth: TypeAlias = tuple[Num, int]
-"""λ and k. Of two terms, the one with the greater pair outgrows the other."""
+Growth: TypeAlias = tuple[Fraction, int]
+"""The λ and k of a term. Of two terms, the one with the greater pair outgrows the other."""
 FLAT: Growth = (mpq(1), 0)
 
 
@@ -23,32 +26,31 @@ class NoForm(Exception):
     """There is no closed form, or it is out of reach. The message says why."""
 
 
-def length(value: Num) -> int:
-    """In bits; 0 for 0 and ±1, whose powers stay short."""
-    return int(max(abs(value.numerator), value.denominator) - 1).bit_length()
-
-
-def raised(base: Num, exponent: int) -> Num:
-    if length(base) * abs(exponent) > MAX_BITS:
+def raised(base: Num, exponent: int) -> Fraction:
+    """A power of a rational, unless it is too long. The powers of 0 and ±1 never are."""
+    number = mpq(base)
+    bits = (max(abs(number.numerator), number.denominator) - 1).bit_length()
+    if bits * abs(exponent) > MAX_BITS:
         raise NoForm("a power is too long to compute")
-    return mpq(base) ** (exponent if length(base) or not base else exponent % 2)
+    return number ** (exponent % 2 if number and not bits else exponent)
 
 
+@dataclass(slots=True)
 class Powers:
-    def __init__(self, terms: Iterable[tuple[Growth, Num]] = ()) -> None:
-        gathered: dict[Growth, Num] = {}
-        for growth, c in terms:
-            gathered[growth] = gathered.get(growth, 0) + c
-        self.terms = {growth: mpq(c) for growth, c in gathered.items() if c}
+    """A sparse sum of terms c·tᵏ·λᵗ."""
+
+    terms: dict[Growth, Fraction]
+
+    @classmethod
+    def of(cls, terms: Iterable[tuple[Growth, Num]]) -> Powers:
+        """The sum of any terms with rational coefficients."""
+        return cls(collected((growth, mpq(c)) for growth, c in terms))
 
     def __len__(self) -> int:
         return len(self.terms)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Powers) and self.terms == other.terms
-
     def __add__(self, other: Powers) -> Powers:
-        return Powers([*self.terms.items(), *other.terms.items()])
+        return Powers(added(self.terms, other.terms))
 
     def __sub__(self, other: Powers) -> Powers:
         return self + other.times(-1)
@@ -58,31 +60,50 @@ class Powers:
             return other if self == ONE else self
         if len(self) * len(other) > MAX_PRODUCTS:
             raise NoForm(f"it needs a product of sums of {len(self)} and {len(other)} powers")
-        return Powers(
-            ((a * b, j + k), c * e)
-            for (a, j), c in self.terms.items()
-            for (b, k), e in other.terms.items()
-        )
+        return Powers(multiplied(self.terms, other.terms, _growth_product))
 
-    def times(self, factor: Num) -> Powers:
-        return Powers((growth, factor * c) for growth, c in self.terms.items())
+    def times(self, factor: RationalNum) -> Powers:
+        if not factor:
+            return Powers({})
+        return Powers({growth: c * mpq(factor) for growth, c in self.terms.items()})
 
-    def leading(self) -> tuple[Growth, Num]:
+    def leading(self) -> tuple[Growth, Fraction]:
         """The dominant term of a sum that is not 0."""
         return max(self.terms.items())
 
-    def at(self, t: int) -> Num:
-        return balanced_sum(c * t**k * raised(base, t) for (base, k), c in self.terms.items())
+    def at(self, t: int) -> RationalNum:
+        return balanced_sum(c * mpq(t**k) * raised(base, t) for (base, k), c in self.terms.items())
 
 
-ONE = Powers([(FLAT, 1)])
+ONE = Powers.of([(FLAT, 1)])
+
+
+def _growth_product(left: Growth, right: Growth) -> Growth:
+    return left[0] * right[0], left[1] + right[1]
+
+
+def quotient_at(top: Powers, bottom: Powers, t: int) -> Fraction | None:
+    """The value of a ratio of two sums; None where it divides by 0."""
+    divisor = bottom.at(t)
+    return fraction(mpq(top.at(t)) / divisor) if divisor else None
+
+
+class _ShortTerm(NamedTuple):
+    """The term ±c·tᵈ·(p/q)ᵗ, in which c > 0 is cut to its leading bits."""
+
+    p: int
+    q: int
+    d: int
+    c: int
+    positive: bool
 
 
 class Signs:
-    """Those of a sum that is not 0. Divided by its dominant term's growth, it is Σ c·tᵈ·(p/q)ᵗ.
+    """The signs, as t grows, of a sum that is not 0.
 
-    Each factor is monotone, so its values at the ends of a stretch bound it there. Bounds are
-    whole multiples of a small power of 2, and are rounded outwards.
+    Divided by its dominant term's growth, the sum is Σ c·tᵈ·(p/q)ᵗ. Each factor is monotone, so
+    its values at the ends of an interval bound it there. Bounds are whole multiples of a small
+    power of 2, and are rounded outwards.
     """
 
     def __init__(self, total: Powers) -> None:
@@ -95,18 +116,19 @@ class Signs:
         )
         drop = max(0, self.terms[0][2].bit_length() - 64)
         self.short = [
-            (int(ratio.numerator), int(ratio.denominator), d, int(abs(c) >> drop), c > 0)
+            _ShortTerm(int(ratio.numerator), int(ratio.denominator), d, int(abs(c) >> drop), c > 0)
             for ratio, d, c in self.terms
         ]
         self.dropped = int(drop > 0)
-        self.bits = 64 + max(term[3] for term in self.short).bit_length()
+        self.bits = 64 + max(term.c for term in self.short).bit_length()
         self.degree = max(abs(d) for _, d, _ in self.terms)
 
     def at(self, t: int) -> int:
-        for sign in (1, -1) if t else ():
-            if self.keeps(sign, t, t):
+        """The sign at t: by bounds, or where they do not show it, by the exact value."""
+        for sign in (1, -1):
+            if t > 0 and self.keeps(sign, t, t):
                 return sign
-        value = Powers(((ratio, d + self.lead), c) for ratio, d, c in self.terms).at(t)
+        value = Powers.of(((ratio, d + self.lead), c) for ratio, d, c in self.terms).at(t)
         return int(value > 0) - int(value < 0)
 
     def keeps(self, sign: int, first: int, last: int | None) -> bool:

@@ -1,7 +1,7 @@
 """The cost given each set of seen inputs, for a learner that sees only the set of pairs.
 
-A set is a bit mask. A method gives, for each, the sum over its test points of their whole weights
-times their costs. The least work decides which one runs.
+A set is a bit mask. Its total is the sum, over its test points, of their `test_weights` times their
+costs. Each method below gives the totals of all sets, and the one of least work is run.
 """
 
 from collections import Counter
@@ -9,16 +9,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from operator import ne
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from otsproof.engine import paths
 from otsproof.engine.counting.quotients import Array
 from otsproof.engine.counting.row_costs import Risk
+from otsproof.engine.forms.stretches import rational
 from otsproof.engine.paths.seen_sets import SeenSetCosts
 from otsproof.engine.prices import ARRAY, CALL, ENTRY, binomial, bits_of, capped, summing
 from otsproof.engine.seen_sets import members, test_weights
 from otsproof.engine.table import pays_by_row
 from otsproof.model.alphabets import Word, projected
+from otsproof.model.arithmetic import EXACT
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.inclusion import orientation
@@ -33,39 +35,36 @@ from otsproof.model.learners import (
 )
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot, integers
-from otsproof.model.priors import Prior, Radial, identity
+from otsproof.model.priors import Radial, identity
 
 MAX_CELLS = 2**22
+T = TypeVar("T")
 
 
-class Method(NamedTuple):
-    totals: Callable[[Model, Learner], dict[int, Num]]
+class PricedMethod(NamedTuple, Generic[T]):
+    """A way to compute something for a model and a learner, with its estimated microseconds."""
+
+    run: Callable[[Model, Learner], T]
     work: float
 
 
 def sets_of(inputs: Sequence[int]) -> list[int]:
+    """All subsets of these inputs."""
     sets = [0]
     for x in inputs:
         sets += [seen | 1 << x for seen in sets]
     return sets
 
 
-def functions_of(prior: Prior) -> dict[Word, Num]:
-    """Those of a prior on functions, with their chances."""
-    return {f: chance for f, chance in prior.listed().merged().items() if isinstance(f, bytes)}
-
-
-def best_method(model: Model, learner: Learner) -> Method:
+def best_method(model: Model, learner: Learner) -> PricedMethod[dict[int, Num]]:
     sets, n, r = capped(2 ** len(model.support)), model.n, model.r
     if is_local(learner):
-        return Method(_by_input, (sets + capped(model.nature.count)) * n * CALL)
+        return PricedMethod(_by_input, (sets + capped(model.nature.count)) * n * CALL)
     if pays_by_row(model, learner) and isinstance(model.prior, Radial):
-        return Method(_by_count, sets * n * CALL)
-    methods = [Method(_by_guessing, _guessing_work(model, learner))]
-    if type(learner) is OneInclusion and {*functions_of(model.nature)} <= {
-        *(model.hypotheses or ())
-    }:
-        methods.append(Method(_by_edges, _edges_work(model)))
+        return PricedMethod(_by_count, sets * n * CALL)
+    methods = [PricedMethod(_by_guessing, _guessing_work(model, learner))]
+    if type(learner) is OneInclusion and _class_holds_targets(model):
+        methods.append(PricedMethod(_by_edges, _edges_work(model)))
     if pays_by_row(model, learner) and r**n <= MAX_CELLS:
         rows, calls = n * (r + 1) ** (n - 1), n * 2 ** (n - 1)
         work = calls * (2 + r) * ARRAY + rows * r * len(model.guesses) * 15 * ENTRY
@@ -73,7 +72,7 @@ def best_method(model: Model, learner: Learner) -> Method:
             bits = bits_of(model.prior.listed().weights)
             masses = min(rows / calls, 2 ** min(bits, 64), model.prior.count)
             work += calls * (15 * ARRAY + summing(masses, masses * bits / 2))
-        methods.append(Method(_by_marginals, work * (1 if _fits(model, learner) else 20)))
+        methods.append(PricedMethod(_by_marginals, work * (1 if _fits(model, learner) else 20)))
     return min(methods, key=lambda method: method.work)
 
 
@@ -81,56 +80,49 @@ def best_method(model: Model, learner: Learner) -> Method:
 
 
 def is_local(learner: Learner) -> bool:
+    """Whether the guess depends only on the pairs at its test point."""
     return type(learner) in (Memoriser, Constant, Random)
 
 
 def _label_chances(model: Model) -> list[list[Num]]:
-    """Those of nature, at each input."""
+    """The true probability of each label at each input."""
     nature, labels = model.nature, range(model.r)
     if isinstance(nature, Radial):
         shells = [weight * nature.shell(k) for k, weight in enumerate(nature.weights)]
         off = mpq(dot(shells, range(model.n + 1))) / (sum(shells) * model.n)
         return [[off / (model.r - 1) if y != c else 1 - off for y in labels] for c in nature.center]
-    chances = [[mpq(0)] * model.r for _ in range(model.n)]
-    for f, chance in functions_of(nature).items():
+    chances: list[list[Num]] = [[mpq(0)] * model.r for _ in range(model.n)]
+    for f, chance in nature.listed().functions().items():
         for x, y in enumerate(f):
             chances[x][y] += chance
     return chances
 
 
 def costs_alone(model: Model, learner: Learner, seen: bool) -> list[Num]:
-    """At each test point, when the training set is just its own pair, or is empty."""
+    """The cost at each test point, if its own pair is the training set (`seen`), or none is."""
 
     def cost(q: int, y: int) -> Num:
-        if pays_by_row(
-            model, learner
-        ):  # asked only of a pair that was seen, whose label is certain
-            return (
-                model.label_losses[y][y]
-                if is_gibbs(learner)
-                else min(losses[y] for losses in model.loss.matrix)
-            )
+        if pays_by_row(model, learner):  # asked only of a pair that was seen, so y is certain
+            if is_gibbs(learner):
+                return model.label_losses[y][y]
+            return EXACT.minimum(losses[y] for losses in model.loss.matrix)
         guess = learner.guess(model, ((q, y),) if seen else (), q)
         return expected_loss(model, guess, identity(model.r)[y])
 
-    def mean(q: int, chances: list[Num]) -> Num:
-        return sum(chance * cost(q, y) for y, chance in enumerate(chances) if chance)
-
-    return [mpq(mean(q, chances)) for q, chances in enumerate(_label_chances(model))]
+    return [
+        mpq(dot(chances, (cost(q, y) if p else 0 for y, p in enumerate(chances))))
+        for q, chances in enumerate(_label_chances(model))
+    ]
 
 
 def _summed(model: Model, learner: Learner, unseen: Callable[[int, int], Num]) -> dict[int, Num]:
-    """From the cost at an unseen test point q, once k inputs are seen."""
+    """The totals, from the cost `unseen(k, q)` at an unseen test point q once k inputs are seen."""
     test = [(q, weight) for q, weight in enumerate(test_weights(model)) if weight]
-    known = _seen_costs(model, learner)
+    known = [0] * model.n if model.design.off_training else costs_alone(model, learner, True)
     return {
         seen: sum(w * (known[q] if seen >> q & 1 else unseen(seen.bit_count(), q)) for q, w in test)
         for seen in sets_of(model.support)
     }
-
-
-def _seen_costs(model: Model, learner: Learner) -> list[Num]:
-    return [0] * model.n if model.design.off_training else costs_alone(model, learner, True)
 
 
 def _by_input(model: Model, learner: Learner) -> dict[int, Num]:
@@ -139,7 +131,7 @@ def _by_input(model: Model, learner: Learner) -> dict[int, Num]:
 
 
 def _by_count(model: Model, learner: Learner) -> dict[int, Num]:
-    """Under a radial prior it depends on k, and on the center's label at q."""
+    """Under a radial prior, the cost depends on k and on the center's label at q."""
     prior, n = model.prior, model.n
     assert isinstance(prior, Radial)
     level = model.but(sampling=(Fraction(1, n),) * n, test="ots", size="distinct", engine="auto")
@@ -147,7 +139,7 @@ def _by_count(model: Model, learner: Learner) -> dict[int, Num]:
         y: paths.costs(level.but(prior=replace(prior, center=bytes([y]) * n)), learner, range(n))
         for y in set(prior.center)
     }
-    quick = {y: [mpq(cost) for cost in costs] for y, costs in unseen.items()}
+    quick = {y: [rational(cost) for cost in costs] for y, costs in unseen.items()}
     return _summed(model, learner, lambda k, q: quick[prior.center[q]][k])
 
 
@@ -162,15 +154,15 @@ def _fits(model: Model, learner: Learner) -> bool:
 
 
 def _by_marginals(model: Model, learner: Learner) -> dict[int, Num]:
-    """The marginal on some inputs has the rows of each of them, when the others are seen."""
+    """The marginal on some inputs has the posteriors at each of them, given all the others."""
     import numpy as np
 
-    prior, risk, r = functions_of(model.prior), Risk(model, learner), model.r
+    prior, risk, r = model.prior.listed().functions(), Risk(model, learner), model.r
     weights, test = integers(prior.values())[0], test_weights(model)
     cube = np.zeros((r,) * model.n, "int64" if _fits(model, learner) else "object")
     for f, weight in zip(prior, weights, strict=True):
         cube[tuple(f)] = weight
-    unseen = dict.fromkeys(sets_of(model.support), 0)
+    unseen: dict[int, Num] = dict.fromkeys(sets_of(model.support), 0)
 
     def visit(table: Array, kept: int, droppable: int) -> None:
         for axis, q in enumerate(members(kept)):
@@ -189,6 +181,10 @@ def _by_marginals(model: Model, learner: Learner) -> dict[int, Num]:
 # One-inclusion on a class that holds the targets
 
 
+def _class_holds_targets(model: Model) -> bool:
+    return model.nature.listed().functions().keys() <= set(model.hypotheses or ())
+
+
 def _edges_work(model: Model) -> float:
     """Sets of one size often have one projection, which is then oriented only once."""
     words, n = model.the_class("one-inclusion"), model.n
@@ -199,9 +195,9 @@ def _edges_work(model: Model) -> float:
 
 
 def _by_edges(model: Model, learner: Learner) -> dict[int, Num]:
-    """It may miss the label only on an edge, whose ends differ at the test point."""
+    """The learner can miss the label only on an edge whose ends differ at the test point."""
     words, test, loss = model.the_class(learner.name), test_weights(model), model.label_losses
-    nature, right = functions_of(model.nature), costs_alone(model, learner, True)
+    nature, right = model.nature.listed().functions(), costs_alone(model, learner, True)
     weights, scale = integers(nature.values())
     excess = dict.fromkeys(sets_of(model.support), mpq(0))
     mistakes = [mpq(loss[1 - y][y] - loss[y][y]) / scale for y in (0, 1)]
@@ -222,12 +218,12 @@ def _by_edges(model: Model, learner: Learner) -> dict[int, Num]:
 
 
 def _guessing_work(model: Model, learner: Learner) -> float:
-    """The parts into which sets split the targets are counted on one set of each size."""
+    """The work, from how many labellings the targets give to one set of each size."""
     n, count = len(model.support), capped(model.nature.count)
     parts = [min(count, model.r ** min(k, 64)) for k in range(min(n, 64) + 1)]
     if n <= 30 and count <= 10**4:
         spread = sorted(model.support, key=lambda x: x * 0.618 % 1)
-        targets = functions_of(model.nature)
+        targets = model.nature.listed().functions()
         parts = [len({tuple(f[x] for x in spread[:k]) for f in targets}) for k in range(n + 1)]
     cells = capped(sum(binomial(n, k) * part for k, part in enumerate(parts)))
     guess = 2 if pays_by_row(model, learner) else 8 + learner.effort(model, n // 2)

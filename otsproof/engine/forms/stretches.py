@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from heapq import heappop, heappush
 from numbers import Rational
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-from otsproof.engine.forms.powers import FLAT, ONE, NoForm, Powers, Signs, raised
+from otsproof.engine.forms.powers import FLAT, ONE, NoForm, Powers, Signs, quotient_at, raised
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.gmp import mpq
 from otsproof.model.number_types import Num
@@ -22,34 +22,36 @@ from otsproof.model.numbers import fraction
 
 MAX_PERIOD = 64
 MAX_STEPS = 1000
-"""A sign is followed for so many steps; the next stretch goes on from there."""
+"""A sign is followed for at most this many steps; the next stretch goes on from there."""
 LINEAR = (mpq(1), 1)
 
 T = TypeVar("T")
 
 
-def rational(value: Num) -> Num:
+def rational(value: object) -> Fraction:
+    """The value as one of GMP's rationals. No other number has a closed form."""
     if not isinstance(value, Rational):
         raise NoForm("it has a number that is not rational")
-    return mpq(value)
+    return mpq(cast(Fraction, value))
 
 
 class Finer(Exception):
-    """The stretch must be split into so many, by the remainder of t."""
+    """The stretch must be split by the remainder of t, into as many parts as the argument says."""
 
 
 @dataclass
 class Walk:
-    """What the stretches of one problem share."""
+    """A pass through all sizes of one problem, with what its stretches share."""
 
     spend: Callable[[float], None] = lambda microseconds: None
-    """It is told of work before that is done, and may raise."""
+    """Called with the microseconds of each step before it runs; raises to refuse it."""
     known: dict[Hashable, Any] = field(default_factory=dict)
+    """A cache of the results that are the same on every stretch."""
 
     def stretches(
         self, first: int, compute: Callable[[Form], T]
     ) -> Iterator[tuple[Stretch, T | NoForm]]:
-        """Those that cover every m from `first`, by their first sizes, each with `compute(m)`."""
+        """Stretches that cover every m from `first`, in order, each with `compute(m)` on it."""
         waiting = [(first, 1)]
         while waiting:
             stretch = Stretch(self, *heappop(waiting))
@@ -77,23 +79,25 @@ class Stretch:
 
     @property
     def m(self) -> Form:
-        return Form(self, Powers([(LINEAR, self.period), (FLAT, self.first % self.period)]))
+        return Form(self, Powers.of([(LINEAR, self.period), (FLAT, self.first % self.period)]))
 
     @property
     def last(self) -> int:
         return (self.end or self.first) - self.period
 
     def shorten(self) -> None:
-        """To its first size."""
+        """Cut the stretch down to its first size."""
         self.end = self.first + self.period
 
     def sign(self, total: Powers) -> int:
-        """That at the first size, which is then that of the whole stretch."""
+        """The sign of a sum at the first size. The stretch is cut where that sign may change."""
         if not total:
             return 0
         signs, t = Signs(total), self.first // self.period
         end = self.first + self.period
-        for count, reached in enumerate(signs.steps(t) if end != self.end else ()):
+        if end == self.end:
+            return signs.at(t)
+        for count, reached in enumerate(signs.steps(t)):
             self.walk.spend(10 * len(total) * (1 + signs.bits / 1000))
             if reached is None:
                 return signs.at(t)
@@ -103,7 +107,7 @@ class Stretch:
         self.end = min(end, self.end or end)
         return signs.at(t)
 
-    def ratio(self, top: Powers, bottom: Powers = ONE) -> Num:
+    def ratio(self, top: Powers, bottom: Powers = ONE) -> Form | Fraction:
         """A form, or a rational if it is constant. `bottom` must be positive on the stretch."""
         if not top:
             return Fraction(0)
@@ -111,10 +115,11 @@ class Stretch:
         if growth == (base, degree) and top == bottom.times(e / c):
             return fraction(e / c)
         if len(bottom) == 1 and degree == 0:
-            return Form(self, top * Powers([((1 / base, 0), 1 / c)]))
+            return Form(self, top * Powers.of([((1 / base, 0), 1 / c)]))
         return Form(self, top.times(1 / abs(c)), bottom.times(1 / abs(c)))
 
     def split(self, parts: int) -> Exception:
+        """The exception to raise for a result that depends on the remainder of t by `parts`."""
         if self.period * parts > MAX_PERIOD:
             return NoForm(f"it depends on the remainder of m by more than {MAX_PERIOD}")
         return Finer(parts)
@@ -128,11 +133,11 @@ class Form:
     top: Powers
     bottom: Powers = field(default_factory=lambda: ONE)
 
-    def lifted(self, other: Num) -> Form:
+    def lifted(self, other: object) -> Form:
         """A number, as a form on the same stretch."""
         if isinstance(other, Form):
             return other
-        return Form(self.stretch, Powers([(FLAT, rational(other))]))
+        return Form(self.stretch, Powers.of([(FLAT, rational(other))]))
 
     def _product(self, a: Powers, b: Powers) -> Powers:
         product = a * b
@@ -174,8 +179,10 @@ class Form:
         return self.stretch.ratio(self.bottom.times(sign), self.top.times(sign)) * other
 
     def __pow__(self, exponent: int) -> Num:
+        if exponent < 0:
+            return 1 / self**-exponent
         if exponent < 2:
-            return self if exponent == 1 else 1 / self**-exponent if exponent else Fraction(1)
+            return self if exponent else Fraction(1)
         half = self ** (exponent // 2)
         return half * half * self if exponent % 2 else half * half
 
@@ -193,7 +200,7 @@ class Form:
         return self.stretch.ratio(self.powers([(base, 1)]))
 
     def line(self) -> tuple[int, int] | None:
-        """The whole a and b for which it is a·t + b; None if it is never whole on the stretch."""
+        """The integers a and b for which the form is a·t + b; None if it is never whole."""
         if self.bottom != ONE or self.top.terms.keys() - {LINEAR, FLAT}:
             raise NoForm("a size or a power is not linear in m")
         slope, shift = (self.top.terms.get(growth, mpq(0)) for growth in (LINEAR, FLAT))
@@ -202,12 +209,13 @@ class Form:
         return (int(slope), int(shift)) if shift.denominator == 1 else None
 
     def powers(self, terms: list[tuple[Num, Num]]) -> Powers:
-        """Σ c·λ^self over the pairs (λ, c). It must be whole, and no λ may be 0."""
+        """Σ c·λ^self over the pairs (λ, c). The form must be whole, and no λ may be 0."""
         slope, shift = self.line() or (0, 0)
         self.stretch.walk.spend(5 * len(terms))
-        return Powers(((raised(base, slope), 0), c * raised(base, shift)) for base, c in terms)
+        return Powers.of(((raised(base, slope), 0), c * raised(base, shift)) for base, c in terms)
 
-    def _against(self, other: Num) -> int:
+    def _against(self, other: object) -> int:
+        """The sign of `self - other`."""
         other, times = self.lifted(other), self._product
         if self.bottom == other.bottom:
             return self.stretch.sign(self.top - other.top)
@@ -235,6 +243,5 @@ class Form:
         return hash(frozenset(self.top.terms.items()))
 
     def at(self, m: int) -> Fraction | None:
-        """Its formula's value, also outside the stretch; None if that divides by 0."""
-        t = m // self.stretch.period
-        return fraction(self.top.at(t) / bottom) if (bottom := self.bottom.at(t)) else None
+        """The formula's value, also outside the stretch; None where it divides by 0."""
+        return quotient_at(self.top, self.bottom, m // self.stretch.period)
