@@ -24,13 +24,13 @@ from otsproof.model.priors import convert_matrix
 
 Mix: TypeAlias = dict[int, Num]
 """The probability of each option that is played."""
-Column: TypeAlias = tuple[int, int]
+LpVariable: TypeAlias = tuple[int, int]
 """A variable of the program: a decision and one of its options; or `SLACK` and a target."""
 SLACK = -1
-VALUE: Column = (-2, 0)
+VALUE: LpVariable = (-2, 0)
 FEW_DECISIONS = 30
 """Up to this many decisions, the exact simplex method is quicker without HiGHS's basis."""
-Name = TypeVar("Name", int, Column)
+Name = TypeVar("Name", int, LpVariable)
 
 
 class Decision(NamedTuple):
@@ -209,7 +209,7 @@ class _Simplex:
                 return
             pool.update(j for _, (j, _) in gains)
 
-    def gains(self, among: Iterable[int]) -> Iterator[tuple[Num, Column]]:
+    def gains(self, among: Iterable[int]) -> Iterator[tuple[Num, LpVariable]]:
         """Each variable whose growth would lower the value, after the value's rate of change."""
         prior = self.prior
         yield from ((p, (SLACK, f)) for f, p in enumerate(prior) if self.is_positive(-p))
@@ -219,7 +219,7 @@ class _Simplex:
                 if self.is_positive(gain := prices[self.keys[j]] - price):
                     yield -gain, (j, option)
 
-    def rates(self, entering: Column) -> list[Num]:
+    def rates(self, entering: LpVariable) -> list[Num]:
         """How fast each variable of the basis falls as this one grows."""
         j, option = entering
         if j == SLACK:
@@ -241,7 +241,7 @@ class _Simplex:
     def key_stake(self, j: int, places: list[int]) -> Num:
         return self.stakes[j] - sum(self.values[i] for i in places)
 
-    def enter(self, entering: Column) -> Num:
+    def enter(self, entering: LpVariable) -> Num:
         """Let a variable grow until another reaches 0, and say how far that is."""
         rates, places = self.rates(entering), self.places()
         falling = list(zip(self.basis, self.values, rates, strict=True))
@@ -273,7 +273,7 @@ class _Simplex:
         self.inverse[i] = [-sum(entries) for entries in zip(*rows, strict=True)]
         self.keys[j], self.basis[i] = self.basis[i][1], (j, self.keys[j])
 
-    def pivot(self, place: int, entering: Column, value: Num, rates: list[Num]) -> None:
+    def pivot(self, place: int, entering: LpVariable, value: Num, rates: list[Num]) -> None:
         unit = self.arithmetic.divide(1, rates[place])
         new = [unit * entry for entry in self.inverse[place]]
         entries = [(f, entry) for f, entry in enumerate(new) if entry]

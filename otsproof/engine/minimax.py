@@ -84,21 +84,21 @@ class Solution:
     def _game(self) -> Game:
         model = self.model
         mass: Num = 0
-        chances: dict[Questions, dict[Likelihood, Num]] = defaultdict(lambda: defaultdict(int))
+        numbers: dict[Likelihood, int] = {}  # a likelihood is slow to hash, so it gets a number
+        chances: dict[Questions, dict[int, Num]] = defaultdict(lambda: defaultdict(int))
         for xs, drawn in _training_inputs(model, self.size, repeats=model.noise is not None):
             if questions := self._questions(xs):
                 mass, by_likelihood = mass + drawn, chances[questions]
                 for _, factor, likelihood in self._labellings(xs):
-                    by_likelihood[likelihood] += drawn * factor
-        stakes: dict[Situation, Num] = defaultdict(int)
+                    by_likelihood[numbers.setdefault(likelihood, len(numbers))] += drawn * factor
+        stakes: dict[tuple[int, TestedAt], Num] = defaultdict(int)
         for questions, by_likelihood in chances.items():
-            for (likelihood, chance), (question, asked) in product(
-                by_likelihood.items(), questions
-            ):
-                stakes[likelihood, question] += chance * asked
-        game = Game(len(self.words), model.arithmetic)
-        for situation, stake in stakes.items():
-            game.add(self._decision(situation), model.arithmetic.divide(stake, mass))
+            for (number, chance), (question, asked) in product(by_likelihood.items(), questions):
+                stakes[number, question] += chance * asked
+        game, likelihoods = Game(len(self.words), model.arithmetic), list(numbers)
+        for (number, question), stake in stakes.items():
+            decision = self._decision((likelihoods[number], question))
+            game.add(decision, model.arithmetic.divide(stake, mass))
         return game
 
     def _questions(self, xs: Sequence[int]) -> Questions:

@@ -56,10 +56,10 @@ Matrix: TypeAlias = tuple[Vector, ...]
 
 
 def as_ordered(value: Num) -> OrderedNum:
-    """The same number, where the caller knows that the model's numbers are not symbolic."""
+    """The number itself, where the caller knows that the model's numbers are not symbolic."""
     return cast(OrderedNum, value)
 
 
 def as_rational(value: Num) -> RationalNum:
-    """The same number, where the caller knows that the model's numbers are rational."""
+    """The number itself, where the caller knows that the model's numbers are rational."""
     return cast(RationalNum, value)

@@ -75,7 +75,7 @@ class Notation(NamedTuple):
         return f"-{text}" if coefficient < 0 else text
 
     def _factors(self, whole: int, factors: Sequence[tuple[str, int]]) -> list[str]:
-        """One side of a fraction's bar: an integer, and the powers with positive exponents."""
+        """The factors on one side of the bar: an integer, and powers with positive exponents."""
         texts = [base if k == 1 else self.power.format(base, k) for base, k in factors if k > 0]
         return texts if whole == 1 else [self.number(whole), *texts]
 

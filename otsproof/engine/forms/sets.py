@@ -109,10 +109,11 @@ def costs_alone(model: Model, learner: Learner, seen: bool) -> list[Num]:
         guess = learner.guess(model, ((q, y),) if seen else (), q)
         return expected_loss(model, guess, identity(model.r)[y])
 
-    return [
-        mpq(dot(chances, (cost(q, y) if p else 0 for y, p in enumerate(chances))))
-        for q, chances in enumerate(_label_chances(model))
-    ]
+    def mean(q: int, chances: list[Num]) -> Num:
+        terms = [chance * cost(q, y) for y, chance in enumerate(chances) if chance]
+        return mpq(sum(terms))
+
+    return [mean(q, chances) for q, chances in enumerate(_label_chances(model))]
 
 
 def _summed(model: Model, learner: Learner, unseen: Callable[[int, int], Num]) -> dict[int, Num]:
