@@ -38,10 +38,11 @@ JOBS = {
 def planned_and_run(name, upto):
     """The seconds of planning, of the estimate, and of computing and printing."""
     from otsproof import Problem
-    from otsproof.api.curves import CurveJob
+    from otsproof.api.curve_job import CurveRequest
+    from otsproof.api.curves import plan_curves
 
     problem, learner, start = Problem(**JOBS[name][0]), JOBS[name][1](), time.perf_counter()
-    job, planned = CurveJob(problem, [learner], upto, "auto", True), time.perf_counter()
+    job, planned = plan_curves(problem, CurveRequest([learner], upto), True), time.perf_counter()
     str(job.run())
     return planned - start, job.work / 10**6, time.perf_counter() - planned
 

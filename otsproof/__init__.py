@@ -14,7 +14,8 @@ _HOMES = {
     "api.closed_forms": "ClosedForm closed_form",
     "api.curve_results": "Curve Curves",
     "api.curves": "curve curves",
-    "api.explanations": "Explanation explain",
+    "api.explanation_results": "Explanation",
+    "api.explanations": "explain",
     "api.formulas": "Formula",
     "api.learners": "chooses ignores_order ignores_repeats sklearn_learner",
     "api.minimaxes": "Minimax minimax",
@@ -33,7 +34,8 @@ if TYPE_CHECKING:
     from otsproof.api.closed_forms import ClosedForm, closed_form
     from otsproof.api.curve_results import Curve, Curves
     from otsproof.api.curves import curve, curves
-    from otsproof.api.explanations import Explanation, explain
+    from otsproof.api.explanation_results import Explanation
+    from otsproof.api.explanations import explain
     from otsproof.api.formulas import Formula
     from otsproof.api.learners import chooses, ignores_order, ignores_repeats, sklearn_learner
     from otsproof.api.minimaxes import Minimax, minimax

@@ -8,14 +8,14 @@ from otsproof import verifier
 
 @dataclass(frozen=True)
 class Verification:
-    """The verifier's word on one file. It is true if the certificate is valid."""
+    """The verifier's answer on one file, which is true if the certificate is valid."""
 
     file: str
     valid: bool
     statement: str | None
     """What was shown, with its scope, if the certificate is valid."""
     reason: str | None
-    """Why not, if it is not."""
+    """Why the certificate was rejected, if it was."""
     readable: bool
     """False if the file is no certificate at all, or is past a limit."""
 

@@ -1,18 +1,19 @@
 """Checking the papers' claims."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from otsproof.api.fitting import count_of
+from otsproof.api.results import ByName, Printable
 from otsproof.claims import catalogue, checking
 from otsproof.formats.files import FilePath
 from otsproof.model.errors import at
 from otsproof.model.numbers import whole
 from otsproof.proofs.lean import recorded
-from otsproof.report.document import Code, Document, Grid, Heading, to_html, to_text
+from otsproof.report.document import Code, Document, Grid, Heading
 from otsproof.report.pages import folder_of
 from otsproof.report.papers import write_report
-from otsproof.search.runner import all_cores
 
 
 @dataclass(frozen=True)
@@ -65,25 +66,16 @@ def _row(result: ClaimResult) -> list[str]:
     return [result.id, verdict, result.expected, str(result.cases), by, result.scope]
 
 
-class Checks(Mapping[str, ClaimResult]):
+class Checks(Printable, ByName[ClaimResult]):
     """Each claim's result, by its id."""
 
     def __init__(self, verdicts: Sequence[checking.Verdict], checked: str = "recorded") -> None:
         self._verdicts = verdicts
-        self._results = {verdict.id: _result(verdict, checked) for verdict in verdicts}
+        self._parts = {verdict.id: _result(verdict, checked) for verdict in verdicts}
         self._notes = [_STALE] if checked == "stale" else []
         if any(verdict.theorem for verdict in verdicts):
             self._notes.append(_LEAN_NOTES[checked])
         self.as_expected: bool = all(verdict.as_expected for verdict in verdicts)
-
-    def __getitem__(self, name: str) -> ClaimResult:
-        return self._results[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._results)
-
-    def __len__(self) -> int:
-        return len(self._results)
 
     def __bool__(self) -> bool:
         raise TypeError(
@@ -108,12 +100,6 @@ class Checks(Mapping[str, ClaimResult]):
         legend = "n is the number of inputs, r of labels, and m the size."
         return [*document, f"{good} of {len(self)} claims are as expected. In a scope, {legend}"]
 
-    def __str__(self) -> str:
-        return to_text(self._document())
-
-    def _repr_html_(self) -> str:
-        return to_html(self._document())
-
 
 def run_checks(
     names: Sequence[str], seed: object, jobs: object, lean: bool, progress: Callable[[str], None]
@@ -121,8 +107,7 @@ def run_checks(
     claims = list({c.id: c for c in map(catalogue.find, names or list(catalogue.CLAIMS))}.values())
     with at("seed"):
         start = whole(seed)
-    with at("jobs"):
-        workers = whole(jobs) or all_cores()
+    workers = count_of(jobs)
     if lean:
         progress("Checking the proofs in Lean, which takes a minute or two")
     theorems = checking.theorems_now() if lean else recorded()

@@ -7,22 +7,22 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from otsproof.api import columns, guard, timing
+from otsproof.api import columns, job
+from otsproof.api.job import Learners, ProblemJob, Progress
 from otsproof.api.learners import LearnerLike
 from otsproof.api.results import Result
 from otsproof.engine.forms.powers import ONE, NoForm
-from otsproof.formats.problem import Problem, model_of, parameters_of
+from otsproof.engine.paths import Estimate
+from otsproof.formats.problem import Problem, model_of
 from otsproof.language import forms, printing
 from otsproof.language.evaluation import Instance
 from otsproof.language.terms import Term
 from otsproof.model.errors import InputError, LimitError, at
-from otsproof.model.learners import Learner, bayes
-from otsproof.model.number_types import Num
+from otsproof.model.learners import bayes
 from otsproof.model.numbers import brief, fraction, latex_fraction, show, whole
 from otsproof.model.reals import INFINITY
 from otsproof.report import latex, notes
 from otsproof.report.document import Code, Document
-from otsproof.report.tables import problem_block
 
 LONGEST_SHOWN = 1500
 """A page shows a formula of at most so many characters."""
@@ -36,7 +36,8 @@ class ClosedForm(Result):
     _no_picture = "a formula has none; plot curves(..., formula=True)"
 
     def __init__(self, problem: Problem, term: Term, closed: forms.Closed) -> None:
-        self._problem, self._term, self._closed = problem, term, closed
+        super().__init__(problem)
+        self._term, self._closed = term, closed
         self.start: int = closed.since
         """The size from which the formula holds."""
         rises = closed.leading[1] > 0
@@ -49,7 +50,7 @@ class ClosedForm(Result):
 
     @cached_property
     def expression(self) -> str:
-        """A term in m."""
+        """The formula, as the text of a term in m."""
         return self._closed.text()
 
     def __call__(self, m: int) -> Fraction:
@@ -97,7 +98,7 @@ class ClosedForm(Result):
         return latex.ragged("; ".join(parts) + ".")
 
     def _breakable(self) -> str:
-        """A fraction cannot span lines, so a long ratio is written with a slash."""
+        """The formula in LaTeX. A fraction cannot span lines, so a long ratio gets a slash."""
         closed = self._closed
         if closed.bottom == ONE:
             return self.to_latex()
@@ -108,8 +109,9 @@ class ClosedForm(Result):
 
     @property
     def _rate_name(self) -> str:
-        is_far = self._closed.limit not in (None, 0)
-        return f"leading term{' of its distance from that' * is_far}"
+        if self._closed.limit in (None, 0):
+            return "leading term"
+        return "leading term of its distance from that"
 
     def _lines(self) -> Code:
         name, (_, c) = printing.as_written(self._term), self._closed.leading
@@ -120,30 +122,32 @@ class ClosedForm(Result):
             lines.append(f"  {self._rate_name}: {rate}")
         return Code("\n".join(lines))
 
-    def _preamble(self) -> Document:
-        return [problem_block(self._problem)]
+    def _table(self) -> Document:
+        return []
 
     def _document(self) -> Document:
-        model = model_of(self._problem)
-        return [self._lines(), *notes.test_point_along(model, model.n)]
+        return [self._lines(), *notes.test_point_along(self._model, self._model.n)]
 
 
 def closed_forms(
     problem: Problem,
     terms: Mapping[str, Term],
-    learners: Mapping[str, Learner],
+    learners: Learners,
     force: bool,
 ) -> dict[str, ClosedForm | str]:
-    """By title: each formula, or why there is none. It is an error if none has one."""
-    guard.needs_numbers(parameters_of(problem), "a closed form")
+    """Each term's closed form, or why it has none, by its title. At least one must have one.
+
+    The work shows only as it is done, so it is refused step by step.
+    """
+    job.needs_numbers(problem, "a closed form")
     found, spent = dict[str, ClosedForm | str](), 0.0
 
-    def spend(work: Num) -> None:
+    def spend(work: float) -> None:
         nonlocal spent
         spent += work
-        if not (force or guard.fits(spent)):
+        if not (force or job.fits(Estimate(spent, 0))):
             ways = ["fewer inputs or curves, or uniform sampling, are quicker"]
-            raise guard.refusal(f"the closed form of {title}", guard.duration(int(spent)), ways)
+            raise job.refusal(f"the closed form of {title}", Estimate(spent, 0), ways)
 
     for title, term in terms.items():
         try:
@@ -154,6 +158,27 @@ def closed_forms(
     if all(isinstance(each, str) for each in found.values()):
         raise InputError(str(next(iter(found.values()))))
     return found
+
+
+class ClosedFormJob(ProblemJob[ClosedForm]):
+    name = "closed form"
+
+    def __init__(self, problem: Problem, learner: object, of: str | None, force: bool) -> None:
+        super().__init__(problem, force)
+        costs, terms = columns.columns_of(problem, [learner], of, costs=of is None)
+        job.needs_numbers(problem, "a closed form")
+        columns.check(problem, terms.values(), [0, 1])
+        self.terms = {title: column.term for title, column in (costs | terms).items()}
+        self.time_learners(columns.learners_in(costs | terms), self.model.n // 2)
+
+    def estimate(self, learners: Learners, size: int) -> Estimate:
+        """Nothing is known beforehand: `closed_forms` refuses as it goes."""
+        return Estimate(0, 0)
+
+    def compute(self, progress: Progress) -> ClosedForm:
+        (found,) = closed_forms(self.problem, self.terms, self.learners, self.force).values()
+        assert isinstance(found, ClosedForm)
+        return found
 
 
 def closed_form(
@@ -171,15 +196,4 @@ def closed_form(
     """
     if not isinstance(of, str | None):
         raise InputError("of: give one term, as text; for several, use curves(..., formula=True)")
-    costs, terms = columns.columns_of(problem, [learner], of, costs=of is None)
-    guard.needs_numbers(parameters_of(problem), "a closed form")
-    columns.check(problem, terms.values(), [0, 1])
-    ((title, column),) = (costs | terms).items()
-    model = model_of(problem)
-    learners = {
-        name: timing.measured(model, each, model.n // 2, lambda *_: True)
-        for name, each in column.learners.items()
-    }
-    (found,) = closed_forms(problem, {title: column.term}, learners, force).values()
-    assert isinstance(found, ClosedForm)
-    return found
+    return ClosedFormJob(problem, learner, of, force).run()

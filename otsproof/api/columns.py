@@ -1,9 +1,9 @@
 """What a user asks to see at each size: learners' costs, and terms of the language."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from otsproof.api import guard
+from otsproof.api.job import needs_numbers
 from otsproof.api.learners import resolve, resolve_all
 from otsproof.conjectures.coincidences import tells_targets_apart
 from otsproof.formats.problem import Problem, learners_of, model_of, parameters_of
@@ -25,7 +25,7 @@ class BoundTerm:
 
     @property
     def tells_apart(self) -> bool:
-        """Whether it matters when targets coincide."""
+        """Whether the value may change where two targets with parameters become equal."""
         lists = any(call.name in ("prior", "truth") for call in calls(self.term))
         return lists or tells_targets_apart(self.learners.values())
 
@@ -34,8 +34,12 @@ def cost_of(name: str, learner: Learner) -> BoundTerm:
     return BoundTerm(Call(COST, (LearnerName(name), Call("m"))), {name: learner})
 
 
+def learners_in(columns: Mapping[str, BoundTerm]) -> dict[str, Learner]:
+    return {name: each for column in columns.values() for name, each in column.learners.items()}
+
+
 def texts_of(of: object) -> list[str]:
-    """One term, or a list of them."""
+    """The argument `of`, which is one term or several, as a list of texts."""
     texts = list(of) if isinstance(of, list | tuple) else [] if of is None else [of]
     for text in texts:
         if not isinstance(text, str):
@@ -46,7 +50,7 @@ def texts_of(of: object) -> list[str]:
 def read(
     problem: Problem, text: str, given: dict[str, Learner], within: str | None = None
 ) -> BoundTerm:
-    """It may call the problem's learners, and those given. Of `file.py:name`, it calls the name."""
+    """Parse a term. It calls learners by name, and one given as `file.py:name` by `name`."""
     extra = {spelling(name.rpartition(":")[2]): learner for name, learner in given.items()}
     parameters = parameters_of(problem)
     with at("of"):
@@ -64,17 +68,16 @@ def columns_of(
 ) -> tuple[dict[str, BoundTerm], dict[str, BoundTerm]]:
     """The learners' costs and the terms, each by its title. Terms displace the usual learners."""
     texts = texts_of(of)
-    resolve(problem, "bayes")  # that it is a problem at all
     given = {} if texts and learners is None else resolve_all(problem, learners)
     terms = {text: read(problem, text, given) for text in texts}
     wanted = (column.term for column in terms.values())
     if cause := analysis.why_irrational(wanted, model_of(problem)):
-        guard.needs_numbers(parameters_of(problem), f"{cause}, which has no rational formula,")
+        needs_numbers(problem, f"{cause}, which has no rational formula,")
     return {name: cost_of(name, each) for name, each in given.items() if costs}, terms
 
 
 def check(problem: Problem, columns: Iterable[BoundTerm], sizes: Iterable[int]) -> None:
-    """Refuse what is wrong at these sizes, before any work."""
+    """Refuse a term that makes no sense at one of these sizes, before any work is done."""
     sizes = list(sizes)
     with at("of"):
         for column in columns:

@@ -3,112 +3,87 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
-from otsproof.api import guard
+from otsproof.api import job
 from otsproof.api.closed_forms import ClosedForm
-from otsproof.api.results import Result
-from otsproof.engine import draws, table
+from otsproof.api.results import ByName, Result
+from otsproof.engine import draws
 from otsproof.engine.draws import chances_work
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import printing
 from otsproof.language.evaluation import Instance
 from otsproof.language.terms import Term
-from otsproof.model.gmp import mpq
+from otsproof.model.number_types import Num
 from otsproof.model.numbers import decimal, rises_of, show
 from otsproof.report import latex, notes, plots, tables
-from otsproof.report.data import as_json, what_was_read
+from otsproof.report.data import as_json
 from otsproof.report.document import Document, Grid, Picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from otsproof.api.formulas import Formula
 
-class Context:
-    """What is shown beside a problem's curves. It is computed only once it is asked for."""
+CurveValue: TypeAlias = "Num | Formula | None"
+"""A curve's value at one size: a formula if the problem has parameters, and None if undefined."""
 
-    def __init__(
-        self,
-        problem: Problem,
-        sizes: range,
-        reads_prior: bool,
-        chances: range,
-        terms: Mapping[str, Term],
-    ) -> None:
-        self.terms = terms
-        """By title, the columns that are not just a learner's cost."""
-        self.model, self.parameters = model_of(problem), parameters_of(problem)
-        self.sizes, self.reads_prior, self.in_reach = sizes, reads_prior, chances
-        self.unfitted: list[str] = []
-        """Why an estimator's curve is undefined at some sizes."""
-        self.forms: Mapping[str, ClosedForm | str] = {}
-        """If they were asked for: each curve's closed form, or why it has none."""
+
+@dataclass
+class CurveContext:
+    """What is shown beside a problem's curves. The costly parts are computed on first use."""
+
+    problem: Problem
+    sizes: range
+    sizes_with_chance: range
+    """The sizes at which the chance that a test point exists is within reach."""
+    uses_prior: bool
+    """Whether some learner reads the prior."""
+    terms: Mapping[str, Term]
+    """By title, the curves that are not just a learner's cost."""
+    forms: Mapping[str, ClosedForm | str]
+    """Each curve's closed form, or why it has none, if closed forms were asked for."""
+    unfitted: list[str]
+    """Why an estimator's curve is undefined at some sizes."""
 
     @cached_property
     def chances(self) -> list[Fraction | None]:
-        """That a test point exists, at each size."""
-        if self.parameters:
+        """The probability that a test point exists, at each size."""
+        if parameters_of(self.problem):
             return []
-        found = draws.chances_of_test_point(self.model, self.in_reach)
+        found = draws.chances_of_test_point(model_of(self.problem), self.sizes_with_chance)
         return found + [None] * (len(self.sizes) - len(found))
 
     @cached_property
     def notes(self) -> list[str]:
-        model, upto = self.model, self.sizes[-1]
-        found = self.unfitted + notes.distinct_inputs(model, upto)
-        found += (f"There is {why}." for why in self.forms.values() if isinstance(why, str))
-        if self.terms:
-            found += notes.test_point_of(self.terms, Instance(model, upto))
-        if self.parameters:  # no column says it
-            found += notes.test_point_along(model, upto)
-        elif self.in_reach != self.sizes:
-            found.append(
-                f"From size {self.in_reach.stop} on, the probability that a test point exists is "
-                f"not computed: it would take {guard.duration(chances_work(model, self.sizes))}. "
-                "To insist, use --force (in Python, force=True)."
+        model, upto = model_of(self.problem), self.sizes[-1]
+        own = [f"There is {why}." for why in self.forms.values() if isinstance(why, str)]
+        own += notes.test_point_of(self.terms, Instance(model, upto))
+        if parameters_of(self.problem):  # no column has the chance of a test point
+            own += notes.test_point_along(model, upto)
+        elif self.sizes_with_chance != self.sizes:
+            own.append(
+                f"From size {self.sizes_with_chance.stop} on, the probability that a test point "
+                "exists is not computed: it would take "
+                f"{job.duration(chances_work(model, self.sizes))}. {job.TO_INSIST}"
             )
-        if self.reads_prior and table.sizes_that_may_rule_out(model, upto):
-            model = model if self.parameters else model.convert(mpq)
-            found += notes.ruled_out(table.first_ruled_out(model, upto))
-        return found
-
-    @property
-    def conditioned(self) -> bool:
-        """Whether some cost is given a test point, whose probability has a column."""
-        return not self.parameters and self.model.design.can_see_all(self.sizes[-1])
-
-    @property
-    def captions(self) -> list[str]:
-        """The notes of a table or picture that leaves our hands, and must say all by itself."""
-        given = notes.test_point_along(self.model, self.sizes[-1]) if self.conditioned else []
-        return given + self.notes
+        return self.unfitted + job.shared_notes(model, upto, self.uses_prior, own)
 
 
-class Curves(Result, Mapping[str, "Curve"]):
-    """Several curves on one problem, by a learner's name or a term as it was typed."""
+class _CurveTable(Result):
+    """The values of one curve or several, and how they are shown and exported."""
 
-    _title = "Learning curves"
     _no_picture = "a plot needs at most one parameter"
 
-    def __init__(self, problem: Problem, columns: dict[str, list[Any]], context: Context) -> None:
-        self._problem, self._columns, self._context = problem, columns, context
-        self._model, self._parameters = model_of(problem), parameters_of(problem)
+    def __init__(self, columns: Mapping[str, Sequence[CurveValue]], context: CurveContext) -> None:
+        super().__init__(context.problem)
+        self._columns: Mapping[str, Sequence[Any]] = columns
+        self._context, self._parameters = context, parameters_of(context.problem)
         self.sizes = context.sizes
-
-    def __getitem__(self, name: str) -> Curve:
-        return Curve(Curves(self._problem, {name: self._columns[name]}, self._context))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._columns)
-
-    def __len__(self) -> int:
-        return len(self._columns)
-
-    def __repr__(self) -> str:
-        return f"Curves({', '.join(map(repr, self))}; sizes {self.sizes[0]}..{self.sizes[-1]})"
 
     @property
     def notes(self) -> list[str]:
@@ -147,20 +122,32 @@ class Curves(Result, Mapping[str, "Curve"]):
     @property
     def _has_costs(self) -> bool:
         """Whether some column is a learner's cost, to which the chance of a test point applies."""
-        return any(title not in self._context.terms for title in self)
+        return any(title not in self._context.terms for title in self._columns)
+
+    @property
+    def _conditioned(self) -> bool:
+        """Whether some cost is conditioned on a test point, whose probability has a column."""
+        can_see_all = self._model.design.can_see_all(self.sizes[-1])
+        return self._has_costs and can_see_all and not self._parameters
 
     @property
     def _captions(self) -> list[str]:
-        return self._context.captions if self._has_costs else self.notes
+        """The notes of an exported table or a picture, which must stand by itself."""
+        given = notes.test_point_along(self._model, self.sizes[-1]) if self._conditioned else []
+        return given + self.notes
 
     @property
     def _what(self) -> str:
         """The label of the values' axis."""
-        return "value" if any(title in self._context.terms for title in self) else "expected cost"
+        return (
+            "value"
+            if any(title in self._context.terms for title in self._columns)
+            else "expected cost"
+        )
 
-    def _exported(self) -> list[tuple[str, list[Any]]]:
+    def _exported(self) -> list[tuple[str, Sequence[Any]]]:
         columns = list(self._columns.items())
-        if self._context.conditioned and self._has_costs:
+        if self._conditioned:
             columns.append((tables.TEST_POINT_EXISTS, self._context.chances))
         return columns
 
@@ -210,25 +197,24 @@ class Curves(Result, Mapping[str, "Curve"]):
         parts += map(latex.small_print, dict.fromkeys(captions))
         return latex.fragment(parts, [latex.AMSMATH] if self._parameters else [])
 
-    def _table(self) -> Document:
-        return what_was_read(self._model)
-
     def _preamble(self) -> Document:
-        return [
-            tables.problem_block(self._problem),
-            f"{notes.MEAN_OF_ALL} Every value is exact. The decimals are rounded.",
-        ]
+        exact = "Every value is exact. The decimals are rounded."
+        return [*super()._preamble(), f"{notes.MEAN_OF_ALL} {exact}"]
 
     def _document(self) -> Document:
+        if self._parameters:
+            return self._formula_document(list(self._parameters.ranges))
         label, captions = tables.size_label(self._model), self._captions
-        if not self._parameters:
-            start, chances = self.sizes[0], self._context.chances if self._has_costs else ()
-            forms = {name: form for name, form in self.formulas.items() if form}
-            limits = {name: form.limit for name, form in forms.items()}
-            plot = partial(plots.curves, self._columns, label, self._what, captions, start, limits)
-            values = tables.curve_table(label, self._columns, chances, start)
-            lines = (form._lines() for form in forms.values())
-            return [values, *lines, *self.notes, Picture("curves", self._title, plot)]
+        start, chances = self.sizes[0], self._context.chances if self._has_costs else ()
+        forms = {name: form for name, form in self.formulas.items() if form}
+        limits = {name: form.limit for name, form in forms.items()}
+        plot = partial(plots.curves, self._columns, label, self._what, captions, start, limits)
+        values = tables.curve_table(label, self._columns, chances, start)
+        lines = (form._lines() for form in forms.values())
+        return [values, *lines, *self.notes, Picture("curves", Curves._title, plot)]
+
+    def _formula_document(self, parameters: Sequence[str]) -> Document:
+        label, captions = tables.size_label(self._model), self._captions
         found = {
             (name, m): f
             for name, values in self._columns.items()
@@ -241,13 +227,13 @@ class Curves(Result, Mapping[str, "Curve"]):
         ]
         what, value = ("term", "value") if self._what == "value" else ("learner", "cost")
         document: Document = [Grid([what, label, "where", value], rows), *self.notes]
-        (parameter, *others) = self._parameters.ranges
+        (parameter, *others) = parameters
 
         def draw() -> Figure:
             traces = {f"{name}, size {m}": f._points() for (name, m), f in found.items() if f}
             return plots.functions(traces, parameter, captions, self._what)
 
-        return document if others else [*document, Picture("curves", self._title, draw)]
+        return document if others else [*document, Picture("curves", Curves._title, draw)]
 
 
 def _printing() -> ModuleType:
@@ -256,7 +242,20 @@ def _printing() -> ModuleType:
     return of_formulas
 
 
-class Curve(Result, Sequence[Any]):
+class Curves(_CurveTable, ByName["Curve"]):
+    """Several curves on one problem, by a learner's name or a term as it was typed."""
+
+    _title = "Learning curves"
+
+    def __init__(self, columns: Mapping[str, Sequence[CurveValue]], context: CurveContext) -> None:
+        super().__init__(columns, context)
+        self._parts = {title: Curve(title, values, context) for title, values in columns.items()}
+
+    def __repr__(self) -> str:
+        return f"Curves({', '.join(map(repr, self))}; sizes {self.sizes[0]}..{self.sizes[-1]})"
+
+
+class Curve(_CurveTable, Sequence[Any]):
     """One learner's expected cost, or one term. `curve[m]` is its value at size m.
 
     A value is a `Fraction`, None where it is undefined, or a `Formula` if the problem has
@@ -264,11 +263,10 @@ class Curve(Result, Sequence[Any]):
     """
 
     _title = "Learning curve"
-    _no_picture = Curves._no_picture
 
-    def __init__(self, alone: Curves) -> None:
-        self._alone, (self._values,) = alone, alone._columns.values()
-        self.sizes = alone.sizes
+    def __init__(self, title: str, values: Sequence[CurveValue], context: CurveContext) -> None:
+        super().__init__({title: values}, context)
+        self._values: list[Any] = list(values)
 
     @overload
     def __getitem__(self, size: int) -> Any: ...
@@ -303,29 +301,11 @@ class Curve(Result, Sequence[Any]):
         return isinstance(other, Curve | list | tuple) and self._values == list(other)
 
     def __repr__(self) -> str:
-        shown = map(str if self._alone._parameters else tables.exact_text, self._values)
+        shown = map(str if self._parameters else tables.exact_text, self._values)
         return f"Curve([{', '.join(shown)}])"
 
     @property
     def rises(self) -> list[int]:
         """The sizes at which the value is above that of the size before."""
-        guard.needs_numbers(self._alone._parameters, "rises")
+        job.needs_numbers(self._problem, "rises")
         return [self.sizes[place] for place in rises_of(self._values)]
-
-    def to_dict(self) -> dict[str, Any]:
-        return self._alone.to_dict()
-
-    def to_csv(self) -> str:
-        return self._alone.to_csv()
-
-    def to_latex(self) -> str:
-        return self._alone.to_latex()
-
-    def _table(self) -> Document:
-        return self._alone._table()
-
-    def _preamble(self) -> Document:
-        return self._alone._preamble()
-
-    def _document(self) -> Document:
-        return self._alone._document()

@@ -14,6 +14,10 @@ LearnerLike: TypeAlias = Learner | str | Callable[..., object]
 F = TypeVar("F", bound=Callable[..., object])
 
 
+def _declare(function: object, declaration: str) -> None:
+    setattr(function, declaration, True)
+
+
 def ignores_order(learner: F) -> F:
     """Declare that a function's guess does not depend on the order of the training pairs.
 
@@ -27,13 +31,13 @@ def ignores_order(learner: F) -> F:
     >>> curve(Problem(inputs=2, prior={"00": 1, "11": 1}), any_one, upto=100)[100]
     Fraction(0, 1)
     """
-    learner.ignores_order = True  # type: ignore[attr-defined]
+    _declare(learner, "ignores_order")
     return learner
 
 
 def ignores_repeats(learner: F) -> F:
     """Declare that a function ignores order and, on data without noise, repeated pairs too."""
-    learner.ignores_repeats = True  # type: ignore[attr-defined]
+    _declare(learner, "ignores_repeats")
     return ignores_order(learner)
 
 
@@ -49,7 +53,7 @@ def chooses(learner: F) -> F:
     >>> curve(Problem(inputs=2, prior="00"), either, of="P(risk(either, m) == 1)", upto=1)
     Curve([1/2, 1/2])
     """
-    learner.chooses = True  # type: ignore[attr-defined]
+    _declare(learner, "chooses")
     return learner
 
 
@@ -88,7 +92,6 @@ def checked_problem(problem: object) -> Problem:
 
 def resolve(problem: Problem, given: object, name: str | None = None) -> Learner:
     """The learner that `given` stands for, checked against the problem."""
-    checked_problem(problem)
     learner: Learner
     if isinstance(given, Learner):
         learner = given
@@ -108,28 +111,36 @@ def _makes_sense(problem: Problem, name: str) -> bool:
     return True
 
 
+def _usual_learners(problem: Problem) -> list[str]:
+    """The names of the learners that are shown if none is asked for."""
+    model, declared = model_of(problem), learners_of(problem)
+    has_gibbs = _makes_sense(problem, "gibbs")
+    if not isinstance(model.inputs, Rows):
+        names = ["bayes", "gibbs"] if has_gibbs else ["bayes"]
+    elif not _makes_sense(problem, "majority"):
+        names = ["bayes"]
+    elif model.truth is None:
+        names = ["bayes", "majority", "nearest"]
+    else:  # the prior knows nothing of the table's labels
+        names = ["majority", "nearest"]
+    if model.hypotheses and has_gibbs and _makes_sense(problem, "erm"):
+        names.append("erm")
+    return [name for name in names if name not in map(spelling, declared)] + list(declared)
+
+
 def resolve_all(problem: Problem, given: object) -> dict[str, Learner]:
     """Learners by name: a mapping's keys, a name as it was typed, or else the learner's own."""
     if given is None:
-        model = model_of(problem)
-        given = ["bayes", "gibbs"] if _makes_sense(problem, "gibbs") else ["bayes"]
-        if model.hypotheses and "gibbs" in given and _makes_sense(problem, "erm"):
-            given.append("erm")
-        if isinstance(model.inputs, Rows):  # its prior says nothing, or all
-            votes = _makes_sense(problem, "majority")
-            bayes = model.truth is None or not votes
-            given = ["bayes"] * bayes + ["majority", "nearest"] * votes + given[2:]
-        declared = learners_of(problem)
-        given = [name for name in given if name not in map(spelling, declared)] + list(declared)
+        given = _usual_learners(problem)
     if isinstance(given, dict):
         return {str(name): resolve(problem, learner, str(name)) for name, learner in given.items()}
     found: dict[str, Learner] = {}
     for one in given if isinstance(given, list | tuple) else [given]:
         learner = resolve(problem, one)
         name = one if isinstance(one, str) else learner.name
-        found[
-            f"{name} ({len(found) + 1})" if name in found and not isinstance(one, str) else name
-        ] = learner
+        if name in found and not isinstance(one, str):
+            name = f"{name} ({len(found) + 1})"
+        found[name] = learner
     if not found:
         raise InputError("give at least one learner")
     return found

@@ -1,14 +1,16 @@
-"""The best possible learner for a class, and a prior under which none does better."""
+"""The best possible learner for a class, and a prior under which none does better.
+
+A hypothesis is written as a word: its labels, in the order of the inputs.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import islice
 from typing import Any
 
 from otsproof import verifier
-from otsproof.api import guard
-from otsproof.api.learners import checked_problem
+from otsproof.api import job
+from otsproof.api.job import Learners, ProblemJob, Progress
 from otsproof.api.results import Result
 from otsproof.engine import draws
 from otsproof.engine.draws import chances_work
@@ -20,9 +22,10 @@ from otsproof.engine.minimax import (
     solve,
     sorted_training_sets,
 )
+from otsproof.engine.paths import Estimate
 from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
-from otsproof.formats.problem import Problem, model_of, parameters_of
+from otsproof.formats.problem import Problem
 from otsproof.model.core import Training
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner
@@ -30,11 +33,11 @@ from otsproof.model.numbers import brief, fraction, show
 from otsproof.proofs.statements import minimax_certificate, to_text
 from otsproof.report import latex, notes, propositions
 from otsproof.report.document import Document, Grid, GridCell, Heading
-from otsproof.report.tables import problem_block, with_decimal
+from otsproof.report.tables import json_number, with_decimal
 
 MAX_ROWS = 40
 MAX_RULES = 100_000
-"""The most that JSON lists with their repeats. It lists five times as many without."""
+"""JSON lists at most so many rules with repeated pairs, or five times as many without."""
 _WITHOUT_REPEATS = "Repeats make no difference to the learner, so each pair is listed once."
 _PAIRS = "A training set is written as input:label pairs, and a chance stands in brackets."
 
@@ -45,18 +48,19 @@ class Minimax(Result):
     _title = "The best possible learner"
 
     def __init__(self, problem: Problem, solution: Solution) -> None:
-        self._problem, self._model, self._solution = problem, model_of(problem), solution
+        super().__init__(problem)
+        self._solution = solution
         model, size = self._model, solution.size
         self.value: Fraction = fraction(solution.value)
         self.prior: dict[str, Fraction] = {
             model.labels.spell(word): weight for word, weight in solution.prior.items()
         }
-        """Each word of positive weight. Under this prior, no learner costs less than `value`."""
+        """The hypotheses of positive weight. Under this prior, no learner costs less than `value`."""
         self.learner: Learner = Optimal(solution)
-        """It costs at most `value` on each word of the class, and is undefined at other sizes."""
+        """A learner, for this size only, that costs at most `value` on each hypothesis."""
         (self.test_point_exists,) = draws.chances_of_test_point(model, [size])
         self.notes = notes.test_point_at(self.test_point_exists)
-        self.notes += notes.distinct_inputs(model, size)
+        self.notes += job.shared_notes(model, size, uses_prior=False)
 
     def __repr__(self) -> str:
         return f"Minimax({self._term} = {brief(self.value)})"
@@ -65,13 +69,13 @@ class Minimax(Result):
     def _term(self) -> str:
         return f"{'proper_minimax' if self._solution.proper else 'minimax'}({self._solution.size})"
 
-    def _count(self, repeats: bool) -> int:
+    def _rule_count(self, repeats: bool) -> int:
         model, solution = self._model, self._solution
         sets = sorted_training_sets(model, solution.size, repeats)
         return sets if solution.proper else sets * model.n
 
     def _rules(self, repeats: bool) -> Iterator[tuple[Training, int | None, dict[str, Fraction]]]:
-        """A training set, a test point and the chance of each guess; or None and each word's."""
+        """Each training set, test point and law of the guess; if proper, no point, and h's law."""
         model, solution = self._model, self._solution
         name = model.labels.spell if solution.proper else model.guesses.names.__getitem__
         for d, q, situation in solution.situations(repeats):
@@ -99,12 +103,11 @@ class Minimax(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        repeats = self._model.noise is not None or self._count(repeats=True) <= MAX_RULES
-        listed = self._count(repeats) <= 5 * MAX_RULES
+        repeats = self._model.noise is not None or self._rule_count(repeats=True) <= MAX_RULES
+        listed = self._rule_count(repeats) <= 5 * MAX_RULES
         remarks = [] if repeats else [_WITHOUT_REPEATS]
         if not listed:
             remarks = ["The learner has too many rules to list. In Python it can still be used."]
-        chance = self.test_point_exists
         return {
             "size": self._solution.size,
             "proper": self._solution.proper,
@@ -112,17 +115,17 @@ class Minimax(Result):
             "prior": {word: show(weight) for word, weight in self.prior.items()},
             "learner": list(self._listed(repeats)) if listed else None,
             "repeats": repeats,
-            "test_point_exists": None if chance is None else show(chance),
+            "test_point_exists": json_number(self.test_point_exists),
             "notes": self.notes + remarks,
         }
 
-    def _preamble(self) -> Document:
-        return [problem_block(self._problem)]
+    def _table(self) -> Document:
+        return []
 
     def to_latex(self) -> str:
         """What `--latex` prints: a `proposition`, and the prior and the learner that show it."""
         *shown, heading = self._witnesses()
-        if self._count(self._with_repeats) <= MAX_ROWS:
+        if self._rule_count(self._with_repeats) <= MAX_ROWS:
             shown += [heading, _PAIRS, *self._learner_part()]
         else:
             shown.append("The learner has too many rules for a page.")
@@ -164,33 +167,29 @@ class Minimax(Result):
         return part
 
 
-class MinimaxJob:
-    """What was asked for, checked but not yet computed."""
+class MinimaxJob(ProblemJob[Minimax]):
+    name = "minimax"
 
     def __init__(self, problem: Problem, size: object, proper: bool, force: bool) -> None:
-        self.problem, self.model = problem, model_of(checked_problem(problem))
-        self.size, self.proper = guard.checked_size("size", size), bool(proper)
+        super().__init__(problem, force)
+        self.proper = bool(proper)
         check(self.model, self.proper)
-        guard.needs_numbers(parameters_of(problem), "a minimax learner")
-        if not self.model.defined(self.size):
-            raise InputError(
-                f"at size {self.size} no training set leaves a test point, so the cost is undefined"
-            )
-        self.work = self._work(self.proper, self.size)
-        if not (force or guard.fits(self.work)):
-            reach = guard.largest_fitting(
-                partial(self._work, self.proper), self.size - 1, guard.MAX_SECONDS
-            )
-            ways = [guard.smaller_size(reach)]
-            if guard.fits(self._work(False, self.size)):
-                ways.append(f"size {self.size} fits without --proper")
-            raise guard.refusal(f"size {self.size}", guard.duration(self.work), ways)
+        job.needs_numbers(problem, "a minimax learner")
+        self.plan(self.tested_size(size))
 
-    def _work(self, proper: bool, size: int) -> int:
-        program = minimax_work(self.model, size, proper)
-        return program + chances_work(self.model, [size])
+    def estimate(self, learners: Learners, size: int) -> Estimate:
+        return self._estimate(size, self.proper)
 
-    def run(self) -> Minimax:
+    def _estimate(self, size: int, proper: bool) -> Estimate:
+        work = minimax_work(self.model, size, proper) + chances_work(self.model, [size])
+        return Estimate(work, 0)
+
+    def ways_to_fit(self, size: int) -> Iterator[str]:
+        yield from super().ways_to_fit(size)
+        if job.fits(self._estimate(size, proper=False)):
+            yield f"size {size} fits without --proper"
+
+    def compute(self, progress: Progress) -> Minimax:
         solution = solve(self.model, self.size, self.proper)
         assert solution is not None
         return Minimax(self.problem, solution)

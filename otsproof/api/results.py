@@ -2,31 +2,55 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from otsproof.formats.files import FilePath
+from otsproof.formats.problem import Problem, model_of
+from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError
 from otsproof.report import plots
+from otsproof.report.data import what_was_read
 from otsproof.report.document import Document, Heading, Picture, to_html, to_text
 from otsproof.report.pages import page_files, page_of, picture_name, write_files
+from otsproof.report.tables import problem_block
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+T = TypeVar("T")
 
-class Result:
-    _title = "Result"
 
+class ByName(Mapping[str, T]):
+    """A result that maps names to its parts. A subclass sets `_parts`."""
+
+    _parts: Mapping[str, T]
+
+    def __getitem__(self, name: str) -> T:
+        return self._parts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+
+class Printable(ABC):
+    """A result that can be shown as text, in a notebook, or as JSON."""
+
+    @abstractmethod
+    def to_dict(self) -> Json:
+        """What `--json` prints."""
+
+    @abstractmethod
     def _document(self) -> Document:
-        raise NotImplementedError
-
-    def _preamble(self) -> Document:
-        """What a page needs, beyond what is shown on screen, to stand by itself."""
-        return []
+        """The blocks that are shown."""
 
     def _table(self) -> Document:
-        """What was read, if the problem is a table."""
+        """A summary of the table that was read, if any. It is shown first."""
         return []
 
     def __str__(self) -> str:
@@ -34,6 +58,23 @@ class Result:
 
     def _repr_html_(self) -> str:
         return to_html(self._table() + self._document())
+
+
+class Result(Printable):
+    """A result about one problem, which can also be plotted or written as a page."""
+
+    _title: str
+    _no_picture = "this result has no picture"
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem, self._model = problem, model_of(problem)
+
+    def _preamble(self) -> Document:
+        """What a page needs, beyond what is shown on screen, to stand by itself."""
+        return [problem_block(self._problem)]
+
+    def _table(self) -> Document:
+        return what_was_read(self._model)
 
     def plot(self, path: FilePath | None = None) -> Figure:
         """The picture as a matplotlib figure, also saved if an .svg, .png or .pdf path is given."""
@@ -44,8 +85,6 @@ class Result:
         if path is not None:
             plots.save(figure, path)
         return figure
-
-    _no_picture = "this result has no picture"
 
     def report(self, path: FilePath) -> Path:
         """Write a markdown page and its picture: to `path` if that ends in .md, else into it."""

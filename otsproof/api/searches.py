@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from otsproof.api.curves import CurveJob, curves
+from otsproof.api.curve_job import CurveRequest
+from otsproof.api.curves import curves, plan_curves
+from otsproof.api.fitting import count_of
 from otsproof.api.results import Result
 from otsproof.conjectures.conjecture import Conjecture, space_of
 from otsproof.conjectures.space import Space
@@ -15,7 +17,7 @@ from otsproof.conjectures.statement import Condition
 from otsproof.engine.forms.powers import NoForm
 from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
-from otsproof.formats.problem import Problem, learners_of, model_of, named_learner
+from otsproof.formats.problem import Problem, learners_of, named_learner
 from otsproof.language import printing
 from otsproof.language.evaluation import MAX_SIZE, evaluate
 from otsproof.language.experiments import is_statistic
@@ -26,13 +28,12 @@ from otsproof.model.number_types import Num
 from otsproof.model.numbers import exact, show, whole
 from otsproof.proofs.statements import to_text
 from otsproof.report import propositions
-from otsproof.report.data import what_was_read
 from otsproof.report.document import Code, Document, Grid, Heading
 from otsproof.report.tables import problem_block, with_decimal
 from otsproof.search import steps, verdicts
 from otsproof.search.evidence import Witness
 from otsproof.search.rechecking import FORMS
-from otsproof.search.runner import Deadline, Overdue, Runner, alarm, all_cores
+from otsproof.search.runner import Deadline, Overdue, Runner, alarm
 from otsproof.search.tasks import job
 
 SECONDS = 30
@@ -73,8 +74,9 @@ class SearchResult(Result):
         seed: int,
         shown: Document | None = None,
     ) -> None:
+        super().__init__(space.first)
         self._shown = shown
-        """The counterexample's curves, where they could not wait until they are asked for."""
+        """The counterexample's curves, once they have been computed."""
         self._space, self._outcome, self._seed, witness = space, outcome, seed, outcome.witness
         self.verdict: str = outcome.verdict
         self.scope: str = outcome.scope
@@ -153,8 +155,8 @@ class SearchResult(Result):
             'a SearchResult is neither true nor false; read its .verdict, such as "refuted"'
         )
 
-    def _table(self) -> Document:
-        return what_was_read(model_of(self._space.first))
+    def _preamble(self) -> Document:
+        return []
 
     def _document(self) -> Document:
         statement = self._space.statement
@@ -214,7 +216,7 @@ class SearchResult(Result):
 
 
 def _known_theorems(space: Space) -> dict[str, str]:
-    """The catalogue needs Hypothesis, which a search can do without."""
+    """The Lean theorems of which the claim is an instance; none without the library Hypothesis."""
     with suppress(ImportError):
         from otsproof.claims.instances import known_theorems
 
@@ -242,18 +244,15 @@ def run_search(
         start = whole(seed)
     with at("cases"):
         budget = None if cases is None else whole(cases, least=1)
-    with at("jobs"):
-        workers = whole(jobs) or all_cores()
+    workers = count_of(jobs)
     space, left = _read_in_time(read, float(limit))
     with Runner(workers, scheduler, shared=[space]) as runner:
         outcome = steps.search(space, runner, left, start, budget, certify)
         shown: Document | None = None
-        if (
-            outcome.witness and not outcome.witness.past_limit and space.in_python
-        ):  # the learner may misbehave at the other sizes
-            drawing = job(
-                _curves_job, space, outcome.witness.problem, *_shown(space, outcome.witness)
-            )
+        witness = outcome.witness
+        if witness and not witness.past_limit and space.in_python:
+            # A user's learner may misbehave at other sizes, so the runner computes its curves.
+            drawing = job(_curves_job, space, witness.problem, *_shown(space, witness))
             drawn = runner.run(drawing, Deadline(CURVE_SECONDS)).results
             shown = drawn[0] if drawn else [_NO_CURVES]
     return SearchResult(space, outcome, start, shown)
@@ -293,27 +292,29 @@ def _shown(space: Space, witness: Witness) -> tuple[int, list[str]]:
         return rational(case.parameters[leaf.name]) if isinstance(leaf, Parameter) else leaf
 
     def statistics(term: Term) -> list[Term]:
-        """The outermost ones, with any function of them, such as `worst`."""
+        """The outermost calls that hold an E, Var or P and vary with m, such as `worst(P(…))`."""
         if isinstance(term, Call) and any(map(is_statistic, calls(term))):
             return [term] if Call("m") in calls(term) else []
         return [found for child in children(term) for found in statistics(child)]
 
     found = statistics(with_leaves(claim.term, filled)) if isinstance(claim, Condition) else []
-    return min(MAX_SIZE, case.m + 1) if found else _extent(space, witness), [
-        *map(printing.text, found)
-    ]
+    if not found:
+        return _extent(space, witness), []
+    return min(MAX_SIZE, case.m + 1), list(map(printing.text, found))
 
 
 def _curves(space: Space, problem: Problem, upto: int, terms: list[str]) -> Document:
-    """Those of the terms, or else of the learners that the conjecture calls, if within reach."""
+    """The curves of the terms, or else of the conjecture's learners, if they are within reach."""
     declared = learners_of(problem) | space.in_python
     learners = {name: named_learner(declared, name) for name in space.statement.learners}
     start = upto - 4 if upto > 2 * MOST_ROWS else 0
-    for last in (upto, upto - 1) if terms else ():
-        with suppress(InputError):  # it may be exact at the counterexample's size alone
-            drawn = CurveJob(problem, learners or None, last, "auto", False, terms, start, False)
-            if drawn.work <= CURVE_SECONDS * 10**6:
-                return drawn.compute()._document()
+    if terms:
+        for last in (upto, upto - 1):
+            with suppress(InputError):  # a term may be exact only at the counterexample's size
+                asked = CurveRequest(learners or None, last, start, terms, costs=False)
+                drawn = plan_curves(problem, asked)
+                if drawn.work <= CURVE_SECONDS * 10**6:
+                    return drawn.run()._document()
     with suppress(LimitError):
         return curves(problem, [*learners.values()] or None, upto, start=start)._document()
     return []

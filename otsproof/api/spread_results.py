@@ -1,29 +1,27 @@
 """Distributions that have been computed, and how they are shown."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate, permutations
 from typing import Any
 
-from otsproof.api.results import Result
-from otsproof.engine import outcomes
-from otsproof.engine.outcomes import Outcome
-from otsproof.formats.problem import Problem, model_of
+from otsproof.api.results import ByName, Result
+from otsproof.engine.outcomes import Outcome, law_of, mean, variance
+from otsproof.formats.problem import Problem
 from otsproof.formats.writing import spell_target
 from otsproof.language import printing
 from otsproof.language.terms import Term
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError, quoted, suggestion
 from otsproof.model.gmp import mpq
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, OrderedNum, as_ordered, as_rational
 from otsproof.model.numbers import Irrational, balanced_sum, exact, fraction, result, show
 from otsproof.report import latex, plots
-from otsproof.report.data import as_json, what_was_read
+from otsproof.report.data import as_json
 from otsproof.report.document import Document, Grid, GridCell, Heading, Picture, Typeset
-from otsproof.report.tables import exact_text, problem_block
+from otsproof.report.tables import exact_text, json_number, more_rows
 
 MAX_ROWS = 24
 _SUMMARY = ("mean", "variance", "best", "worst")
@@ -35,28 +33,29 @@ _IN_WORDS = {
 }
 
 
-def _if_defined(statistic: Callable[..., Num], atoms: list[Outcome], i: int) -> Num | None:
+def _if_defined(statistic: Callable[[list[Outcome]], Num], outcomes: list[Outcome]) -> Num | None:
     try:
-        return result(statistic(atoms, i))
+        return result(statistic(outcomes))
     except Undefined:  # ∞ − ∞
         return None
 
 
-def _total(terms: Iterable[Num]) -> Fraction:
-    return fraction(balanced_sum(map(mpq, terms)))
+def _total(chances: Iterable[Num]) -> Fraction:
+    return fraction(balanced_sum(mpq(as_rational(chance)) for chance in chances))
 
 
 @dataclass(frozen=True)
 class Distribution:
-    """One learner's cost as a random variable."""
+    """The law of a learner's cost, or of a term in random variables."""
 
-    chances: dict[Num, Fraction]
+    chances: dict[OrderedNum, Fraction]
     """Each cost, rising, with its probability. A cost is a `Fraction`, or has logarithms."""
-    mean: Num
+    mean: Num | None
+    """None if the cost takes both infinite values."""
     variance: Num | None
     """None if the mean is infinite."""
-    best: Num
-    worst: Num
+    best: OrderedNum
+    worst: OrderedNum
     best_case: str
     """A target, a training set or both at which the cost is `best`."""
     worst_case: str
@@ -71,11 +70,12 @@ class Distribution:
         return _total(p for value, p in self.chances.items() if value >= least)
 
     def _tails(self) -> list[tuple[Num, Fraction, Fraction]]:
+        """Each cost, its probability, and the probability of that cost or more."""
         tails = reversed(list(accumulate(reversed(self.chances.values()))))
         return list(zip(self.chances, self.chances.values(), tails, strict=True))
 
 
-class Spread(Result, Mapping[str, Distribution]):
+class Spread(Result, ByName[Distribution]):
     """A `Distribution` for each learner's name, or for each variable as it was typed."""
 
     _title = "The spread of the cost"
@@ -83,51 +83,53 @@ class Spread(Result, Mapping[str, Distribution]):
     def __init__(
         self,
         problem: Problem,
-        laws: Mapping[str, tuple[list[Outcome], int]],
+        groups: Mapping[tuple[str, ...], list[Outcome]],
         size: int,
         over: str,
         test_point_exists: Fraction | None,
         notes: list[str],
-        terms: Mapping[str, Term] | None = None,
+        terms: Mapping[str, Term],
     ) -> None:
+        """`groups` has lists of outcomes, each under the names of the values in an outcome."""
+        super().__init__(problem)
         self.test_point_exists = test_point_exists
-        """The probability of the event that all is given, or None if it was not computed."""
+        """The probability of a test point, on which all is conditioned; None if not computed."""
         self.notes = notes
-        """What the numbers are given, and what they are means over."""
-        self._problem, self._size, self._over = problem, size, over
-        self._terms = terms or {}
+        """What the numbers are conditioned on, and what they are means over."""
+        self._groups, self._size, self._over = groups, size, over
+        self._terms = terms
         """By title, the variables that stand in place of a cost."""
-        self._laws = laws
-        """Each one's atoms, and its place among their scores."""
-        self._distributions = {name: self._distribution(*law) for name, law in laws.items()}
+        self._parts = {
+            name: self._distribution(outcomes, place)
+            for names, outcomes in groups.items()
+            for place, name in enumerate(names)
+        }
 
-    def _distribution(self, atoms: list[Outcome], i: int) -> Distribution:
-        by_cost: dict[Num, list[Num]] = defaultdict(list)
-        for atom in atoms:
-            by_cost[atom.values[i]].append(atom.chance)
-        chances = {result(cost): _total(by_cost[cost]) for cost in sorted(by_cost)}
-        mean, variance = (_if_defined(f, atoms, i) for f in (outcomes.mean, outcomes.variance))
-        best, worst = (pick(atoms, key=lambda a: a.values[i]) for pick in (min, max))
+    def _distribution(self, outcomes: list[Outcome], place: int) -> Distribution:
+        def value(outcome: Outcome) -> OrderedNum:
+            return as_ordered(outcome.values[place])
+
+        law = law_of(Outcome(None, None, each.chance, (each.values[place],)) for each in outcomes)
+        merged = [Outcome(None, None, chance, values) for values, chance in law.items()]
+        merged.sort(key=lambda each: as_ordered(each.values[0]))
+        chances = {as_ordered(result(each.values[0])): fraction(each.chance) for each in merged}
         return Distribution(
-            chances, mean, variance, min(chances), max(chances), self._case(best), self._case(worst)
+            chances,
+            _if_defined(mean, merged),
+            _if_defined(variance, merged),
+            next(iter(chances)),
+            next(reversed(chances)),
+            self._case(min(outcomes, key=value)),
+            self._case(max(outcomes, key=value)),
         )
 
-    def _case(self, atom: Outcome) -> str:
-        model, parts = model_of(self._problem), []
-        if atom.target is not None:
-            parts.append(f"target {spell_target(model.labels, atom.target)}")
-        if atom.sample is not None:
-            parts.append(f"training set {model.spell_training(atom.sample.training)}")
+    def _case(self, outcome: Outcome) -> str:
+        model, parts = self._model, []
+        if outcome.target is not None:
+            parts.append(f"target {spell_target(model.labels, outcome.target)}")
+        if outcome.sample is not None:
+            parts.append(f"training set {model.spell_training(outcome.sample.training)}")
         return ", ".join(parts)
-
-    def __getitem__(self, name: str) -> Distribution:
-        return self._distributions[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._distributions)
-
-    def __len__(self) -> int:
-        return len(self._distributions)
 
     def __repr__(self) -> str:
         return f"Spread({', '.join(map(repr, self))}; size {self._size}, over {self._over})"
@@ -142,7 +144,7 @@ class Spread(Result, Mapping[str, Distribution]):
 
     @property
     def _rivals(self) -> list[str]:
-        """Those that share their outcomes, and so can be compared."""
+        """The learners that can be compared, since their costs are on the same outcomes."""
         return [] if self._over == "outcomes" else list(self)
 
     def beats(self, winner: str, loser: str) -> Fraction:
@@ -150,7 +152,8 @@ class Spread(Result, Mapping[str, Distribution]):
         i, j = self._position(winner), self._position(loser)
         if not self._rivals:
             raise InputError("each variable has its own outcomes; to compare two, ask for P(X < Y)")
-        return _total(a.chance for a in self._laws[winner][0] if a.values[i] < a.values[j])
+        (outcomes,) = self._groups.values()
+        return _total(o.chance for o in outcomes if as_ordered(o.values[i]) < o.values[j])
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -160,7 +163,7 @@ class Spread(Result, Mapping[str, Distribution]):
                     dict(zip(("cost", "probability", "at_least"), map(show, row), strict=True))
                     for row in d._tails()
                 ],
-                **{key: None if (v := getattr(d, key)) is None else show(v) for key in _SUMMARY},
+                **{key: json_number(getattr(d, key)) for key in _SUMMARY},
                 "best_case": d.best_case,
                 "worst_case": d.worst_case,
                 "beats": {
@@ -169,10 +172,10 @@ class Spread(Result, Mapping[str, Distribution]):
             }
             for name, d in self.items()
         }
-        chance = None if self.test_point_exists is None else show(self.test_point_exists)
+        chance = json_number(self.test_point_exists)
         asked = {"size": self._size, "over": self._over, "learners": learners}
         asked |= {"test_point_exists": chance, "notes": self.notes}
-        return asked | as_json(model_of(self._problem))
+        return asked | as_json(self._model)
 
     def to_latex(self) -> str:
         """What `--latex` prints: the tables, with their notes."""
@@ -190,24 +193,16 @@ class Spread(Result, Mapping[str, Distribution]):
             )
         return Heading(Typeset(text, typeset))
 
-    def _table(self) -> Document:
-        return what_was_read(model_of(self._problem))
-
-    def _preamble(self) -> Document:
-        return [problem_block(self._problem)]
-
     def _document(self) -> Document:
         given, what = (_GIVEN[self._over], "cost") if self._rivals else ("value", "value")
         document: Document = [*self.notes]
         for name, d in self.items():
             rows: list[list[GridCell]] = [list(map(latex.cell, row)) for row in d._tails()]
             if len(rows) > MAX_ROWS:
-                rows[MAX_ROWS // 2 : -MAX_ROWS // 2] = [[f"… {len(rows) - MAX_ROWS} more", "", ""]]
+                rows[MAX_ROWS // 2 : -MAX_ROWS // 2] = [[*more_rows(len(rows) - MAX_ROWS, 3)]]
             summary: list[list[GridCell]] = [
                 ["mean", latex.cell(d.mean), ""],
                 ["variance", latex.cell(d.variance), ""],
-            ]
-            summary += [
                 ["best", latex.cell(d.best), d.best_case],
                 ["worst", latex.cell(d.worst), d.worst_case],
             ]

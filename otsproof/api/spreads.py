@@ -1,26 +1,44 @@
-"""The exact distribution of the cost."""
+"""The exact distribution of learners' costs, or of terms in random variables, at one size.
+
+Both are lists of outcomes: a target, a training set or both, with a probability and values.
+"""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
-from otsproof.api import fitting, guard, timing
+from otsproof.api import columns, job
+from otsproof.api.job import Learners, ProblemJob, Progress
 from otsproof.api.learners import LearnerLike, resolve_all
 from otsproof.api.spread_results import Spread
-from otsproof.api.variable_spreads import VariableSpreadJob
-from otsproof.engine import draws, table
+from otsproof.engine import draws, experiments, paths, table
 from otsproof.engine.draws import chances_work
+from otsproof.engine.experiments import law_work
+from otsproof.engine.merging import Merging
+from otsproof.engine.outcomes import Law, Outcome
+from otsproof.engine.paths import Estimate
 from otsproof.engine.spread import OVER, Watched, cost_outcomes, rivalry_work, spread_work
-from otsproof.engine.table import ruled_out_work
-from otsproof.formats.problem import Problem, model_of, parameters_of
-from otsproof.model.errors import InputError, quoted, suggestion
+from otsproof.formats.problem import Problem
+from otsproof.language import analysis
+from otsproof.language.entries.variables import check_random
+from otsproof.language.evaluation import Instance
+from otsproof.language.experiments import Experiment
+from otsproof.language.terms import Call, Term
+from otsproof.model.arithmetic import Undefined
+from otsproof.model.continuous import discrete
+from otsproof.model.errors import InputError, at, quoted, suggestion
 from otsproof.model.gmp import mpq
-from otsproof.model.learners import Learner, bayes, spelling
+from otsproof.model.learners import bayes, spelling
+from otsproof.model.number_types import Vector
 from otsproof.model.priors import Dirichlet
 from otsproof.model.rows import Rows
 from otsproof.report import notes
 
+EXAMPLE_SECONDS = 2
+"""A fast path gives no example of a value, so the table is used if it takes no more than this."""
 
-class SpreadJob:
-    """The spread that was asked for, checked but not yet computed."""
+
+class SpreadJob(ProblemJob[Spread]):
+    name = "spread"
 
     def __init__(
         self,
@@ -28,72 +46,143 @@ class SpreadJob:
         learners: object,
         size: object,
         over: str | None,
+        of: object,
         force: bool,
-        jobs: object = 1,
+        jobs: object,
     ) -> None:
-        on_table = isinstance(problem, Problem) and isinstance(model_of(problem).inputs, Rows)
+        super().__init__(problem, force, jobs)
+        job.needs_numbers(problem, "a spread")
+        self.terms: dict[str, Term] = {}
+        """The random variables, by title. If there are none, the learners' costs are spread."""
+        if of:
+            self.size = job.checked_size("size", size)
+            needed = self._read_variables(learners, over, of)
+        else:
+            needed = self._read_costs(learners, over)
+            self.size = self.tested_size(size)
+        self.time_learners(needed, self.size)
+        self.plan(self.size)
+
+    def _read_costs(self, learners: object, over: str | None) -> Learners:
+        on_table = isinstance(self.model.inputs, Rows)
         if over is None:  # a table has one target
             over = "training-sets" if on_table else "targets"
-        learners = bayes if learners is None and not on_table else learners
-        self.jobs = fitting.count_of(jobs)
-        self.problem, self.learners = problem, resolve_all(problem, learners)
-        self.model, self.size, self.over = (
-            model_of(problem),
-            guard.checked_size("size", size),
-            spelling(over),
-        )
-        guard.needs_numbers(parameters_of(problem), "a spread")
+        self.over = spelling(over)
         if self.over not in OVER:
             raise InputError(f"over: {quoted(over)} is not known; {suggestion(over, OVER)}")
-        if not self.model.defined(self.size):
-            raise InputError(
-                f"at size {self.size} no training set leaves a test point, so the cost is undefined"
-            )
-        self.learners = {
-            name: fitting.sped_up(
-                timing.measured(self.model, learner, self.size, self._worth_measuring), self.jobs
-            )
-            for name, learner in self.learners.items()
-        }
-        self.work = self._work(self.learners, self.size)
-        if not (force or guard.fits(self.work)):
-            raise guard.refusal(f"size {self.size}", guard.duration(self.work), self._ways())
+        return resolve_all(self.problem, bayes if learners is None and not on_table else learners)
 
-    def _work(self, learners: guard.Learners, size: int, over: str | None = None) -> int:
-        model, over = self.model, over or self.over
-        ordered = over != "targets" and not all(each.ignores_order for each in learners.values())
-        total = chances_work(model, [size]) + rivalry_work(
-            model, len(learners), size, over, ordered
-        )
-        for learner in learners.values():
-            work = spread_work(model, learner, size, over, ordered)
-            total += work + learner.repeating(work)
-        if any(learner.reads_prior for learner in learners.values()):
-            total += ruled_out_work(model, size)
-        return total
+    def _read_variables(self, learners: object, over: str | None, of: object) -> Learners:
+        problem, self.over = self.problem, "outcomes"
+        if over is not None and spelling(over) != self.over:
+            raise InputError(f"over: a variable is spread over outcomes, not {quoted(over)}")
+        given = {} if learners is None else resolve_all(problem, learners)
+        wanted = {text: columns.read(problem, text, given, "E") for text in columns.texts_of(of)}
+        columns.check(problem, wanted.values(), [self.size])
+        self.terms = {title: column.term for title, column in wanted.items()}
+        case = Instance(self.model, self.size, columns.learners_in(wanted))
+        for term in self.terms.values():
+            with at("of"):
+                check_random(case, term)
+            if reason := analysis.why_undefined(term, case):
+                raise InputError(f"at size {self.size} there is no distribution: {reason}")
+        return case.learners
 
-    def _worth_measuring(self, learner: Learner, size: int) -> bool:
-        return guard.fits(self._work({learner.name: learner}, size))
+    def estimate(self, learners: Learners, size: int) -> Estimate:
+        return self._estimate(learners, size, self.over)
 
-    def _ways(self) -> Iterator[str]:
-        yield from guard.ways_to_fit(self._work, self.learners, self.size)
+    def _estimate(self, learners: Learners, size: int, over: str) -> Estimate:
+        model, work, steps = self.model, chances_work(self.model, [size]), []
+        if self.terms:
+            learners = {**self.learners, **learners}
+            case = Instance(model, size, learners)
+            for term in self.terms.values():
+                variance = Call("Var", (term, None))  # it needs the same joint law
+                work += analysis.own_work(variance, case)
+                for name, m, quantity in set(analysis.needs(variance, case)):
+                    steps.append(paths.plan(model, case.learner(name), [m], quantity).estimate)
+        else:
+            merging = table.merging_for_costs(model, list(learners.values()))
+            ordered = over != "targets" and merging is Merging.NOTHING
+            work += rivalry_work(model, len(learners), size, over, ordered)
+            for learner in learners.values():
+                own = spread_work(model, learner, size, over, ordered)
+                work += own + learner.repeating(own)
+        return job.in_turn(steps, work + self.notes_work(learners, size))
+
+    def ways_to_fit(self, size: int) -> Iterator[str]:
+        yield from super().ways_to_fit(size)
+        if self.terms:
+            return
         for over in OVER:
-            listed = over == "training-sets" or not isinstance(self.model.nature, Dirichlet)
-            if listed and guard.fits(self._work(self.learners, self.size, over)):
-                yield f"size {self.size} fits with --over {over}"
+            possible = over == "training-sets" or not isinstance(self.model.nature, Dirichlet)
+            if possible and job.fits(self._estimate(self.learners, size, over)):
+                yield f"size {size} fits with --over {over}"
 
-    def run(self) -> Spread:
-        model, size = self.model.convert(mpq), self.size
-        watched = {name: Watched(learner) for name, learner in self.learners.items()}
-        with fitting.in_parallel(self.learners.values(), self.jobs):
-            atoms = cost_outcomes(model, list(watched.values()), size, self.over)
-        (chance,) = draws.chances_of_test_point(self.model, [size])
-        found = notes.test_point_at(chance) + notes.distinct_inputs(self.model, size)
-        found += notes.own_coin([name for name, learner in watched.items() if learner.tossed])
-        if any(learner.reads_prior for learner in self.learners.values()):
-            found += notes.ruled_out(table.first_ruled_out(model, size))
-        laws = {name: (atoms, place) for place, name in enumerate(watched)}
-        return Spread(self.problem, laws, size, self.over, chance, found)
+    def compute(self, progress: Progress) -> Spread:
+        model, size, tossing = self.model, self.size, []
+        groups: dict[tuple[str, ...], list[Outcome]]
+        if self.terms:
+            groups = {(title,): self._outcomes(title) for title in self.terms}
+            chance, given = self._test_point_of_terms()
+        else:
+            watched = {name: Watched(learner) for name, learner in self.learners.items()}
+            outcomes = cost_outcomes(model.convert(mpq), list(watched.values()), size, self.over)
+            groups = {tuple(watched): outcomes}
+            tossing = [name for name, learner in watched.items() if learner.tossed]
+            (chance,) = draws.chances_of_test_point(model, [size])
+            given = notes.test_point_at(chance)
+        uses_prior = job.reads_prior(self.learners)
+        found = given + job.shared_notes(model, size, uses_prior, notes.own_coin(tossing))
+        return Spread(self.problem, groups, size, self.over, chance, found, self.terms)
+
+    def _experiment(self, title: str) -> Experiment:
+        return Experiment(Instance(self.model, self.size, self.learners), self.terms[title])
+
+    def _outcomes(self, title: str) -> list[Outcome]:
+        """An outcome for each joint value of a term's variables, with the value of the term."""
+        outcomes = []
+        try:
+            experiment = self._experiment(title)
+            law, examples = self._law(experiment)
+            for values in filter(law.get, law):
+                chance, value = experiment.outcome(values, law[values])
+                example = examples.get(values, Outcome(None, None, 0, ()))
+                outcomes.append(example._replace(chance=chance, values=(discrete(value),)))
+        except Undefined as error:
+            why = f": {error}" if isinstance(error, InputError) else ""
+            raise InputError(
+                f"{title} is undefined on some outcome at size {self.size}{why}"
+            ) from None
+        return outcomes
+
+    def _law(self, experiment: Experiment) -> tuple[Law, dict[Vector, Outcome]]:
+        """The variables' joint law and, if the table computes it, an outcome with each value."""
+        if experiment.learner is None:
+            return experiment.joint_law(), {}
+        learner, (need, *_) = self.learners[experiment.learner], experiment.needs
+        asked = learner, experiment.size, experiment.variables
+        fast = paths.plan(self.model, learner, [experiment.size], need[2])[0] is not paths.TABLE
+        if fast and law_work(self.model, *asked) > EXAMPLE_SECONDS * 10**6:
+            return experiment.joint_law(), {}
+        examples: dict[Vector, Outcome] = {}
+        law = experiments.joint_law(self.model.convert(mpq), *asked, examples)
+        blocks = experiment.variables.blocks(experiment.size)
+        for values, example in examples.items():
+            assert example.sample is not None
+            whole = example.sample._replace(prefixes=(example.sample.with_repeats(blocks),))
+            examples[values] = example._replace(sample=whole)
+        return law, examples
+
+    def _test_point_of_terms(self) -> tuple[Fraction | None, list[str]]:
+        """The chance of a test point, if it is the same for every term; and a note for each."""
+        chances, found = [], []
+        for title in self.terms:
+            experiment = self._experiment(title)
+            size = experiment.variables.tested_size(experiment.size) or 0
+            chances += draws.chances_of_test_point(self.model, [size])
+            found += notes.test_point_at(chances[-1], title, f" at size {size}")
+        return chances[0] if len(set(chances)) == 1 else None, found
 
 
 def spread(
@@ -117,6 +206,4 @@ def spread(
     >>> found.mean, found.worst, found.worst_case, found.at_least(0.5)
     (Fraction(1, 6), Fraction(1, 2), 'target 01', Fraction(1, 3))
     """
-    if of:
-        return VariableSpreadJob(problem, learners, of, size, over, force, jobs).run()
-    return SpreadJob(problem, learners, size, over, force, jobs).run()
+    return SpreadJob(problem, learners, size, over, of, force, jobs).run()

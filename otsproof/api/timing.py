@@ -1,13 +1,12 @@
-"""Measuring what cannot be counted: a user's learner, and the time that formulas take.
+"""Timing a user's learner, whose work cannot be counted.
 
-The clock only steers the guard and the choice of a path. No value depends on it.
+The clock only steers refusals and the choice of a path. No value depends on it.
 """
 
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from copy import copy
-from math import log
 from random import Random
 from statistics import fmean
 from time import perf_counter
@@ -22,7 +21,7 @@ SAMPLES = 16
 SECONDS_A_SIZE = 0.15
 SECONDS_A_LEARNER = 3
 TRIFLE = 1000
-"""A few answers within so many microseconds show well enough that a learner is quick."""
+"""If a few answers take fewer microseconds than this in all, no more are timed at that size."""
 WARMING_UP = 20_000
 """The first answer to take this many microseconds is not counted: it may have loaded something."""
 
@@ -34,7 +33,7 @@ class Stopwatch:
         self.model, self.learner, self.warm = model, copy(learner), False
 
     def time(self, questions: Sequence[tuple[Training, Sequence[int]]]) -> None:
-        """On these training sets of one size, each with test points, or as many as are quick.
+        """Time the learner on training sets of one size, each with test points, until time is up.
 
         An error is left for the job to report, at the first training set that causes it.
         """
@@ -65,32 +64,47 @@ class Stopwatch:
         return Timing((times[1] - times[0]) * 10**6, (times[2] - times[1]) * 10**6)
 
 
-def measured(
-    model: Model, learner: Learner, upto: int, fits: Callable[[Learner, int], bool]
+def timed(
+    model: Model, learner: Foreign, upto: int, fits: Callable[[Learner, int], bool]
 ) -> Learner:
-    """A user's learner, timed at growing sizes for as long as the job `fits`; any other as is."""
-    if not isinstance(learner, Foreign):
-        return learner
+    """A copy of the learner that was timed at growing sizes, for as long as the job `fits`."""
     watch, rng, size, start = Stopwatch(model, learner), Random(0), 0, perf_counter()
+    draw = _independent_draws if model.design.independent else _pair_by_pair
     while model.defined(size):
-        questions = dict(_question(model, learner, size, rng) for _ in range(SAMPLES))
+        questions = {}
+        for _ in range(SAMPLES):
+            d, points = draw(model, size, rng)
+            if points:
+                questions[tuple(sorted(d)) if learner.ignores_order else d] = rng.choices(
+                    points, k=2
+                )
         watch.time(list(questions.items()))
         slow = perf_counter() - start > SECONDS_A_LEARNER
         if size == upto or slow:
             break
         if fits(watch.learner, size):
             size = min(upto, max(size + 1, size * 3 // 2))
-        elif not model.design.repeats and fits(watch.learner, upto):  # sets grow few again
+        elif not model.design.repeats and fits(watch.learner, upto):  # large sets are few
             size = upto
         else:
             break
     return watch.learner
 
 
-def _question(
-    model: Model, learner: Learner, size: int, rng: Random
-) -> tuple[Training, Sequence[int]]:
-    """A training set that can occur, and test points for it."""
+def _pair_by_pair(model: Model, size: int, rng: Random) -> tuple[Training, list[int]]:
+    """A training set that can occur, with its test points (none, if the run is discarded)."""
+    f = observed(_target(model, rng), model.r, model.noise)
+    d: Training = ()
+    for _ in range(size):
+        pairs = list(model.design.next_pair(f, d))
+        if not pairs:
+            return d, []
+        d += (rng.choice(pairs),)
+    return d, [q for q, _ in model.design.test_pair(f, d)]
+
+
+def _independent_draws(model: Model, size: int, rng: Random) -> tuple[Training, list[int]]:
+    """`_pair_by_pair` for an independent design: quicker, and it always leaves a test point."""
     pool = list(model.support)
     if model.design.off_training:
         pool.remove(rng.choice(pool))
@@ -99,12 +113,11 @@ def _question(
     points = [q for q, w in enumerate(model.design.test_weights) if nonzero(w) and q not in seen]
     shown = observed(_target(model, rng), model.r, model.noise)
     labels = {x: [y for y, chance in enumerate(shown[x]) if nonzero(chance)] for x in set(xs)}
-    d = [(x, rng.choice(labels[x])) for x in xs]
-    return tuple(sorted(d) if learner.ignores_order else d), rng.choices(points, k=2)
+    return tuple((x, rng.choice(labels[x])) for x in xs), points
 
 
 def _target(model: Model, rng: Random) -> Target:
-    """One that nature can draw, found without listing a family."""
+    """A target of positive probability, found without listing a family of targets."""
     nature = model.nature
     if isinstance(nature, Dirichlet):
         return (nature.alpha,) * model.n
@@ -116,26 +129,3 @@ def _target(model: Model, rng: Random) -> Target:
     start = rng.randrange(nature.count)
     onward = range(start - nature.count, start)
     return next(nature.targets[i] for i in onward if nonzero(nature.weights[i]))
-
-
-class Pace:
-    """Corrects first guesses of work by how long the smaller sizes took."""
-
-    NOTICEABLE, STEADY = 100_000, 500_000
-    """The microseconds from which a time tells the speed, and from which two tell its growth."""
-
-    def __init__(self) -> None:
-        self._last: tuple[float, float] | None = None
-        self._power = 1.0
-
-    def record(self, guessed: int, microseconds: float) -> None:
-        if self._last and microseconds > self.STEADY and guessed > 1.5 * self._last[0]:
-            power = log(microseconds / self._last[1]) / log(guessed / self._last[0])
-            self._power = min(max(power, 1), 2)
-        if guessed and microseconds:
-            self._last = guessed, microseconds
-
-    def corrected(self, guessed: int) -> int:
-        if self._last is None or max(self._last) < self.NOTICEABLE:
-            return guessed
-        return int(self._last[1] * (guessed / self._last[0]) ** self._power)

@@ -40,7 +40,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _is_lost(failure: OSError | None) -> bool:
-    """A reader that has had enough, as `head` has, loses nothing."""
+    """Whether output was lost. A reader that closes its pipe, as `head` does, loses nothing."""
     return failure is not None and not isinstance(failure, BrokenPipeError)
 
 
@@ -51,7 +51,7 @@ def _say(message: str) -> None:
 def _status(arguments: Sequence[str] | None) -> int:
     options = parser().parse_args(arguments)
     warnings.formatwarning = lambda message, *_, **__: f"otsproof: warning: {message}\n"
-    files = [name for name in vars(options).get("learner") or () if ".py:" in name]
+    files = [name for name in options.learner or () if ".py:" in name]
     if arguments is not None or not files:
         return _run(options)
     from otsproof.cli.supervision import supervised
@@ -74,12 +74,12 @@ def _run(options: Namespace) -> int:
                 _say("interrupted")
                 return INTERRUPTED
             return _failure(error)
-    return INTERRUPTED if presses and status != 1 else status  # what is refuted stays so
+    return INTERRUPTED if presses and status != 1 else status  # a refutation still counts
 
 
 @contextmanager
 def _noting_ctrl_c() -> Iterator[list[int]]:
-    """A library that is loading may drop the `KeyboardInterrupt`, or raise an error instead."""
+    """Record each Ctrl-C, as a library that is loading may swallow the `KeyboardInterrupt`."""
     presses: list[int] = []
 
     def interrupt(number: int, _: object) -> None:

@@ -10,6 +10,10 @@ _EXIT_CODES = """exit codes:
   2   bad input, past a limit, or a lost worker or output
   3   the verdict is vacuous or unknown
   70  a fault of otsproof's own; OTSPROOF_TRACEBACK=1 shows its traceback"""
+_READ_BY_EVERY_COMMAND = (
+    "plot out certificate export file learner label feature text header".split()
+)
+"""Options that shared code reads. Each is None for a command that has no such flag."""
 
 
 def parser() -> ArgumentParser:
@@ -21,7 +25,7 @@ def parser() -> ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"otsproof {__version__}")
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    top.set_defaults(plot=None)
+    top.set_defaults(**dict.fromkeys(_READ_BY_EVERY_COMMAND))
 
     def command(name: str, summary: str, *examples: str) -> ArgumentParser:
         epilog = "example:\n" + "\n".join(f"  otsproof {name} {example}" for example in examples)
@@ -90,7 +94,13 @@ def _json(command: ArgumentParser | _MutuallyExclusiveGroup) -> None:
 def _formats(command: ArgumentParser, typeset: str) -> _MutuallyExclusiveGroup:
     formats = command.add_mutually_exclusive_group()
     _json(formats)
-    formats.add_argument("--latex", action="store_true", help=f"print LaTeX: {typeset}")
+    formats.add_argument(
+        "--latex",
+        action="store_const",
+        dest="export",
+        const="latex",
+        help=f"print LaTeX: {typeset}",
+    )
     return formats
 
 
@@ -201,7 +211,9 @@ def _curve(command: ArgumentParser) -> None:
         "--formula", action="store_true", help="also give closed forms in m, with limits and rates"
     )
     formats = _formats(command, "a table, and any formulas")
-    formats.add_argument("--csv", action="store_true", help="print CSV")
+    formats.add_argument(
+        "--csv", action="store_const", dest="export", const="csv", help="print CSV"
+    )
     command.add_argument(
         "--engine", default="auto", metavar="NAME", help="auto, reference, or one of the fast paths"
     )
@@ -271,7 +283,7 @@ def _search(command: ArgumentParser) -> None:
     command.add_argument(
         "--cases", metavar="N", help="a budget of cases, which makes the answer repeatable"
     )
-    command.add_argument("--seed", default="0", metavar="N", help="the seed of the random rungs")
+    command.add_argument("--seed", default="0", metavar="N", help="the seed of the random methods")
     command.add_argument(
         "--jobs",
         nargs="?",

@@ -6,9 +6,10 @@ import json
 import runpy
 import sys
 from argparse import Namespace
+from collections.abc import Callable
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, TypeVar
 
 from otsproof.cli import INTERRUPTED
 from otsproof.cli.progress import working
@@ -17,27 +18,51 @@ from otsproof.cli.supervision import loading
 from otsproof.model.errors import InputError, at, quoted, suggestion
 
 if TYPE_CHECKING:
-    from otsproof.api.results import Result
+    from otsproof.api.curve_job import CurveJob
+    from otsproof.api.job import ProblemJob
+    from otsproof.api.results import Printable, Result
     from otsproof.formats.problem import Problem
 
 _SEARCH_CODES = {"refuted": 1, "vacuous": 3, "unknown": 3}
+R = TypeVar("R", bound="Result")
+J = TypeVar("J")
 
 
-class _Printable(Protocol):
-    def to_dict(self) -> object: ...
+def _serve(job: ProblemJob[R], options: Namespace) -> R:
+    """Run a job with progress, print its result, and write the files that were asked for."""
+    from otsproof.api.job import duration
+
+    with at(options.file), working(job.name, duration(job.work)) as status:
+        result = job.run(status.starting)
+        status.starting("notes")
+        text = _text(result, options)
+    _print(text, result, options)
+    _write_outputs(result, options)
+    return result
 
 
-def _print(result: _Printable, options: Namespace) -> None:
-    print(json.dumps(result.to_dict(), indent=2) if options.json else result, flush=True)
+def _planned(options: Namespace, plan: Callable[[Problem, object], J]) -> J:
+    """The job that `plan` makes of the command's problem and learners."""
+    problem, learners = _problem(options), _learners(options)
+    with at(options.file), prints_aside():
+        return plan(problem, learners)
 
 
-def _export(text: str, result: Result) -> None:
-    """It is for another program, so what was read from a table is told aside."""
+def _text(result: Printable, options: Namespace, *details: str) -> str:
+    """The result as text, JSON, LaTeX or CSV. A command has flags only for formats that it has."""
+    if options.export:
+        exported: str = getattr(result, f"to_{options.export}")(*details)
+        return exported
+    return f"{json.dumps(result.to_dict(), indent=2) if options.json else result}\n"
+
+
+def _print(text: str, result: Printable, options: Namespace) -> None:
+    """LaTeX and CSV are for another program, so a table's summary goes to standard error."""
     from otsproof.report.document import to_text
 
     print(text, end="", flush=True)
-    if read := result._table():
-        _tell(to_text(read))
+    if options.export and (summary := result._table()):
+        _tell(to_text(summary))
 
 
 def _tell(line: str) -> None:
@@ -57,9 +82,8 @@ def _problem(options: Namespace) -> Problem:
     from otsproof.formats.problem import Problem
 
     check_outputs(options)
-    flag = vars(options).get  # not every command has the flags of a table
     problem = Problem.load(
-        options.file, flag("label"), flag("feature"), text=flag("text"), header=flag("header")
+        options.file, options.label, options.feature, text=options.text, header=options.header
     )
     if not options.at:
         return problem
@@ -105,7 +129,7 @@ def check(options: Namespace) -> int:
 
     check_outputs(options)
     checks = run_checks(options.claims, options.seed, options.jobs, options.lean, _tell)
-    _print(checks, options)
+    _print(_text(checks, options), checks, options)
     if options.report:
         checks.report(options.report)
         _tell(f"Wrote {Path(options.report, 'README.md')} and its pages")
@@ -120,97 +144,60 @@ def check(options: Namespace) -> int:
 
 
 def curve(options: Namespace) -> int:
-    from otsproof.api.curves import CurveJob
-    from otsproof.api.guard import checked_size, duration
+    from otsproof.api.curve_job import CurveRequest
+    from otsproof.api.curves import plan_curves
+    from otsproof.api.job import checked_size
 
-    problem, learners = _problem(options), _learners(options)
     start, upto = options.start or 0, options.upto
     if options.size is not None:
         if options.start is not None or upto is not None:
             raise InputError("--size is one size, so it goes without --from and --upto")
         start = upto = checked_size("size", options.size)
-    with at(options.file), prints_aside():
-        job = CurveJob(
-            problem,
-            learners,
-            upto,
-            options.engine,
-            options.force,
-            options.of,
-            start,
-            jobs=options.jobs,
-            formula=options.formula,
+
+    def plan(problem: Problem, learners: object) -> CurveJob:
+        asked = CurveRequest(
+            learners, upto, start, options.of, engine=options.engine, formula=options.formula
         )
-    for name, (path, estimate) in job.plans.items() if options.verbose else ():
-        memory = f" and {estimate.bytes / 10**6:,.1f} MB" if estimate.bytes else ""
-        seconds = estimate.microseconds / 10**6
-        _tell(f"{name}: engine {path.name}, estimated at {seconds:.3f} s{memory}")
-    with working("curves", duration(job.work)) as status:
-        found = job.run(status.starting)
-    if options.csv:
-        _export(found.to_csv(), found)
+        return plan_curves(problem, asked, options.force, options.jobs)
+
+    job = _planned(options, plan)
+    if options.verbose:
+        for name, (engine, work) in job.engines().items():
+            _tell(f"{name}: engine {engine}, estimated at {work / 10**6:.3f} s")
+    found = _serve(job, options)
+    if options.export == "csv":
         for form in filter(None, found.formulas.values()):
             _tell(form._lines().text)
         for note in found.notes:
             _tell(note)
-    elif options.latex:
-        _export(found.to_latex(), found)
-    else:
-        _print(found, options)
-    if job.cut_short:
-        _tell(f"Stopped at size {job.sizes[-1]} to stay quick; ask for more with --upto")
-    _write_outputs(found, options)
+    if job.size < job.wanted:
+        _tell(f"Stopped at size {job.size} to stay quick; ask for more with --upto")
     return 0
 
 
 def spread(options: Namespace) -> int:
-    from otsproof.api.guard import duration
     from otsproof.api.spreads import SpreadJob
-    from otsproof.api.variable_spreads import VariableSpreadJob
 
-    problem, learners = _problem(options), _learners(options)
-    with at(options.file), prints_aside():
-        asked = options.size, options.over, options.force, options.jobs
-        job = (
-            VariableSpreadJob(problem, learners, options.of, *asked)
-            if options.of
-            else SpreadJob(problem, learners, *asked)
-        )
-    with at(options.file), working("spread", duration(job.work)):
-        found = job.run()
-    if options.latex:
-        _export(found.to_latex(), found)
-    else:
-        _print(found, options)
-    _write_outputs(found, options)
+    asked = options.size, options.over, options.of, options.force, options.jobs
+    _serve(_planned(options, lambda problem, given: SpreadJob(problem, given, *asked)), options)
     return 0
 
 
 def explain(options: Namespace) -> int:
-    from otsproof.api.explanations import Explanation
+    from otsproof.api.explanations import ExplanationJob
 
-    problem, learners = _problem(options), _learners(options)
-    with at(options.file), working("explanation", "a minute at most"):
-        found = Explanation(problem, options.training, learners, options.force)
-    _print(found, options)
-    _write_outputs(found, options)
+    def plan(problem: Problem, learners: object) -> ExplanationJob:
+        return ExplanationJob(problem, options.training, learners, options.force)
+
+    _serve(_planned(options, plan), options)
     return 0
 
 
 def minimax(options: Namespace) -> int:
-    from otsproof.api.guard import duration
     from otsproof.api.minimaxes import MinimaxJob
 
-    problem = _problem(options)
-    with at(options.file):
-        job = MinimaxJob(problem, options.size, options.proper, options.force)
-    with working("minimax", duration(job.work)):
-        found = job.run()
-    if options.latex:
-        _export(found.to_latex(), found)
-    else:
-        _print(found, options)
-    _write_outputs(found, options)
+    asked = options.size, options.proper, options.force
+    found = _serve(_planned(options, lambda problem, _: MinimaxJob(problem, *asked)), options)
     if options.certificate:
         with working("certificate", "a few minutes at most"):
             found.save_certificate(options.certificate)
@@ -244,10 +231,7 @@ def search(options: Namespace) -> int:
             found = searches.run_search(
                 lambda: space_of(Conjecture.load(options.file, learners)), **settings
             )
-    if options.latex:
-        _export(found.to_latex(options.certificate or ""), found)
-    else:
-        _print(found, options)
+    _print(_text(found, options, options.certificate or ""), found, options)
     if found.counterexample is None:
         for path in filter(None, [options.out, options.plot]):
             _not_written(path, "counterexample")

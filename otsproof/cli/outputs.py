@@ -34,7 +34,7 @@ class Output(NamedTuple):
 def check_outputs(options: Namespace) -> None:
     outputs = []
     for flag in ("plot", "out", "certificate"):
-        if (path := getattr(options, flag, None)) is not None:
+        if (path := getattr(options, flag)) is not None:
             check_writable(path)
             outputs.append(Output(f"--{flag}", path))
     if options.plot:
@@ -72,10 +72,10 @@ def _refuse_inputs(outputs: list[Output], options: Namespace) -> None:
 
 
 def _inputs(options: Namespace) -> Iterator[tuple[str, str]]:
-    """Each file that the command reads, after what it is."""
-    for learner in getattr(options, "learner", None) or ():
+    """Each file that the command reads, as a description and a path."""
+    for learner in options.learner or ():
         yield "a learner's file", learner.rpartition(":")[0]
-    file = getattr(options, "file", None)
+    file = options.file
     if file is None or not os.path.isfile(file):  # a pipe can be read only once
         return
     yield "the input file", file
@@ -107,7 +107,7 @@ def _is_device(path: FilePath) -> bool:
 
 
 def _identity(path: FilePath) -> Hashable:
-    """A value that all spellings of one file share, and all links to it."""
+    """A key that is the same for every path and link to one file."""
     try:
         found = os.stat(path)
     except OSError:

@@ -23,7 +23,7 @@ class Status:
 
 @contextmanager
 def working(doing: str, expected: str) -> Iterator[Status]:
-    """Meanwhile, whatever a user's learner prints goes to standard error too."""
+    """Show progress while the block runs. What a user's learner prints goes to standard error."""
     status, done, start = Status(doing, expected), Event(), time.monotonic()
     stream, terminal = sys.stderr, sys.stderr.isatty()
 

@@ -1,4 +1,4 @@
-"""Standard output and error, made so that no command's work depends on what becomes of them."""
+"""Standard output and error, wrapped so that a failure to write never stops a command's work."""
 
 import io
 import os
@@ -39,7 +39,7 @@ class Forgiving:
 
 @contextmanager
 def forgiving_streams() -> Iterator[Forgiving]:
-    """Both streams, in UTF-8. It gives standard output."""
+    """Make both streams forgiving and UTF-8 within the block, and yield standard output."""
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # it was closed, and no other file may take its number
             setattr(sys, name, os.fdopen(fd := os.open(os.devnull, os.O_RDWR), "w"))
@@ -58,7 +58,7 @@ def forgiving_streams() -> Iterator[Forgiving]:
 
 @contextmanager
 def prints_aside() -> Iterator[None]:
-    """Whatever is printed meanwhile, by Python or below it, goes to standard error."""
+    """Send all that is printed within the block, even by C libraries, to standard error."""
     sys.stdout.flush()
     results = os.dup(1)
     os.dup2(2, 1)

@@ -69,18 +69,24 @@ class Series:
         }
 
     def compute(
-        self, terms: Mapping[str, Term], sizes: Sequence[int], starting: Callable[[str], None]
+        self,
+        terms: Mapping[str, Term],
+        sizes: Sequence[int],
+        starting: Callable[[str], None],
+        plans: Plans,
     ) -> dict[str, list[Num | None]]:
-        """Each term's values, under its title. `starting` is told of each title."""
+        """Each term's values, under its title, by these `plans`. `starting` is told each title."""
         case, asked = self.instance, self.asked(terms.values(), sizes)
         for title, term in terms.items():
             starting(title)
             for name, quantity in dict.fromkeys(
                 (n, q) for m in sizes for n, _, q in self._needs(term, m)
             ):
-                wanted = asked.pop((name, quantity), [])
+                if not (wanted := asked.pop((name, quantity), [])):
+                    continue
+                path, _ = plans[name, quantity]
                 with suppress(Undefined):  # at some size, so each is left to be evaluated by itself
-                    values = paths.costs(case.model, case.learner(name), wanted, None, quantity)
+                    values = paths.costs(case.model, case.learner(name), wanted, path, quantity)
                     for size, value in zip(wanted, values, strict=True):
                         case.known[name, size, quantity] = value
         return {title: [value_of(term, self.at(m)) for m in sizes] for title, term in terms.items()}

@@ -1,17 +1,21 @@
-"""The guard covers a whole command, measures what it cannot count, and names what would work.
+"""A job estimates a whole command, measures what it cannot count, and names what would work.
 
 No time is asserted: what is to be slow moves a clock of the test's own.
 """
 
+import json
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from fractions import Fraction as F
 
 import pytest
 
 from otsproof import LimitError, Problem, curve, curves, explain, ignores_order, spread
-from otsproof.api import formula_curves, guard, timing
-from otsproof.api.curves import CurveJob
+from otsproof.api import formula_curves, timing
+from otsproof.api.curve_job import CurveRequest
+from otsproof.api.curves import plan_curves
+from otsproof.cli import commands, progress
 from otsproof.engine import draws
 
 RISING = 'inputs = 2\nsampling = [2, 1]\nprior = { "00" = 1, "01" = 1 }\n'
@@ -48,11 +52,11 @@ def refusal(function, *arguments, **keywords):
 
 
 def planned(problem, learners, upto):
-    return CurveJob(problem, learners, upto, "auto", False)
+    return plan_curves(problem, CurveRequest(learners, upto))
 
 
 def test_force_lifts_the_limit(cli, monkeypatch):
-    monkeypatch.setattr(guard, "MAX_SECONDS", 0)
+    monkeypatch.setattr("otsproof.api.job.MAX_SECONDS", 0)
     assert cli("curve", "in.toml", "--upto", 2, file=RISING).status == 2
     assert cli("curve", "in.toml", "--upto", 2, "--force").status == 0
     assert "would take" in refusal(curve, TWINS, upto=9)
@@ -133,18 +137,24 @@ def test_other_ways_are_named_only_where_they_fit():
     assert "--over training-sets" in refusal(spread, Problem(inputs=14), size=0)
 
 
-def test_the_chance_of_a_test_point_is_estimated_and_computed_in_the_run(monkeypatch):
+def test_the_chance_of_a_test_point_is_estimated_and_computed_with_progress(cli, monkeypatch):
     job = planned(Problem(inputs=3000), "bayes", 6000)
-    assert job.work > 100 * job.plans["bayes"].estimate.microseconds
-    job = planned(Problem(inputs=2), "bayes", 2)
-    found = job.run()
-    monkeypatch.setattr(draws, "chances_of_test_point", None)
-    assert found.to_dict()["test_point_exists"] == ["1", "1", "1/2"]
+    assert job.work > 100 * job.engines()["bayes"][1]
+
+    @contextmanager
+    def working(*arguments):
+        with progress.working(*arguments) as status:
+            yield status
+        monkeypatch.setattr(draws, "chances_of_test_point", None)
+
+    monkeypatch.setattr(commands, "working", working)
+    found = cli("curve", "in.toml", "--upto", 2, "--json", file="inputs = 2")
+    assert json.loads(found.out)["test_point_exists"] == ["1", "1", "1/2"]
 
 
 def test_a_column_that_is_out_of_reach_is_left_out_and_says_so(monkeypatch):
-    monkeypatch.setattr(guard, "MAX_SECONDS", 0.005)
-    monkeypatch.setattr("otsproof.api.curves.QUICK_SECONDS", 0)
+    monkeypatch.setattr("otsproof.api.job.MAX_SECONDS", 0.005)
+    monkeypatch.setattr("otsproof.api.curve_job.QUICK_SECONDS", 0)
     problem = Problem(inputs=100)
     found = curves(problem, "bayes", 500)
     chances = found.to_dict()["test_point_exists"]
@@ -156,7 +166,7 @@ def test_a_column_that_is_out_of_reach_is_left_out_and_says_so(monkeypatch):
 def test_the_note_on_data_ruled_out_is_estimated():
     wrong = Problem(inputs=12, prior="thresholds", truth="intervals", size="distinct")
     job = planned(wrong, "bayes", 8)
-    assert job.work > 1.1 * job.plans["bayes"].estimate.microseconds
+    assert job.work > 1.1 * job.engines()["bayes"][1]
 
 
 def test_many_labels_are_estimated():
@@ -206,9 +216,9 @@ def slow_formulas(clock, monkeypatch):
 
 def test_formulas_that_turn_out_slow_end_the_default_curve(slow_formulas):
     job = planned(TWINS, "bayes", None)
-    assert not job.cut_short
-    assert list(job.compute()["bayes"]) == [0, 1]
-    assert job.cut_short
+    assert job.size == job.wanted
+    assert list(job.run()["bayes"]) == [0, 1]
+    assert job.size < job.wanted
 
 
 def test_or_are_refused_long_before_the_limit(slow_formulas, clock):
@@ -225,7 +235,7 @@ def test_a_formula_that_never_ends_is_interrupted(monkeypatch, has_alarm):
 
     monkeypatch.setattr(formula_curves, "Formula", formula)
     monkeypatch.setattr(formula_curves, "has_alarm", lambda: has_alarm)
-    monkeypatch.setattr(guard, "MAX_SECONDS", 0.5)
+    monkeypatch.setattr("otsproof.api.job.MAX_SECONDS", 0.5)
     assert "too long, and the limit is 0.5 s. The largest size that fits is 0" in refusal(
         curve, TWINS, upto=1
     )

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from benchmarks.learners import REACH, TAILS, data, declared
 from otsproof import Problem, curve, curves
-from otsproof.api.curves import QUICK_SECONDS, CurveJob
+from otsproof.api.curve_job import QUICK_SECONDS, CurveRequest
+from otsproof.api.curves import plan_curves
 from otsproof.api.learners import resolve
 from otsproof.engine import paths
 from otsproof.engine.quantities import MEAN_COST, RISK_LAW, WORST_RISK_LAW
@@ -201,7 +202,7 @@ def test_each_row_of_the_benchmark_passes_the_guard(name):
     keys, upto = at_size(size)
     learners, terms = (None, asked) if asked is TAILS else (asked, None)
     problem = Problem(**keys, learners=declared(asked))
-    job = CurveJob(problem, learners, upto, "auto", False, terms, costs=not terms)
+    job = plan_curves(problem, CurveRequest(learners, upto, of=terms, costs=not terms))
     assert job.work < 60 * 10**6
 
 
@@ -218,6 +219,6 @@ def test_a_truth_in_the_class_costs_no_search_for_data_ruled_out():
 
 def test_a_default_curve_is_whole_where_stopping_early_saves_little():
     """Most of the work is in the distances, which one training row needs already."""
-    job = CurveJob(Problem(**data(1200)), "nearest", None, "auto", False)
+    job = plan_curves(Problem(**data(1200)), CurveRequest("nearest"))
     assert job.work > QUICK_SECONDS * 10**6
-    assert not job.cut_short
+    assert job.size == job.wanted

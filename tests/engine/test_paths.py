@@ -18,8 +18,9 @@ from benchmarks import workloads
 from benchmarks.baselines import plain
 from benchmarks.workloads import dense, family, weights
 from otsproof import InputError, LimitError, Problem, bayes, curve, ignores_order, ignores_repeats
-from otsproof.api import guard
-from otsproof.api.curves import CurveJob
+from otsproof.api.curve_job import CurveRequest
+from otsproof.api.curves import plan_curves
+from otsproof.api.job import MAX_SECONDS
 from otsproof.api.learners import resolve
 from otsproof.engine import paths
 from otsproof.engine.paths import subcubes
@@ -265,11 +266,11 @@ def test_kernel_at_its_real_size(monkeypatch):
 
 def test_numba_is_named_only_where_it_is_missing_and_would_help(monkeypatch, recwarn):
     def plan(problem, learner="bayes"):
-        return CurveJob(problem, [learner], 14, "auto", False)
+        return plan_curves(problem, CurveRequest([learner], 14))
 
     problem = Problem(**dense(15))
     monkeypatch.setattr(subcubes, "KERNEL_LOAD", 0)  # as on a problem of a few more inputs
-    monkeypatch.setattr("otsproof.api.curves.NOTICEABLE_SECONDS", 0)
+    monkeypatch.setattr("otsproof.api.curve_job.NOTICEABLE_SECONDS", 0)
     compiled = plan(problem).work
     monkeypatch.setitem(sys.modules, "numba", None)
     plan(problem, "gibbs")
@@ -277,7 +278,7 @@ def test_numba_is_named_only_where_it_is_missing_and_would_help(monkeypatch, rec
     assert not recwarn
     with pytest.warns(UserWarning, match=r"Numba would speed up.*\.\[fast\]"):
         assert plan(problem).work > compiled
-    monkeypatch.setattr("otsproof.api.guard.MAX_SECONDS", 0)
+    monkeypatch.setattr("otsproof.api.job.MAX_SECONDS", 0)
     with pytest.raises(LimitError, match="Numba would speed up"):
         plan(problem)
 
@@ -323,7 +324,7 @@ def test_the_published_ends_of_w16():
 def test_each_structure_gets_its_path_and_passes_the_guard(keys, upto, name):
     path, work = paths.plan(model_of(Problem(**keys())), bayes, range(upto + 1))
     assert path.name == name
-    assert work.microseconds < guard.MAX_SECONDS * 10**6
+    assert work.microseconds < MAX_SECONDS * 10**6
 
 
 def test_the_guard_follows_the_engine_that_will_run():

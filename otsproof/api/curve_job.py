@@ -1,0 +1,216 @@
+"""The job that computes learning curves. Each curve is a term in m, such as a learner's cost."""
+
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from otsproof.api import columns, fitting, job
+from otsproof.api.closed_forms import ClosedForm, closed_forms
+from otsproof.api.curve_results import CurveContext, Curves, CurveValue
+from otsproof.api.job import Learners, ProblemJob, Progress
+from otsproof.engine import paths
+from otsproof.engine.draws import chances_work
+from otsproof.engine.paths import Estimate, subcubes
+from otsproof.engine.prices import at_each
+from otsproof.engine.quantities import MEAN_COST, TARGET_INFORMATION
+from otsproof.engine.spread import spread_work
+from otsproof.formats.problem import Problem
+from otsproof.language import analysis
+from otsproof.language.evaluation import MAX_SIZE, Instance
+from otsproof.language.series import Plans, Series
+from otsproof.language.terms import Term
+from otsproof.model.errors import InputError
+from otsproof.model.learners import Learner, spelling
+
+QUICK_SECONDS = 5
+"""A curve whose last size is not given stops where it would take longer than this."""
+PATIENT_SECONDS = 60
+"""Such a curve may take this long, if stopping at a tenth of it would not even halve the time."""
+NOTICEABLE_SECONDS = 5
+"""The extra `fast` is named if it is estimated to save so much time."""
+
+
+@dataclass(frozen=True)
+class CurveRequest:
+    """The arguments of `curves`, as the user gave them."""
+
+    learners: object = None
+    upto: object = None
+    start: object = 0
+    of: object = None
+    costs: bool = True
+    """Whether each learner's cost is a curve. If not, they are only there for the terms to call."""
+    engine: str = "auto"
+    formula: bool = False
+
+
+class CurveJob(ProblemJob[Curves]):
+    name = "curves"
+
+    def __init__(self, problem: Problem, asked: CurveRequest, force: bool, jobs: object) -> None:
+        super().__init__(problem, force, jobs)
+        self.asked = asked
+        self.costs, self.terms = columns.columns_of(problem, asked.learners, asked.of, asked.costs)
+        if spelling(asked.engine) != "auto":
+            job.needs_numbers(problem, "a choice of engine")
+            self.model = self.model.but(engine=spelling(asked.engine))
+        if self.parameters:
+            self.parameters.check_ranges(zeros=False)
+        self.start = job.checked_size("from", asked.start)
+        self.wanted = (
+            self._usual_size() if asked.upto is None else job.checked_size("upto", asked.upto)
+        )
+        if self.start > self.wanted:
+            raise InputError(f"from: size {self.start} is past the last size, {self.wanted}")
+        columns.check(problem, self.terms.values(), [self.start, self.wanted])
+        self.time_learners(columns.learners_in(self.costs | self.terms), self.wanted)
+        self.series = Series(Instance(self.model, self.start, self.learners))
+        self._known_plans: dict[int, Plans] = {}
+        self.plan(self._quick_size() if asked.upto is None else self.wanted)
+        for advice in self._with_numba():
+            warnings.warn(advice, stacklevel=4)
+        self.sizes_with_chance = self._sizes_with_chance()
+        self.work += self._chances_work(self.sizes_with_chance.stop - 1)
+
+    def compute(self, progress: Progress) -> Curves:
+        forms: dict[str, ClosedForm | str] = {}
+        if self.asked.formula:
+            progress("closed forms")
+            forms = closed_forms(self.problem, self.shown(self.learners), self.learners, self.force)
+        values = self.values(progress)
+        context = CurveContext(
+            self.problem,
+            self.sizes(self.size),
+            self.sizes_with_chance,
+            uses_prior=job.reads_prior(self.learners),
+            terms={title: column.term for title, column in self.terms.items()},
+            forms=forms,
+            unfitted=fitting.failures(self.learners.values()),
+        )
+        return Curves(values, context)
+
+    def values(self, progress: Progress) -> Mapping[str, Sequence[CurveValue]]:
+        """Each curve's value at each size, by its title."""
+        terms, plans = self.shown(self.learners), self._plans(self.learners, self.size)
+        return self.series.compute(terms, self.sizes(self.size), progress, plans)
+
+    def sizes(self, upto: int) -> range:
+        return range(self.start, upto + 1)
+
+    def shown(self, learners: Learners) -> dict[str, Term]:
+        """The curves by their titles, without the cost of any learner but these."""
+        costs = {name: column for name, column in self.costs.items() if name in learners}
+        return {title: column.term for title, column in (costs | self.terms).items()}
+
+    def needed(self, learners: Learners) -> Learners:
+        """These learners, and those that the terms call."""
+        called = {name: self.learners[name] for name in columns.learners_in(self.terms)}
+        return {**called, **learners}
+
+    def estimate(self, learners: Learners, size: int) -> Estimate:
+        """This leaves out the chance of a test point, which is only shown where it is in reach."""
+        case = Instance(self.model, size, self.needed(learners))
+        plans, further = self._plans(learners, size), self.notes_work(case.learners, size)
+        for (name, _), plan in plans.items():
+            further += case.learner(name).repeating(plan.estimate.microseconds)
+        for column in self.terms.values():
+            further += self._evaluating(column.term, case)
+        return job.in_turn([plan.estimate for plan in plans.values()], further)
+
+    def _evaluating(self, term: Term, case: Instance) -> int:
+        """The microseconds that a term takes up to the case's size, beyond the engine's work."""
+        return at_each(self.sizes(case.m), lambda m: analysis.own_work(term, replace(case, m=m)))
+
+    def _plans(self, learners: Learners, size: int) -> Plans:
+        """The path of each quantity. The plans for the job's own learners are made only once."""
+        known = self._known_plans if learners is self.learners else {}
+        if size not in known:
+            terms = self.shown(learners).values()
+            known[size] = self.series.plans(terms, self.sizes(size), self.needed(learners))
+        return known[size]
+
+    def engines(self) -> dict[str, tuple[str, int]]:
+        """For each quantity that is computed, the name of its path and its microseconds."""
+        found = {}
+        for (name, quantity), (path, estimate) in self._plans(self.learners, self.size).items():
+            titles = {MEAN_COST: name, TARGET_INFORMATION: quantity.name}
+            found[titles.get(quantity, f"{name}, {quantity.name}")] = (
+                path.name,
+                estimate.microseconds,
+            )
+        return found
+
+    def worth_timing(self, name: str, learner: Learner, size: int) -> bool:
+        estimate = self.cost_estimate(learner, range(min(self.start, size), size + 1))
+        return job.fits(estimate, QUICK_SECONDS if self.asked.upto is None else None)
+
+    def cost_estimate(self, learner: Learner, sizes: range) -> Estimate:
+        """What one learner's cost takes at these sizes."""
+        return paths.plan(self.model, learner, sizes).estimate
+
+    def ways_to_fit(self, size: int) -> Iterator[str]:
+        model, learners = self.model, self.learners.values()
+        yield from super().ways_to_fit(size)
+        yield from self._with_numba()
+        if self.terms or self.parameters:
+            return
+        if model.engine != "auto":
+            free, sizes = model.but(engine="auto"), self.sizes(size)
+            if job.fits(job.in_turn([paths.plan(free, each, sizes).estimate for each in learners])):
+                yield f"size {size} fits with --engine auto"
+        ordered = not all(each.ignores_order for each in learners)
+        alone = (spread_work(model, each, size, "training-sets", ordered) for each in learners)
+        if model.defined(size) and job.fits(Estimate(sum(alone), 0)):
+            yield f"that one size fits, as the mean of spread --size {size} --over training-sets"
+
+    def _usual_size(self) -> int:
+        """The last size of a default curve: all distinct inputs, or else a few draws."""
+        model = self.model
+        if not model.design.repeats:
+            return max(self.start, model.design.largest_size() or 0)
+        return min(MAX_SIZE, self.start + max(3 if self.parameters else 6, min(model.n, 30)))
+
+    def _quick_size(self) -> int:
+        """The usual size, or an earlier one if stopping there saves much time."""
+
+        def up_to(size: int) -> Estimate:
+            return job.in_turn([self.estimate(self.learners, size)], self._chances_work(size))
+
+        def twice_the_seconds(size: int) -> float:
+            return 2 * up_to(size).microseconds / 10**6
+
+        whole, early = up_to(self.wanted), max(self.start, self.wanted // 10)
+        if job.fits(whole, QUICK_SECONDS):
+            return self.wanted
+        if job.fits(whole, min(twice_the_seconds(early), PATIENT_SECONDS)):
+            return self.wanted
+        seconds = max(QUICK_SECONDS, twice_the_seconds(self.start))
+        return max(self.start, job.largest_fitting(up_to, self.wanted, seconds))
+
+    def _chances_work(self, upto: int) -> int:
+        return 0 if self.parameters else chances_work(self.model, self.sizes(upto))
+
+    def _sizes_with_chance(self) -> range:
+        """The sizes at which the chance that a test point exists is within reach."""
+        if self.force or job.fits(Estimate(self.work + self._chances_work(self.size), 0)):
+            return self.sizes(self.size)
+        last = job.largest_fitting(
+            lambda size: Estimate(self._chances_work(size), 0), self.size, QUICK_SECONDS
+        )
+        return self.sizes(last)
+
+    def _with_numba(self) -> Iterator[str]:
+        """Advice to install the extra `fast`, if the whole curve would be noticeably quicker."""
+        model, saved = self.model, 0.0
+        if self.parameters or model.n < subcubes.COMPILE_FROM or subcubes.has_numba():
+            return
+        defined = [m for m in self.sizes(self.wanted) if model.defined(m)]
+        for (name, _), (path, _) in self._plans(self.learners, self.wanted).items():
+            learner = self.series.instance.learner(name)
+            if path.name == "subcubes" and subcubes.suits_kernel(model, learner):
+                saved += subcubes.saved_by_kernel(paths.Request(model, learner, defined))
+        if saved > NOTICEABLE_SECONDS * 10**6:
+            yield (
+                f"Numba would speed up the curve to size {self.wanted}: "
+                'in the checkout, run pip install ".[fast]"'
+            )

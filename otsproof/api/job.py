@@ -1,0 +1,227 @@
+"""The steps that every command on a problem shares with its Python function.
+
+Making a job checks its arguments, times the user's learners and estimates the work. If that is out
+of reach, the job is refused with the ways that would fit. `run` then computes the result.
+"""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import partial
+from typing import Generic, TypeAlias, TypeVar
+
+from otsproof.api import fitting, timing
+from otsproof.api.learners import checked_problem
+from otsproof.api.results import Result
+from otsproof.engine import table
+from otsproof.engine.paths import MEMORY_LIMIT, Estimate
+from otsproof.engine.prices import OUT_OF_REACH
+from otsproof.formats.problem import Problem, model_of, parameters_of
+from otsproof.language.evaluation import MAX_SIZE
+from otsproof.model.arithmetic import EXACT
+from otsproof.model.callables import Foreign
+from otsproof.model.core import Model
+from otsproof.model.errors import InputError, LimitError, at
+from otsproof.model.gmp import mpq
+from otsproof.model.learners import Learner
+from otsproof.model.numbers import whole
+from otsproof.report import notes
+
+MAX_SECONDS = 180
+TO_INSIST = "To insist, use --force (in Python, force=True)."
+_DECLARATIONS = {
+    "ignores_order": "the order of the pairs makes",
+    "ignores_repeats": "order and repeats make",
+}
+
+R = TypeVar("R", bound=Result)
+Learners: TypeAlias = Mapping[str, Learner]
+Progress: TypeAlias = Callable[[str], None]
+"""Called with the name of each step of a job, as that step starts."""
+
+
+class ProblemJob(ABC, Generic[R]):
+    """A subclass checks its arguments, calls `time_learners` if it has any, and then `plan`.
+
+    It defines `estimate` and `compute`, and may add to `ways_to_fit`.
+    """
+
+    name: str
+    """What a line of progress calls the job."""
+    start = 0
+    """The least size that the job computes."""
+
+    def __init__(self, problem: Problem, force: bool, jobs: object = 1) -> None:
+        self.problem, self.force = checked_problem(problem), force
+        self.model, self.parameters = model_of(problem), parameters_of(problem)
+        self.processes = fitting.count_of(jobs)
+        self.learners: Learners = {}
+
+    @abstractmethod
+    def estimate(self, learners: Learners, size: int) -> Estimate:
+        """What the whole job would take, with these learners and at this size."""
+
+    @abstractmethod
+    def compute(self, progress: Progress) -> R:
+        """The result. Callers use `run`."""
+
+    def time_learners(self, learners: Learners, size: int) -> None:
+        """Set `learners`. One that runs a user's code is first timed, at sizes up to this one."""
+        self.learners = learners  # `estimate` may read them meanwhile
+        timed = {
+            name: fitting.sped_up(self.timed(name, each, size), self.processes)
+            for name, each in learners.items()
+            if isinstance(each, Foreign)
+        }
+        self.learners = {**learners, **timed}
+
+    def timed(self, name: str, learner: Foreign, size: int) -> Learner:
+        """A copy of a user's learner that knows how long its answers take."""
+        return timing.timed(self.model, learner, size, partial(self.worth_timing, name))
+
+    def worth_timing(self, name: str, learner: Learner, size: int) -> bool:
+        """Whether a learner that has been timed up to this size should be timed further."""
+        return fits(self.estimate({name: learner}, size))
+
+    def plan(self, size: int) -> None:
+        """Estimate the job at this size, and refuse it if it is out of reach."""
+        self.size, estimate = size, self.estimate(self.learners, size)
+        self.work = estimate.microseconds
+        if not (self.force or fits(estimate)):
+            raise refusal(self.subject, estimate, self.ways_to_fit(size))
+
+    def run(self, progress: Progress = lambda step: None) -> R:
+        with fitting.in_parallel(self.learners.values(), self.processes):
+            return self.compute(progress)
+
+    @property
+    def subject(self) -> str:
+        """What a refusal says would take too long."""
+        return f"size {self.size}"
+
+    def ways_to_fit(self, size: int) -> Iterator[str]:
+        """Changes that bring the job within reach. Each is named only if its estimate fits."""
+        learners = self.learners
+        reach = largest_fitting(partial(self.estimate, learners), size - 1)
+        yield smaller_size(reach, self.start)
+        for declaration, meaning in _DECLARATIONS.items():
+            declared = _declaring(learners, declaration)
+            if not declared:
+                continue
+            further = largest_fitting(partial(self.estimate, {**learners, **declared}), size)
+            if further > reach and further >= self.start:
+                reach = further
+                yield (
+                    f"if {meaning} no difference to {' and '.join(declared)}, "
+                    f"declare {declaration}, and size {further} fits"
+                )
+        quick = self.learners_that_fit(size)
+        if quick and len(learners) > 1:
+            alone = "" if fits(self.estimate(quick, size)) else ", one at a time"
+            yield f"size {size} fits with only {' and '.join(quick)}{alone} (--learner)"
+
+    def learners_that_fit(self, size: int) -> Learners:
+        """The learners with any one of which the job would be within reach."""
+        named = self.learners.items()
+        return {name: each for name, each in named if fits(self.estimate({name: each}, size))}
+
+    def tested_size(self, value: object) -> int:
+        """The argument `size`, for a job that needs a test point at that size."""
+        size = checked_size("size", value)
+        if not self.model.defined(size):
+            raise InputError(
+                f"at size {size} no training set leaves a test point, so the cost is undefined"
+            )
+        return size
+
+    def notes_work(self, learners: Learners, size: int) -> int:
+        """The microseconds that `shared_notes` takes."""
+        return table.ruled_out_work(self.model, size) if reads_prior(learners) else 0
+
+
+def reads_prior(learners: Learners) -> bool:
+    return any(each.reads_prior for each in learners.values())
+
+
+def shared_notes(model: Model, size: int, uses_prior: bool, own: Sequence[str] = ()) -> list[str]:
+    """The notes of any result, around its `own`: on distinct inputs, and on data ruled out."""
+    found = [*notes.distinct_inputs(model, size), *own]
+    if uses_prior and table.sizes_that_may_rule_out(model, size):
+        if model.arithmetic is EXACT:
+            model = model.convert(mpq)  # GMP's rationals are several times faster than Fraction
+        found += notes.ruled_out(table.first_ruled_out(model, size))
+    return found
+
+
+def _declaring(learners: Learners, declaration: str) -> Learners:
+    """Copies that make this declaration, of the user's learners that could and do not yet."""
+    copies = {}
+    for name, each in learners.items():
+        can_declare = isinstance(each, Foreign) and declaration in each.can_declare
+        if can_declare and not getattr(each, declaration):
+            copies[name] = copy(each)
+            vars(copies[name]).update({"ignores_order": True, declaration: True})
+    return copies
+
+
+def checked_size(name: str, value: object) -> int:
+    with at(name):
+        if (size := whole(value)) > MAX_SIZE:
+            raise LimitError(f"a size may be at most {MAX_SIZE}")
+    return size
+
+
+def needs_numbers(problem: Problem, what: str) -> None:
+    if parameters_of(problem):
+        raise InputError(
+            f"{what} needs numbers, not [parameters]; give each one a value, with --at or .at()"
+        )
+
+
+def in_turn(steps: Sequence[Estimate], microseconds: float = 0) -> Estimate:
+    """The estimate for these steps, one after another, and so many further microseconds."""
+    total = microseconds + sum(step.microseconds for step in steps)
+    return Estimate(total, max((step.bytes for step in steps), default=0))
+
+
+def fits(estimate: Estimate, seconds: float | None = None) -> bool:
+    """Whether work is within the limit on memory, and within `seconds` or the limit on time."""
+    limit = MAX_SECONDS if seconds is None else seconds
+    return estimate.microseconds <= limit * 10**6 and estimate.bytes <= MEMORY_LIMIT
+
+
+def largest_fitting(
+    estimate: Callable[[int], Estimate], upto: int, seconds: float | None = None
+) -> int:
+    """The largest size, up to this one, whose estimate `fits`; or −1."""
+    return bisect_left(range(upto + 1), True, key=lambda m: not fits(estimate(m), seconds)) - 1
+
+
+def duration(microseconds: int) -> str:
+    if microseconds >= OUT_OF_REACH:
+        return "thousands of years"
+    seconds = microseconds // 10**6
+    for unit, length in (("years", 31_536_000), ("days", 86_400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"about {seconds // length} {unit}"
+    return f"about {seconds} s"
+
+
+def refusal(what: str, estimate: Estimate | None, ways: Iterable[str]) -> LimitError:
+    """The error for work that is out of reach. Without an estimate, the time has run out."""
+    if estimate is None:
+        cause = f"take too long, and the limit is {MAX_SECONDS} s"
+    elif estimate.microseconds > MAX_SECONDS * 10**6:
+        cause = f"take {duration(estimate.microseconds)}, and the limit is {MAX_SECONDS} s"
+    else:
+        needed = -(-estimate.bytes // 10**9)
+        cause = f"take about {needed} GB of memory, and the limit is {MEMORY_LIMIT / 10**9:g} GB"
+    advice = "; ".join([*ways, "to insist, use --force (in Python, force=True)"])
+    return LimitError(f"{what} would {cause}. {advice[0].upper()}{advice[1:]}")
+
+
+def smaller_size(fitting: int, start: int) -> str:
+    if fitting >= start:
+        return f"the largest size that fits is {fitting}"
+    return f"no size from {start} on fits" if start else "no size fits"
