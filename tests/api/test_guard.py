@@ -188,8 +188,8 @@ def test_planning_never_reads_a_noise_matrix_once_for_each_input(monkeypatch):
 
 def test_formulas_are_estimated_by_their_degree(clock):
     assert (
-        planned(STEEP, None, None).sizes[-1]
-        < planned(STEEP.replace(noise="p"), None, None).sizes[-1]
+        planned(STEEP, None, None).size
+        < planned(STEEP.replace(noise="p"), None, None).size
     )
     assert re.search(r"fits is [23];.*--at", refusal(curves, STEEP, upto=6))
 
