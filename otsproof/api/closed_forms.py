@@ -40,7 +40,7 @@ class ClosedForm(Result):
         self._term, self._closed = term, closed
         self.start: int = closed.since
         """The size from which the formula holds."""
-        rises = closed.leading[1] > 0
+        rises = fraction(closed.leading[1]) > 0
         self.limit: Any = closed.limit
         """A `Fraction`, or an infinity."""
         if self.limit is None:
@@ -57,9 +57,12 @@ class ClosedForm(Result):
         with at("m"):
             size = whole(m, least=self.start)
         try:
-            return fraction(self._closed.at(size))
+            value = self._closed.at(size)
         except NoForm as error:
             raise LimitError(f"m: {error}") from None
+        if value is None:
+            raise InputError(f"m: the formula divides by 0 at size {size}")
+        return value
 
     def __repr__(self) -> str:
         return f"<ClosedForm: {self._short(200)}, from m = {self.start}>"

@@ -16,6 +16,7 @@ from otsproof.language.evaluation import Instance
 from otsproof.language.numerals import long_numerals
 from otsproof.model.core import Model
 from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 from otsproof.symbolic import formulas, printing
 from otsproof.symbolic.pieces import Piece, interval_text, value_at
 
@@ -73,7 +74,7 @@ class Formula:
         point = self._parameters.point(values)
         if self._pieces:
             value = value_at(self._pieces, point[0])
-            return None if value is None else Fraction(self._parameters.substitute(value, point))
+            return None if value is None else fraction(self._parameters.substitute(value, point))
         numbers = map(formulas.expression, point)
         number = _at(self.expression, dict(zip(self._parameters.symbols, numbers, strict=True)))
         return Fraction(int(number.p), int(number.q)) if number.is_Rational else None
@@ -89,17 +90,15 @@ class Formula:
         ]
 
     def _points(self) -> list[tuple[list[float], list[float]]]:
-        """Floats along each piece, to draw."""
+        """For each piece, the x and y of points along it, to be drawn."""
         traces = []
-        for piece in (piece for piece in self._pieces if piece.value is not None):
+        for piece in self._pieces:
+            if piece.value is None:
+                continue
             low, high = (Fraction(float(end.expression())) for end in (piece.low, piece.high))
             xs = [low + (high - low) * Fraction(1 + 10**4 * i, 2 + 60 * 10**4) for i in range(61)]
-            traces.append(
-                (
-                    [*map(float, xs)],
-                    [float(self._parameters.substitute(piece.value, [x])) for x in xs],
-                )
-            )
+            ys = [fraction(self._parameters.substitute(piece.value, [x])) for x in xs]
+            traces.append((list(map(float, xs)), list(map(float, ys))))
         return traces
 
     def latex(self) -> str:
@@ -121,7 +120,7 @@ class Formula:
 
 
 def _at(expression: Any, values: dict[Any, Any]) -> Any:
-    """Of a `Piecewise` only the case that applies is worked out, as another may divide by 0."""
+    """Substitute values. Only the case of a `Piecewise` that applies is used: others may be 1/0."""
     if isinstance(expression, sympy.Piecewise):
         return next(_at(value, values) for value, where in expression.args if _at(where, values))
     if not expression.args:

@@ -55,7 +55,7 @@ class Minimax(Result):
         self.prior: dict[str, Fraction] = {
             model.labels.spell(word): weight for word, weight in solution.prior.items()
         }
-        """The hypotheses of positive weight. Under this prior, no learner costs less than `value`."""
+        """The positive weights of a prior under which no learner costs less than `value`."""
         self.learner: Learner = Optimal(solution)
         """A learner, for this size only, that costs at most `value` on each hypothesis."""
         (self.test_point_exists,) = draws.chances_of_test_point(model, [size])

@@ -25,7 +25,7 @@ from otsproof.language.forms import by_forms
 from otsproof.language.terms import Call, Parameter, Term, calls, children, rational, with_leaves
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import exact, show, whole
+from otsproof.model.numbers import exact, fraction, show, whole
 from otsproof.proofs.statements import to_text
 from otsproof.report import propositions
 from otsproof.report.document import Code, Document, Grid, Heading
@@ -289,7 +289,9 @@ def _shown(space: Space, witness: Witness) -> tuple[int, list[str]]:
     claim, case = space.statement.conclusion, witness.instance
 
     def filled(leaf: Term) -> Term:
-        return rational(case.parameters[leaf.name]) if isinstance(leaf, Parameter) else leaf
+        return (
+            rational(fraction(case.parameters[leaf.name])) if isinstance(leaf, Parameter) else leaf
+        )
 
     def statistics(term: Term) -> list[Term]:
         """The outermost calls that hold an E, Var or P and vary with m, such as `worst(P(…))`."""

@@ -156,7 +156,7 @@ def counterexample(
 ) -> list[str]:
     """A counterexample's problem, the exact value of each side of the claim, and then `rest`."""
     instance = witness.instance
-    where = {} if witness.past_limit else {"m": instance.m}
+    where: dict[str, Num] = {} if witness.past_limit else {"m": instance.m}
     where |= {printing.latex(Parameter(name)): x for name, x in instance.parameters.items()}
     at = ", ".join(f"${name} = {latex_fraction(value)}$" for name, value in where.items())
     opening = f"Take {f'{at} and ' if at else ''}this problem, as a file of {_PROGRAM}."

@@ -7,6 +7,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction as F
 
 import pytest
@@ -16,7 +17,7 @@ from otsproof.api import formula_curves, timing
 from otsproof.api.curve_job import CurveRequest
 from otsproof.api.curves import plan_curves
 from otsproof.cli import commands, progress
-from otsproof.engine import draws
+from otsproof.engine import draws, paths
 
 RISING = 'inputs = 2\nsampling = [2, 1]\nprior = { "00" = 1, "01" = 1 }\n'
 NOISY = Problem(inputs=6, noise=0.1, prior="intervals")
@@ -169,6 +170,27 @@ def test_the_note_on_data_ruled_out_is_estimated():
     assert job.work > 1.1 * job.engines()["bayes"][1]
 
 
+def test_work_past_the_limit_on_memory_is_refused(monkeypatch):
+    def hungry(request):
+        return paths.Estimate(1, 3 * 10**9 * request.sizes[-1])
+
+    monkeypatch.setitem(paths.PATHS, "table", replace(paths.TABLE, estimate=hungry))
+    problem = Problem(inputs=2)
+    message = refusal(curve, problem, upto=3, engine="table")
+    assert "about 9 GB of memory, and the limit is 8 GB. The largest size that fits is 2" in message
+    assert len(curves(problem, upto=2, engine="table").sizes) == 3  # one curve at a time
+    assert len(curve(problem, engine="table")) == 3
+    assert len(curve(problem, upto=3, engine="table", force=True)) == 4
+
+
+def test_a_small_curve_is_planned_once(monkeypatch):
+    calls, plan = [], paths.plan
+    monkeypatch.setattr(paths, "plan", lambda *given: calls.append(given) or plan(*given))
+    for upto in (3, None):
+        curve(Problem(inputs=3), upto=upto)
+    assert len(calls) == 2
+
+
 def test_many_labels_are_estimated():
     assert "would take" in refusal(
         curve, Problem(inputs=200, labels=250, prior=[{"target": [0] * 200}]), "random", 1
@@ -187,10 +209,7 @@ def test_planning_never_reads_a_noise_matrix_once_for_each_input(monkeypatch):
 
 
 def test_formulas_are_estimated_by_their_degree(clock):
-    assert (
-        planned(STEEP, None, None).size
-        < planned(STEEP.replace(noise="p"), None, None).size
-    )
+    assert planned(STEEP, None, None).size < planned(STEEP.replace(noise="p"), None, None).size
     assert re.search(r"fits is [23];.*--at", refusal(curves, STEEP, upto=6))
 
 

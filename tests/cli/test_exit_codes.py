@@ -87,7 +87,7 @@ def test_a_fault_of_our_own_is_70_with_one_line_and_a_way_to_the_traceback(cli, 
     assert (run.status, "KeyError" in line, "OTSPROOF_TRACEBACK=1" in line) == (70, True, True)
     monkeypatch.setenv("OTSPROOF_TRACEBACK", "1")
     run = cli("search", "in.toml")
-    assert (run.status, "course.py" in run.err) == (70, True)
+    assert (run.status, "steps.py" in run.err) == (70, True)
 
 
 def test_engines_that_differ_are_a_fault_of_our_own(cli, monkeypatch):

@@ -133,3 +133,28 @@ def test_spread_and_explain_work_under_a_new_design(likes_ones):
     explained = explain(problem, "0:0")
     assert explained.posterior == {"001": F(5, 9), "011": F(4, 9)}
     assert explained.costs["bayes"] == F(5, 9) * F(1, 4)
+
+
+class InOrder(designs.Design):
+    """The inputs are drawn in turn, and the next one is tested."""
+
+    vertical = True
+
+    def next_pair(self, f, d):
+        return designs.labelled([(len(d) % len(f), 1)], f)
+
+    test_pair = next_pair
+
+
+def test_explain_and_the_timing_of_learners_keep_to_a_new_design(monkeypatch):
+    def learner(training, query):
+        asked.add((*(x for x, _ in training), query))
+        return 0
+
+    monkeypatch.setitem(designs.SIZES, "draws", InOrder)
+    problem, asked = Problem(inputs=4, prior={"0011": 1, "0111": 3}), set()
+    assert curve(problem, learner, upto=2) == [0, F(3, 4), 1]
+    assert asked == {(0,), (0, 1), (0, 1, 2)}
+    assert explain(problem, "0:0", [learner]).costs == {"learner": F(3, 4)}
+    with pytest.raises(InputError, match="no target of the prior can yield this training set"):
+        explain(problem, "1:0")
