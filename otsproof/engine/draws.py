@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, islice
+from itertools import combinations_with_replacement, islice, pairwise
 from math import log2
 
 from otsproof.engine.prices import STEP, addition, capped, multiplication, reduction
 from otsproof.engine.seen_sets import seeing_all, total_mass, weight_groups
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
+from otsproof.model.number_types import RationalNum
 from otsproof.model.numbers import fraction
 
 MAX_SUMS = 20_000
@@ -21,6 +22,26 @@ def splits(total: int, parts: int, skip: int = 0) -> Iterator[tuple[int, ...]]:
         for place in places:
             counts[place] += 1
         yield tuple(counts)
+
+
+def binomial_means(tops: Sequence[int], scale: int, chance: RationalNum) -> list[RationalNum]:
+    """At each size, the mean of tops[j] / scale, where j of the draws hit an event of this chance.
+
+    >>> [str(mean) for mean in binomial_means([0, 1, 1], 1, Fraction(1, 2))]
+    ['0', '1/2', '3/4']
+    """
+    hit, miss = chance.numerator, chance.denominator - chance.numerator
+    means = list[RationalNum]()
+    while tops:
+        means.append(mpq(tops[0], scale))
+        tops, scale = [miss * a + hit * b for a, b in pairwise(tops)], scale * (hit + miss)
+    return means
+
+
+def binomial_means_work(model: Model, size: int, bits: float) -> float:
+    """The microseconds of `binomial_means` for a sampling weight, on values of so many bits."""
+    bits += size * log2(total_mass(model) + 1) / 2
+    return size * (size / 2 * (3 * STEP + 4 * addition(bits)) + 2 * reduction(bits))
 
 
 def chances_of_test_point(model: Model, sizes: Sequence[int]) -> list[Fraction | None]:

@@ -12,10 +12,12 @@ from math import prod
 
 from otsproof.engine.outcomes import Law, Outcome, law_of, targets_by_id
 from otsproof.engine.prices import CALL, STEP, binomial, capped, summing
+from otsproof.engine.table import guess_work
 from otsproof.engine.training_sets import (
     Sample,
     count_fitting,
-    count_merged,
+    count_samples,
+    pair_by_pair_work,
     samples,
     total_chance,
 )
@@ -229,12 +231,15 @@ def joint_law(
     return law_of(noted(), total_chance(model, size, variables.tested_size(size), merging))
 
 
+# Estimates, in microseconds
+
+
 def _count_samples(model: Model, learner: Learner, size: int, variables: Variables) -> int:
-    return count_merged(model, variables.blocks(size), variables.merging(model, learner))
+    return count_samples(model, variables.blocks(size), variables.merging(model, learner))
 
 
 def count_choices(model: Model, learner: Learner, size: int) -> int:
-    """How many a typical training set leaves."""
+    """How many choices the learner has on a typical training set."""
     if isinstance(learner, CrossValidation):
         return sum(count_choices(model, each, size) for each in learner.among)
     if is_gibbs(learner):
@@ -244,40 +249,37 @@ def count_choices(model: Model, learner: Learner, size: int) -> int:
     return 1 + model.prior.count // (1 + size) if learner.chooses and learner.reads_prior else 1
 
 
-def guess_work(model: Model, learner: Learner, size: int) -> float:
-    """Of one guess."""
-    return capped(learner.effort(model, size)) * (1 if learner.measured else CALL) + 10 * CALL
-
-
-def _on_a_training_set(model: Model, learner: Learner, size: int, v: Variable, f: int) -> float:
-    """With so many targets left."""
-    guess, distinct = guess_work(model, learner, size), min(size, model.n * model.r)
+def _on_a_training_set(
+    model: Model, learner: Learner, size: int, v: Variable, targets: int
+) -> float:
+    """One variable on one training set, which so many targets fit."""
+    guess, distinct = guess_work(model, learner, size) + 10 * CALL, min(size, model.n * model.r)
     if v.kind == "kfold":
         return (distinct if learner.ignores_order else size) * (guess + size * STEP)
     points, choices = model.n if v.tested else distinct, count_choices(model, learner, size)
     asking = guess if learner.chooses else guess * points
     anew = v.tested and (model.design.off_training or not learner.chooses)
     each = 3 * CALL + (points * CALL * (1 + model.r / 2) if anew or not v.tested else 0)
-    return asking + choices * (f * 3 * CALL + (f if v.tested else 1) * each)
+    return asking + choices * (targets * 3 * CALL + (targets if v.tested else 1) * each)
 
 
-def _draws(learner: Learner) -> bool:
-    """Whether its choice may be a target from the posterior."""
+def _draws_a_target(learner: Learner) -> bool:
+    """Whether the learner's choice may be a target from the posterior."""
     among = learner.among if isinstance(learner, CrossValidation) else ()
-    return is_gibbs(learner) or any(map(_draws, among))
+    return is_gibbs(learner) or any(map(_draws_a_target, among))
 
 
 def count_monomials(model: Model, learner: Learner, variables: Variables) -> int:
-    """How many its values have together, as polynomials under a Dirichlet law; else 0."""
+    """The monomials of the variables' values, which are polynomials under a Dirichlet law."""
     total = 0
     for v in variables.each:
         f = v.tested and isinstance(model.nature, Dirichlet)
-        h = v.chosen and isinstance(model.prior, Dirichlet) and _draws(v.learner(learner))
+        h = v.chosen and isinstance(model.prior, Dirichlet) and _draws_a_target(v.learner(learner))
         total += model.n * (model.r ** (f + h) - 1)
     return total
 
 
-def _count_outcomes(
+def _count_values(
     model: Model, learner: Learner, size: int, variables: Variables
 ) -> tuple[int, int]:
     """The targets that a training set leaves, and the joint values for each."""
@@ -295,8 +297,8 @@ def _count_outcomes(
 
 
 def law_work(model: Model, learner: Learner, size: int, variables: Variables) -> int:
-    """On the joint table."""
-    targets, values = _count_outcomes(model, learner, size, variables)
+    """`joint_law`: each training set trains the learners, and meets each target that fits it."""
+    targets, values = _count_values(model, learner, size, variables)
     one = (20 + size / 4 + 2 * model.n) * CALL + count_fitting(
         model, model.nature.count, size
     ) * 4 * CALL
@@ -308,15 +310,16 @@ def law_work(model: Model, learner: Learner, size: int, variables: Variables) ->
     total = capped(model.nature.count) * model.n * CALL + sets * one * (
         5 if model.loss.is_log else 1
     )
-    if not model.noise_free and any(_draws(v.learner(learner)) for v in variables.each):
+    if not model.noise_free and any(_draws_a_target(v.learner(learner)) for v in variables.each):
         total += 4 * values * summing(sets, sets * size)  # each posterior brings its denominator
-    return capped(int(50 + total))
+    ordered = not variables.merging(model, learner)
+    return capped(int(50 + total) + pair_by_pair_work(model, size, ordered))
 
 
 def summing_work(
     model: Model, learner: Learner, size: int, variables: Variables, steps: int, degree: int
 ) -> int:
-    """A term of so many steps is worked out for each joint value. Most outcomes share theirs."""
+    """Evaluating a term of so many steps at each joint value. Many outcomes share one value."""
     sets = _count_samples(model, learner, size, variables)
     if monomials := count_monomials(model, learner, variables):
         products = binomial(monomials + degree, max(0, degree - 1)) * (1 + monomials)

@@ -6,18 +6,16 @@ Neither needs a test point, so neither is conditioned on one.
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 
-from otsproof.engine.experiments import (
-    count_choices,
-    guess_work,
-)
+from otsproof.engine.experiments import count_choices
 from otsproof.engine.merging import may_merge
 from otsproof.engine.prices import CALL, capped
 from otsproof.engine.quantities import Information
-from otsproof.engine.table import logarithms_work
+from otsproof.engine.table import guess_work, logarithms_work
 from otsproof.engine.training_sets import (
     Sample,
     count_fitting,
-    count_merged,
+    count_samples,
+    pair_by_pair_work,
     samples,
     total_chance,
 )
@@ -110,8 +108,8 @@ def hypotheses(model: Model, learner: Learner, choices: dict[Learner, Num]) -> d
 
 
 def information_work(model: Model, learner: Learner, size: int, score: Information) -> int:
-    """On the joint table: a belief and some choices for each training set, and their logarithms."""
-    sets = count_merged(model, [size], may_merge(model, [learner]))
+    """Microseconds: a belief and some choices for each training set, and their logarithms."""
+    sets = count_samples(model, [size], may_merge(model, [learner]))
     one = (15 + size / 2 + 4 * count_fitting(model, model.nature.count, size)) * CALL
     logarithms = count_choices(model, learner, size) if score.of_choice else 1
     if score.of_choice:
@@ -119,4 +117,5 @@ def information_work(model: Model, learner: Learner, size: int, score: Informati
     if not score.of_choice or learner.reads_prior:  # the others' chances are few and short
         one += logarithms_work(model, size, logarithms)
     listing = capped(model.nature.count) * model.n * (3 if model.noise_free else 10) * CALL
+    listing += pair_by_pair_work(model, size, not may_merge(model, [learner]))
     return capped(int(100 + listing + sets * one))

@@ -1,4 +1,9 @@
-"""What one operation costs, in microseconds on the machine of the benchmark."""
+"""What one operation costs, in microseconds on the machine of the benchmark, and in bytes.
+
+An estimate is counts of operations, times these prices. Estimates choose a path and guard a
+command, and never reach a result. They read no clock and run no learner, and they are quick at any
+size within the limits.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from math import comb, log2
@@ -7,6 +12,7 @@ from otsproof.model.number_types import Num
 from otsproof.model.numbers import integers
 
 OUT_OF_REACH = 10**18
+"""No count or estimate goes above this."""
 
 STEP = 0.1
 """A step of a loop in Python, or an operation on one entry of an array of Python's objects."""
@@ -19,10 +25,7 @@ ARRAY = 5.0
 ENTRY = 0.001
 """An operation on one entry of an array of machine integers."""
 MOVE = 0.02
-"""Moving such an entry from afar, as a transposition does."""
-KERNEL_ENTRY = {"int32": 1 / 4000, "int64": 1 / 1800}
-"""The compiled kernel's work for one entry."""
-KERNEL_LOAD = 600_000
+"""Moving such an entry to a distant place, as a transposition does."""
 POLYNOMIAL = 100.0
 """An operation on short rational functions."""
 
@@ -67,7 +70,7 @@ def capped(count: int) -> int:
 
 
 def at_each(sizes: Sequence[int], work: Callable[[int], float]) -> int:
-    """The sum of a rising estimate. Of many sizes, one stands for each few below it."""
+    """The sum of a rising estimate over the sizes. Of many sizes, only about 64 are evaluated."""
     step = 1 + len(sizes) // 64
     return capped(
         int(sum(min(step, i + 1) * work(sizes[i]) for i in range(len(sizes) - 1, -1, -step)))
@@ -80,5 +83,5 @@ def binomial(n: int, k: int) -> int:
 
 
 def bits_of(weights: Iterable[Num]) -> float:
-    """The length of the sum of these weights, once they are made whole."""
+    """The bits of the sum of these weights, once they are scaled to whole numbers."""
     return log2(1 + sum(map(abs, integers(weights)[0])))

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Sequence
 from otsproof.engine import table
 from otsproof.engine.experiments import Hypothesis
 from otsproof.engine.outcomes import Outcome, targets_by_id
-from otsproof.engine.prices import CALL, capped
-from otsproof.engine.table import (
-    table_work,
+from otsproof.engine.prices import CALL, capped, reduction
+from otsproof.engine.training_sets import (
+    count_tested,
+    pair_by_pair_work,
+    samples,
+    total_chance,
 )
-from otsproof.engine.training_sets import count_training_sets, samples, total_chance
-from otsproof.model.core import Model, per_model
+from otsproof.model.core import Model
 from otsproof.model.designs import Training
-from otsproof.model.learners import Guess, Learner, is_random
+from otsproof.model.learners import Guess, Learner, is_bayes, is_gibbs, is_random
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import ratio
 from otsproof.model.priors import FiniteBelief, Mixture, Target, as_finite
@@ -96,28 +98,36 @@ class Watched(Learner):
         return guess
 
 
+def count_outcomes(model: Model, size: int, over: str, ordered: bool) -> int:
+    """A bound on how many `cost_outcomes` there are."""
+    if over == "targets":
+        return capped(model.nature.count)
+    if over == "both":
+        return capped(model.nature.count * count_tested(model, size, ordered, targets=1))
+    return count_tested(model, size, ordered)
+
+
 def spread_work(model: Model, learner: Learner, size: int, over: str, ordered: bool = False) -> int:
-    """One table with a sum for each training set, or else a table for each target."""
-    passes = 3 if over == "training-sets" else 2
-    if learner.measured and learner.effort(model, size) > 100 * CALL:
-        passes = 1  # next to its guesses, the sums are nothing
+    """The microseconds of `cost_outcomes` for one learner, and of summing them up."""
+    ordered = ordered or not table.merging_for_costs(model, [learner])
+    bits = table.row_bits(model, size)
+    outcome = 10 * CALL + reduction(bits)
     if over == "training-sets":
-        return passes * table_work(model, learner, [size], ordered)
-    one_table = table_work(_one_target(model), learner, [size], ordered)
-    return capped(passes * model.nature.count * (one_table + model.prior.count * model.n))
+        work = table.table_work(model, learner, [size], ordered) * (1 if learner.measured else 2)
+        return capped(int(work + count_outcomes(model, size, over, ordered) * outcome))
+    points = max(1, model.n - size / 2) if model.design.off_training else model.n
+    asked = min(points, 2) if is_bayes(learner) or is_gibbs(learner) else points  # one posterior
+    guesses = asked * table.guess_work(model, learner, size) + points * (5 + model.r) * CALL
+    pairs = points * (1 if model.labels_are_certain else model.r)
+    listing = capped(model.nature.count) * (20 + 2 * model.n) * CALL
+    guessing = count_tested(model, size, ordered) * (20 * CALL + guesses)
+    runs = count_outcomes(model, size, "both", ordered)
+    scoring = runs * (outcome + 2 * pairs * CALL)
+    if model.loss.is_log:
+        scoring += 4 * table.logarithms_work(model, size, int(runs * pairs))
+    return capped(int(listing + guessing + scoring) + pair_by_pair_work(model, size, ordered))
 
 
 def rivalry_work(model: Model, learners: int, size: int, over: str, ordered: bool) -> int:
-    """Who wins: each two learners are compared on each outcome of a spread."""
-    outcomes = (
-        count_training_sets(model, size, ordered) if over == "training-sets" else model.nature.count
-    )
-    if over == "both":
-        outcomes *= count_training_sets(_one_target(model), size, ordered)
-    return capped(outcomes * learners * (learners - 1))
-
-
-@per_model
-def _one_target(model: Model) -> Model:
-    stand_in: Target = bytes(model.n) if model.nature.on_functions else ((1,),)
-    return model.but(truth=Mixture((stand_in,), (1,)))
+    """The microseconds of comparing each two of so many learners on each outcome."""
+    return capped(count_outcomes(model, size, over, ordered) * learners * (learners - 1))

@@ -6,19 +6,30 @@ y. The same code runs on rationals, floats, polynomials and solver terms.
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
+from math import ceil
 from numbers import Rational
 from typing import TypeAlias
 
 from otsproof.engine.merging import Merging, may_merge
 from otsproof.engine.prices import (
     CALL,
+    ITEM,
     OUT_OF_REACH,
     STEP,
+    at_each,
     bits_of,
     capped,
     summing,
 )
-from otsproof.engine.training_sets import Sample, count_training_sets, samples, total_chance
+from otsproof.engine.training_sets import (
+    Sample,
+    count_input_lists,
+    count_runs,
+    count_training_sets,
+    pair_by_pair_work,
+    samples,
+    total_chance,
+)
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Learner, Nearest, bayes, expected_loss, is_bayes, is_gibbs
@@ -124,11 +135,16 @@ def _believes_in_truth(model: Model) -> bool:
     return set(truth.targets) <= set(compress(prior.targets, map(nonzero, prior.weights)))
 
 
+@per_model
+def _without_repeats(model: Model) -> Model:
+    """The model in distinct inputs, if a repeated input can rule nothing more out."""
+    return model.but(size="distinct") if model.noise_free and model.design.independent else model
+
+
 def first_ruled_out(model: Model, upto: int) -> int | None:
     """The least size at which `truth` can yield a training set that `prior` rules out."""
     sizes = sizes_that_may_rule_out(model, upto)
-    if model.noise_free and model.design.independent:
-        model = model.but(size="distinct")
+    model = _without_repeats(model)
     for size in sizes:
         for sample in tested_samples(model, size, merging_for_costs(model, [])):
             if model.posterior(sample.training) is None:
@@ -136,138 +152,147 @@ def first_ruled_out(model: Model, upto: int) -> int | None:
     return None
 
 
+# Estimates, in microseconds
+
 ROUGH = 10**6
-"""Up to this many microseconds, a rough estimate of the table's work will do."""
+"""Up to this many microseconds a rough estimate will do, and a search asks for very many."""
 
 
 def table_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool = False) -> int:
-    """Logarithms that are added one by one take some times longer than all at once."""
-    logarithms = 4 * log_loss_work(model, learner, sizes, ordered) if model.loss.is_log else 0
-    return capped(rows_work(model, learner, sizes, ordered) + logarithms)
+    """`mean_cost` at each size. `ordered` says that another learner forbids merging orders."""
+    ordered = ordered or not merging_for_costs(model, [learner])
+    work = rows_work(model, learner, sizes, ordered)
+    if model.loss.is_log:  # logarithms are added one by one here, which is slower than all at once
+        work += 4 * log_loss_work(model, sizes, ordered)
+    if not model.design.independent:
+        work += at_each(sizes, lambda size: pair_by_pair_work(model, size, ordered))
+    return capped(work)
 
 
 def rows_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool) -> int:
-    """A row costs a few calls, a product for each target and label, and a guess."""
-    total, ordered = (
-        30 + model.nature.count * model.n,
-        ordered or not may_merge(model, [learner], counts_pairs=True),
-    )
-    folded = pays_by_row(model, learner)
+    """Each row costs a few calls, a product for each target and label, and a guess."""
+    if learner.measured:
+        return _long_rows_work(model, learner, sizes, ordered)
+    total, by_row = 30 + model.nature.count * model.n, pays_by_row(model, learner)
     for size in reversed(sizes):
-        guess = 0 if folded else learner.effort(model, size)
-        row = 6 + _targets_left(model, size) * model.r // 2 + guess
-        row += loss_products(model) + (size if is_gibbs(learner) else 0)
-        lengthening = 1 + size // 200
-        total += (
-            count_training_sets(model, size, ordered) * (model.n * row + size) * lengthening // 2
-        )
-        if total > ROUGH or learner.measured:
-            closer = int(_closer_work(model, learner, sizes, ordered))
-            return closer if learner.measured else max(ROUGH, closer)
-    return capped(total)
+        guess = 0 if by_row else learner.effort(model, size)
+        row = 6 + _targets_left(model, size) * model.r // 2 + guess + loss_products(model)
+        if is_gibbs(learner):
+            row += size
+        sets, lengthening = count_training_sets(model, size, ordered), 1 + size // 200
+        total += sets * (model.n * row + size) * lengthening // 2
+        if total > ROUGH:
+            return max(ROUGH, _long_rows_work(model, learner, sizes, ordered))
+    return total
 
 
-def loss_products(model: Model) -> int:
-    """Multiplying a row by the loss matrix. A small one is within the row's few calls."""
-    entries = model.r * len(model.guesses)
-    return entries if entries > 20 else 0
-
-
-def _targets_left(model: Model, size: int) -> int:
-    """How many targets fit a typical training set."""
-    targets = capped(model.nature.count)
-    return (
-        -(-targets // int(model.r ** min(size, model.n - 1, 64))) if model.noise_free else targets
-    )
-
-
-def _closer_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool) -> float:
-    """It allows for training sets that leave no test point, and for the length of the numbers."""
-    n, r, targets = len(model.support), model.r, capped(model.nature.count)
-    bits_per_draw, bits_at_start, short_of_one = _numbers(model)
+def _long_rows_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool) -> int:
+    """`rows_work`, allowing for training sets without a test point, and for long numbers."""
+    design, n, r, targets = model.design, len(model.support), model.r, capped(model.nature.count)
     total = targets * model.n * (2 if model.noise is None else 5) * CALL
     total += len(model.channels) * r * r * CALL
     for size in reversed(sizes):
         sets = count_training_sets(model, size, ordered)
-        rows = sets * (max(1, n - size) if model.design.off_training else model.n)
-        if model.design.off_training and model.design.repeats and n > 1:
-            rows = n * count_training_sets(short_of_one, size, ordered)
-            inputs = count_training_sets(_one_label(model), size, ordered)
+        rows = sets * (max(1, n - size) if design.off_training else model.n)
+        if design.off_training and design.repeats and design.independent and n > 1:
+            rows = capped(n * count_training_sets(model, size, ordered, inputs=n - 1))
             chance_of_inputs = (4 + 2 * n) * CALL + size * STEP + size * size / 20_000
-            total += 2 * inputs * chance_of_inputs
-        sets, rows, bits = min(sets, rows), capped(rows), bits_at_start + size * bits_per_draw
+            total += 2 * count_input_lists(model, size, ordered, n) * chance_of_inputs
+        sets, bits = min(sets, rows), row_bits(model, size)
         left, rational = _targets_left(model, size), CALL / 2 + bits / 1000
-        updating = 2 * targets * STEP + 2 * left * rational + size * STEP
-        if not model.design.repeats:  # each pair is then a step of its own
+        updating = (2 * targets + size) * STEP + 2 * left * rational
+        if not design.repeats:  # each pair is then a step of its own
             updating += 5 * size * CALL
-        scoring = 8 * CALL + (left + 2) * r * rational + _guess(model, learner, size)
-        scoring += loss_products(model) * rational
+        scoring = 8 * CALL + ((left + 2) * r + loss_products(model)) * rational
+        if not pays_by_row(model, learner):
+            scoring += guess_work(model, learner, size)
         total += sets * updating + rows * scoring
         if is_gibbs(learner) and not model.noise_free:  # each set brings its own denominator
             total += 3 * summing(rows, sets * bits / 4)
         if total > OUT_OF_REACH:
             return OUT_OF_REACH
-    return total
+    return int(total)
 
 
-def _guess(model: Model, learner: Learner, size: int) -> float:
-    if pays_by_row(model, learner):
-        return 0
+def loss_products(model: Model) -> int:
+    """The products of a row with the loss matrix. A small matrix is within the row's few calls."""
+    entries = model.r * len(model.guesses)
+    return entries if entries > 20 else 0
+
+
+def _targets_left(model: Model, size: int) -> int:
+    """How many targets fit a typical training set that leaves a test point."""
+    targets = capped(model.nature.count)
+    if not model.noise_free:
+        return targets
+    return ceil(targets / int(model.r ** min(size, model.n - 1, 64)))
+
+
+def guess_work(model: Model, learner: Learner, size: int) -> float:
+    """One guess of the learner."""
     steps = capped(learner.effort(model, size))
     if learner.measured:
         return steps
     # A long training set is read faster than `effort` has it, unless distances are taken.
     if steps > size // 8 > 4 and not isinstance(learner, Nearest):
         steps = max(steps // 4, 15 + size // 16)
-    return 1.5 * steps * CALL
+    return steps * CALL
+
+
+def row_bits(model: Model, size: int) -> float:
+    """The length of the numbers in a row."""
+    at_start, per_draw = _bits(model)
+    return at_start + size * per_draw
 
 
 @per_model
-def _one_label(model: Model) -> Model:
-    """A model whose training sets are just their inputs."""
-    return model.but(noise=None, truth=Mixture((bytes(model.n),), (1,)))
-
-
-@per_model
-def _numbers(model: Model) -> tuple[float, float, Model]:
-    """The bits that a draw adds to a row and that it starts with; and the model less one input."""
-    others = set(model.support[1:])
-    short_of_one = model.but(sampling=tuple(int(x in others) for x in range(model.n)))
+def _bits(model: Model) -> tuple[float, float]:
+    """The bits of the prior's weights, and those that each draw adds."""
 
     def bits(weights: Sequence[Num]) -> float:
-        plain = all(issubclass(kind, Rational) for kind in set(map(type, weights)))
-        return bits_of(weights) if plain else 1
+        rational = all(issubclass(kind, Rational) for kind in set(map(type, weights)))
+        return bits_of(weights) if rational else 1
 
-    nature = model.nature
-    channels = [model.noise[0][0]] if model.noise else []
-    if isinstance(nature, Mixture):
-        channels += [f[0] for f in nature.targets[:1] if not isinstance(f, bytes)]
-    start = bits(nature.alpha if isinstance(nature, Dirichlet) else nature.weights)
-    return sum(map(bits, [model.sampling, *channels])), start, short_of_one
+    nature, factors = model.nature, [model.sampling]
+    if model.noise:
+        factors.append(model.noise[0][0])
+    if isinstance(nature, Mixture) and not isinstance(nature.targets[0], bytes):
+        factors.append(nature.targets[0][0])
+    weights = nature.alpha if isinstance(nature, Dirichlet) else nature.weights
+    return bits(weights), sum(map(bits, factors))
 
 
 def logarithms_work(model: Model, size: int, count: int) -> int:
-    """Of so many probabilities after a training set, added at once: mostly, joining their bases."""
-    bits_per_draw, bits_at_start, _ = _numbers(model)
-    bits = 0 if model.noise_free else bits_at_start + size * bits_per_draw
+    """Adding the logarithms of so many probabilities at once: mostly, making them coprime."""
+    bits = 0 if model.noise_free else row_bits(model, size)
     return capped(int(capped(count) * (20 + bits / 2) * CALL))
 
 
-def log_loss_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: bool) -> int:
-    sets = ((m, count_training_sets(model, m, ordered or not learner.ignores_order)) for m in sizes)
-    return sum(logarithms_work(model, m, count * model.n * model.r) for m, count in sets)
+def log_loss_work(model: Model, sizes: Sequence[int], ordered: bool) -> int:
+    """A logarithm for each entry of each row."""
+    entries = model.n * model.r
+    return sum(
+        logarithms_work(model, m, entries * count_training_sets(model, m, ordered)) for m in sizes
+    )
+
+
+def table_memory(model: Model, size: int, ordered: bool) -> int:
+    """The bytes of nature's targets, and of the weights that `samples` holds at one time."""
+    if not model.design.independent:
+        weights = 2 * count_runs(model, size, ordered)
+    elif model.labels_are_certain:
+        weights = model.nature.count
+    else:  # a belief for each labelling of one list of inputs
+        labellings = (size // model.n + 2) ** min((model.r - 1) * min(size, model.n), 64)
+        weights = model.nature.count * labellings
+    return capped(model.nature.count * (ITEM + 8 * model.n) + weights * (ITEM + size))
 
 
 def ruled_out_work(model: Model, upto: int) -> int:
-    """`table.first_ruled_out`, at worst: each training set's rows, and its posterior."""
+    """`first_ruled_out`, at worst: each training set's rows, and its posterior."""
     sizes = sizes_that_may_rule_out(model, upto)
     if not sizes:
         return 0
-    sets = sum(count_training_sets(_as_searched(model), size, False) for size in sizes)
+    sets = sum(count_training_sets(_without_repeats(model), size, False) for size in sizes)
     rows = model.n * (2 + min(model.nature.count, 8)) * CALL
     return int(capped(sets) * (rows + capped(bayes.effort(model, sizes[-1])) * CALL))
-
-
-@per_model
-def _as_searched(model: Model) -> Model:
-    return model.but(size="distinct") if model.noise_free else model

@@ -14,11 +14,13 @@ from itertools import (
     permutations,
     product,
 )
-from math import comb, factorial, prod
+from math import ceil, comb, factorial, prod
 from typing import NamedTuple
 
 from otsproof.engine.merging import Merging
 from otsproof.engine.prices import (
+    CALL,
+    at_each,
     binomial,
     capped,
 )
@@ -229,42 +231,79 @@ def _labellings_of_run(
                     yield ((x, y),) * times + rest, comb(count, times) * orders, after
 
 
-def count_training_sets(model: Model, size: int, ordered: bool) -> int:
-    """A bound on how many training sets of this size can occur, up to what is out of reach."""
-    n, r = len(model.support), model.r
-    labelings = r ** min(size, 64)
-    if model.noise is None and model.nature.on_functions:  # one label for each input
-        labelings = min(r ** min(size, n, 64), model.nature.count)
+# Counts, for estimates. Each is an upper bound, capped at what is out of reach.
+
+
+def count_training_sets(
+    model: Model, size: int, ordered: bool, inputs: int | None = None, targets: int | None = None
+) -> int:
+    """How many training sets of this size can occur; by default, on all inputs and all targets."""
+    if inputs is None:
+        inputs = len(model.support) if model.design.independent else model.n
+    lists = count_input_lists(model, size, ordered, inputs)
+    sets = capped(lists * _count_labellings(model, size, inputs, targets or model.nature.count))
+    if model.design.repeats and not ordered:
+        return min(sets, binomial(inputs * model.r + size - 1, size))
+    return sets
+
+
+def count_input_lists(model: Model, size: int, ordered: bool, inputs: int) -> int:
+    """How many sequences, or else sorted lists, of training inputs come from so many inputs."""
     if not model.design.repeats:
-        return capped(binomial(n, size) * labelings * (factorial(min(size, 64)) if ordered else 1))
-    if ordered:
-        return capped(n ** min(size, 64) * labelings)
-    return min(binomial(n * r + size - 1, size), binomial(n + size - 1, size) * labelings)
+        return capped(binomial(inputs, size) * (factorial(min(size, 64)) if ordered else 1))
+    return capped(inputs ** min(size, 64)) if ordered else binomial(inputs + size - 1, size)
 
 
-def count_merged(model: Model, lengths: list[int], merging: Merging) -> int:
+def _count_labellings(model: Model, size: int, inputs: int, targets: int) -> int:
+    """How many ways so many targets have to label one list of inputs."""
+    if model.labels_are_certain:
+        return min(int(model.r ** min(size, inputs, 64)), targets)
+    return int(model.r ** min(size, 64))
+
+
+def count_tested(model: Model, size: int, ordered: bool, targets: int | None = None) -> int:
+    """How many training sets leave a test point."""
+    n, sets = len(model.support), count_training_sets(model, size, ordered, targets=targets)
+    if model.design.independent and model.design.can_see_all(size):
+        return min(sets, n * count_training_sets(model, size, ordered, n - 1, targets))
+    return sets
+
+
+def count_runs(model: Model, size: int, ordered: bool) -> int:
+    """How many runs can occur. A run is a target with a training set."""
+    return capped(model.nature.count * count_training_sets(model, size, ordered, targets=1))
+
+
+def count_samples(model: Model, blocks: Sequence[int], merging: Merging) -> int:
+    """How many `samples` there are."""
     if merging is Merging.NOTHING:
-        return count_training_sets(model, sum(lengths), ordered=True)
-    n, size, inputs = len(model.support), sum(lengths), 1
-    for length in lengths:
+        return count_training_sets(model, sum(blocks), ordered=True)
+    n, lists = len(model.support), 1
+    labellings = _count_labellings(model, sum(blocks), model.n, model.nature.count)
+    for length in blocks:
+        as_sets = merging is Merging.REPEATS and lists_sets(model, length)
+        lists = capped(lists * (2**n if as_sets else count_input_lists(model, length, False, n)))
         if not model.design.repeats:
-            these, n = binomial(n, length), n - length
-        else:
-            these = (
-                2**n
-                if merging is Merging.REPEATS and lists_sets(model, length)
-                else binomial(n + length - 1, length)
-            )
-        inputs = capped(inputs * these)
-    labelings = model.r ** min(size, 64)
-    if model.noise is None and model.nature.on_functions:
-        labelings = min(model.r ** min(size, model.n, 64), model.nature.count)
-    by_block = prod(count_training_sets(model, length, False) for length in lengths[:64])
-    return capped(min(inputs * labelings, by_block))
+            n -= length
+    by_block = prod(count_training_sets(model, length, False) for length in blocks[:64])
+    return capped(min(lists * labellings, by_block))
 
 
 def count_fitting(model: Model, count: int, size: int) -> int:
-    """How many of so many words fit a typical training set."""
-    if not model.nature.on_functions or model.noise:
+    """How many of so many targets fit a typical training set. This one is a guess, and no bound."""
+    if not model.labels_are_certain:
         return capped(count)
-    return -(-capped(count) // int(min(model.r ** min(size, model.n, 64), 1 + size * size)))
+    return ceil(capped(count) / min(model.r ** min(size, model.n, 64), 1 + size * size))
+
+
+def pair_by_pair_work(model: Model, size: int, ordered: bool) -> int:
+    """The microseconds that a design adds by not being independent.
+
+    Each run is grown pair by pair, and tested: once for `samples`, and once for `total_chance`.
+    """
+    if model.design.independent:
+        return 0
+    pairs = model.n * (1 if model.labels_are_certain else model.r)
+    growing = at_each(range(size), lambda m: count_runs(model, m, ordered)) * pairs * (3 + size / 8)
+    testing = count_runs(model, size, ordered) * (5 + 2 * pairs)
+    return capped(int(2 * (growing + testing) * CALL))

@@ -9,7 +9,7 @@ from operator import truediv
 from otsproof.conjectures.holes import Block, Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
-from otsproof.engine.counting.quotients import Array
+from otsproof.engine.counting.quotients import NumberArray
 from otsproof.model.arithmetic import Arithmetic, Truth, Undefined
 from otsproof.model.number_types import Num
 from otsproof.model.reals import Unsettled
@@ -45,7 +45,7 @@ class Margins(Arithmetic):
         return -truth
 
 
-def _margins(space: Space, shape: Shape, weights: Array) -> list[float]:
+def _margins(space: Space, shape: Shape, weights: NumberArray) -> list[float]:
     """That of each condition at one point, by the engine on floats."""
     blocks = zip(space.blocks(shape), _by_block(space.blocks(shape), weights[:, 0]), strict=True)
     values = [block.values(part, truediv) for block, part in blocks]
@@ -57,7 +57,7 @@ def _margins(space: Space, shape: Shape, weights: Array) -> list[float]:
         return [math.inf]
 
 
-def _by_block(blocks: Sequence[Block], column: Array) -> list[list[float]]:
+def _by_block(blocks: Sequence[Block], column: NumberArray) -> list[list[float]]:
     weights = iter(column.tolist())
     return [[*islice(weights, block.length)] for block in blocks]
 
@@ -91,7 +91,7 @@ def descend(
     task: Task,
     finding: Finding,
     deadline: Deadline,
-    margins: Callable[[Array], list[Num]],
+    margins: Callable[[NumberArray], list[Num]],
     chains: int,
 ) -> None:
     """Evolution strategies side by side, a column of weights each. One that stalls starts anew.
@@ -103,7 +103,7 @@ def descend(
     blocks, rng = space.blocks(finding.shape), np.random.default_rng(task.start)
     lengths = [block.length for block in blocks]
 
-    def factors(spreads: Array) -> Array:
+    def factors(spreads: NumberArray) -> NumberArray:
         """About e to a normal power, by operations that all processors round alike."""
         powers = spreads * rng.standard_normal(spreads.shape)
         grown = np.square(np.square(1 + abs(powers) / 4))

@@ -4,6 +4,9 @@ A new path or design needs no test of its own here: each one in its registry is 
 """
 
 from collections import Counter
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
 from random import Random
 
 import pytest
@@ -13,12 +16,15 @@ from otsproof import InputError, closed_form, curve
 from otsproof.api.learners import resolve
 from otsproof.engine import paths, quantities, training_sets
 from otsproof.engine.merging import Merging
+from otsproof.engine.paths import subcubes
 from otsproof.formats.problem import model_of
 from otsproof.model.learners import Memoriser
 from otsproof.model.priors import Dirichlet
 from tests.oracles import features
 
 SEEDS = range(2 * settings().max_examples)
+CASES = settings().max_examples
+"""The problems on which each path is tried."""
 
 
 def values(problem, learner, term, sizes, engine):
@@ -62,29 +68,68 @@ def test_that_property_finds_repeats_merged_on_equal_rows(monkeypatch):
             check_default_engine(seed)
 
 
-def test_every_path_equals_the_reference():
-    served = Counter()
-    for seed in range(2 * len(SEEDS)):
-        problem, learner = features.problem_and_learner(Random(seed))
-        model, learner = model_of(problem), resolve(problem, learner)
-        sizes = [m for m in range(features.largest_size(problem, 100) + 1) if model.defined(m)]
-        asked = [quantities.MEAN_COST, quantities.RISK_LAW]
-        if learner.name.endswith("erm"):
-            asked.append(quantities.WORST_RISK_LAW)
-        for quantity in asked:
-            serving = [
-                p
-                for p in paths.PATHS.values()
-                if p.serves(paths.Request(model, learner, sizes, quantity))
-            ]
-            if len(serving) == 2 and quantity != quantities.MEAN_COST:  # the table is tested above
-                continue
-            expected = paths.costs(model, learner, sizes, paths.PATHS["reference"], quantity)
-            for path in serving[:-1]:
-                found = paths.costs(model, learner, sizes, path, quantity)
-                assert found == expected, (seed, path.name, problem, learner)
-                served[path.name] += 1
-    assert min(served[name] for name in paths.PATHS if name != "reference") >= 3, served
+@cache
+def drawn(seed):
+    """A model and a learner. Two in three are wide ones."""
+    draw = features.wide_problem_and_learner if seed % 3 else features.problem_and_learner
+    problem, learner = draw(Random(seed))
+    return model_of(problem), resolve(problem, learner)
+
+
+@cache
+def standard_values(seed, quantity, standard):
+    """The quantity at the sizes from 0, for as long as the standard path is quick."""
+    model, learner = drawn(seed)
+    slow, end = model.but(engine=standard), 1
+    while end < 9 and paths.plan(slow, learner, range(end + 1), quantity)[1].microseconds < 10_000:
+        end += 1
+    return paths.costs(slow, learner, range(end), None, quantity)
+
+
+def check_path(path, wanted=lambda model, learner: True, cases=CASES):
+    """Hold a path to the reference engine, and at larger sizes to the table, on so many cases."""
+    served = 0
+    for seed in range(40 * CASES):
+        model, learner = drawn(seed)
+        quantity = Random(seed).choice(path.quantities or [quantities.MEAN_COST])
+        if quantity == quantities.WORST_RISK_LAW and not learner.name.endswith("erm"):
+            quantity = quantities.RISK_LAW
+        sizes = [m for m in range(9) if model.defined(m) and learner.defined(m)]
+        request = paths.Request(model, learner, sizes, quantity)
+        if not (sizes and path.serves(request) and wanted(model, learner)):
+            continue
+        for standard in sorted({"reference", "table"} - {path.name}):
+            expected = standard_values(seed, quantity, standard)
+            found = paths.costs(model, learner, range(len(expected)), path, quantity)
+            assert found == expected, (seed, standard)
+            if quantity == quantities.MEAN_COST and not model.loss.is_log:
+                assert {type(value) for value in found} <= {Fraction, type(None)}, seed
+            last = max((m for m in sizes if m < len(expected)), default=0)
+            assert paths.costs(model, learner, [last], path, quantity) == [expected[last]], seed
+        estimate = path.estimate(request)
+        assert estimate.microseconds > 0 and estimate.bytes > 0, seed
+        served += 1
+        if served == cases:
+            return
+    pytest.fail(f"only {served} problems of tests/oracles/features.py suit this path")
+
+
+@pytest.mark.parametrize("name", [name for name in paths.PATHS if name != "reference"])
+def test_every_path_equals_the_reference(name):
+    check_path(paths.PATHS[name], cases=CASES // 3 if name == "forecasts" else CASES)
+
+
+def test_the_compiled_kernel_equals_the_reference(monkeypatch):
+    monkeypatch.setattr(subcubes, "COMPILE_FROM", 1)
+    check_path(subcubes.PATH, subcubes.suits_kernel, CASES // 4)
+
+
+def test_that_property_finds_a_path_that_ignores_the_tie_rule():
+    def run(request):
+        return paths.TABLE.run(request._replace(model=request.model.but(ties="first")))
+
+    with pytest.raises(AssertionError):
+        check_path(replace(paths.TABLE, run=run))
 
 
 def test_closed_forms_equal_the_reference():

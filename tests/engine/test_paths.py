@@ -1,220 +1,34 @@
-"""Every path gives the reference engine's fractions, and each structure gets the path meant for it.
+"""Each structure gets the path meant for it, and the paths are exact at sizes past the table's.
 
-The reference engine reaches only a few draws. So each path is also held equal to the joint table,
-itself held to the reference engine, on problems that are somewhat larger.
+test_conformance.py holds every path equal to the reference engine on small problems.
 """
 
 import random
 import sys
+from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 from math import comb
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from benchmarks import workloads
 from benchmarks.baselines import plain
+from benchmarks.learners import REACH, TAILS, data, declared
 from benchmarks.workloads import dense, family, weights
-from otsproof import InputError, LimitError, Problem, bayes, curve, ignores_order, ignores_repeats
-from otsproof.api.curve_job import CurveRequest
+from otsproof import InputError, LimitError, Problem, bayes, curve, curves
+from otsproof.api.curve_job import QUICK_SECONDS, CurveRequest
 from otsproof.api.curves import plan_curves
 from otsproof.api.job import MAX_SECONDS
-from otsproof.api.learners import resolve
 from otsproof.engine import paths
 from otsproof.engine.paths import subcubes
 from otsproof.formats.problem import model_of
+from tests.oracles.features import BOUNDS
 
-FOLDS = ["bayes", "gibbs"]
-BOUNDS = [2**31, 2**50, 2**51, 2**63, 2**64]
-"""Where a total weight outgrows one kind of machine integer, or its product with a loss does."""
-SMALL = st.integers(0, 3)
-HUGE = st.builds(
-    lambda bound, parts, off: bound // parts + off,
-    st.sampled_from([*BOUNDS, 10**30]),
-    st.sampled_from([1, 2, 4]),
-    st.integers(-2, 2),
-)
-
-
-@ignores_order
-def odd_ones(training, query):
-    return {0: Fraction(1, 3), 1: Fraction(2, 3)} if sum(y for _, y in training) % 2 else query % 2
-
-
-@ignores_repeats
-def highest_below(training, query):
-    return max((y for x, y in training if x <= query), default=0)
-
-
-def last_label(training, query):
-    return training[-1][1] if training else 1
-
-
-def some_weights(length):
-    """Zeros and ties are common, and in half of the lists so are huge weights."""
-    lists = (st.lists(each, min_size=length, max_size=length) for each in (SMALL, SMALL | HUGE))
-    return st.one_of(*lists).map(lambda found: found if any(found) else [*found[:-1], 1])
-
-
-def words(n, r):
-    return st.text("012"[:r], min_size=n, max_size=n)
-
-
-@st.composite
-def listed_priors(draw, n, r):
-    if r**n <= 32 and draw(st.booleans()):
-        targets = ["".join(word) for word in product("012"[:r], repeat=n)]
-    else:  # a target may be listed twice
-        targets = draw(st.lists(words(n, r), min_size=1, max_size=6))
-    found = draw(some_weights(len(targets)))
-    return [{"target": f, "weight": weight} for f, weight in zip(targets, found, strict=True)]
-
-
-def radial_priors(n, r):
-    ball = {"family": st.just("hamming-ball"), "radius": st.integers(0, n), "center": words(n, r)}
-    by_ones = {"family": st.just("exchangeable"), "weights": some_weights(n + 1)}
-    return st.one_of(*map(st.fixed_dictionaries, [ball, by_ones] if r == 2 else [ball]))
-
-
-def function_priors(n, r):
-    named = st.sampled_from(["uniform", "thresholds", "intervals"] if r == 2 else ["uniform"])
-    return st.one_of(listed_priors(n, r), listed_priors(n, r), radial_priors(n, r), named)
-
-
-def finite_priors(n, r):
-    target = st.lists(some_weights(r), min_size=n, max_size=n)
-    entry = st.fixed_dictionaries({"target": target, "weight": st.integers(1, 3) | HUGE})
-    return function_priors(n, r) | st.lists(entry, min_size=1, max_size=3)
-
-
-def conjugate_priors(n, r):
-    alpha = st.lists(st.sampled_from([1, 2, "1/2", "7/3"]) | HUGE, min_size=r, max_size=r)
-    keys = {"family": st.just("dirichlet"), "alpha": alpha, "shared": st.booleans()}
-    return st.just("uniform") | st.fixed_dictionaries(keys)
-
-
-def any_priors(n, r):
-    return finite_priors(n, r) | conjugate_priors(n, r)
-
-
-def losses(guesses, r):
-    entry = st.one_of(SMALL, SMALL, st.sampled_from([-1, "1/2", "2/3"]), HUGE)
-    matrix = st.lists(st.lists(entry, min_size=r, max_size=r), min_size=guesses, max_size=guesses)
-    return st.sampled_from(["zero-one", "quadratic", "absolute"]) | matrix
-
-
-@st.composite
-def cases(draw, priors, learners=FOLDS, skewed=False, noisy=False, truth=False, most=6):
-    """A problem's keys and a learner. Unless `skewed`, sampling and test are uniform."""
-    n, r = draw(st.integers(1, most)), draw(st.sampled_from([2, 2, 3]))
-    n, learner = min(n, 4) if r == 3 else n, draw(st.sampled_from(learners))
-    guesses = r if learner == "gibbs" else draw(st.sampled_from([r, r, r + 1]))
-    keys = {
-        "inputs": n,
-        "labels": r,
-        "guesses": guesses,
-        "prior": draw(priors(n, r)),
-        "loss": draw(losses(guesses, r)),
-        "size": draw(st.sampled_from(["draws", "distinct"])),
-        "test": draw(st.sampled_from(["ots", "iid"])),
-        "ties": draw(st.sampled_from(["split", "first", "last"]) | words(n, r)),
-    }
-    if skewed:
-        keys["sampling"] = draw(st.just("uniform") | some_weights(n))
-        keys["test"] = draw(st.one_of(st.just("ots"), st.just("iid"), some_weights(n)))
-    if truth:
-        keys["truth"] = draw(st.none() | priors(n, r))
-    if noisy and "dirichlet" not in repr(keys):
-        channel = st.lists(some_weights(r), min_size=r, max_size=r)
-        each = st.lists(channel, min_size=n, max_size=n)
-        keys["noise"] = draw(st.sampled_from([0, "1/10", "1/2", 1]) | channel | each)
-    if learner in ("nearest", "map", "erm"):
-        extra = {"hypotheses": ["0" * n, "1" * n, draw(words(n, r))]} if learner == "erm" else {}
-        keys["learners"] = {learner: {"kind": learner, **extra}}
-    return keys, learner
-
-
-IGNORING_REPEATS = [*FOLDS, *FOLDS, "memoriser", "random", "map", highest_below]
-IGNORING_ORDER = [*IGNORING_REPEATS, "majority", "anti-majority", "nearest", "erm", odd_ones]
-CASES = {
-    "seen-sets": cases(function_priors, IGNORING_REPEATS, skewed=True, truth=True, most=5),
-    "conjugate": cases(conjugate_priors, skewed=True, noisy=True),
-    "radial": cases(radial_priors),
-    "subcubes": cases(function_priors),
-    "counts": cases(finite_priors, skewed=True, noisy=True, most=5),
-    "version-spaces": cases(function_priors),
-}
-OF_LEARNERS = ["version-spaces", "differences", "one-input", "label-counts", "shells"]
-"""Their cases are in test_learner_paths.py, and so are those of the laws of risks."""
-OF_LOG_LOSS = ["forecasts"]
-"""Its cases are in test_logarithms.py."""
-
-
-def applying(name, strategy):
-    def applies(case):
-        problem = Problem(**case[0])
-        learner = resolve(problem, case[1])
-        return paths.PATHS[name].serves(paths.Request(model_of(problem), learner, range(2)))
-
-    return strategy.filter(applies)
-
-
-CASES["conjugate"] = applying("conjugate", CASES["conjugate"])
-
-
-def assert_agree(name, standard, keys, learner, microseconds=15_000):
-    """At sizes from 0 for as long as the standard is quick, and at the last of them alone."""
-    problem = keys if isinstance(keys, Problem) else Problem(**keys)
-    model, learner = model_of(problem), resolve(problem, learner)
-    slow, fast = model.but(engine=standard), model.but(engine=name)
-    upto = 1
-    while (
-        upto < 8 and paths.plan(slow, learner, range(upto + 2)).estimate.microseconds < microseconds
-    ):
-        upto += 1
-    expected = paths.costs(slow, learner, range(upto + 1))
-    found = paths.costs(fast, learner, range(upto + 1))
-    assert found == expected
-    assert {type(value) for value in found} <= {Fraction, type(None)}
-    last = max(size for size, value in enumerate(expected) if value is not None)
-    assert paths.cost(fast, learner, last) == expected[last]
-
-
-def test_every_path_has_a_property():
-    assert {*CASES, *OF_LEARNERS, "risk-laws", *OF_LOG_LOSS, "table", "reference"} == set(
-        paths.PATHS
-    )
-
-
-@pytest.mark.parametrize("standard", ["reference", "table"])
-@pytest.mark.parametrize("name", CASES)
-@given(data=st.data())
-def test_path_is_exact(name, standard, data):
-    assert_agree(name, standard, *data.draw(CASES[name]))
-
-
-@pytest.mark.parametrize("name", ["table", "auto"])
-@given(
-    cases(finite_priors, [*IGNORING_ORDER, last_label], True, True, True, most=3)
-    | cases(any_priors, [*FOLDS, "majority", last_label], True, True, True, most=3)
-)
-def test_general_path_equals_the_reference(name, case):
-    assert_agree(name, "reference", *case)
-
-
-@pytest.mark.parametrize("standard", ["reference", "table"])
-@given(cases(function_priors).filter(lambda case: case[0]["labels"] == 2))
-def test_kernel_is_exact(standard, case):
-    keys = case[0] | {"loss": "zero-one", "guesses": 2}
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(subcubes, "COMPILE_FROM", 1)
-        assert_agree("subcubes", standard, keys, "bayes")
+BY_POSTERIOR = ["bayes", "gibbs"]
 
 
 @pytest.mark.parametrize("compile_from", [1, 99])
-@pytest.mark.parametrize("learner", FOLDS)
+@pytest.mark.parametrize("learner", BY_POSTERIOR)
 @pytest.mark.parametrize("total", [bound + off for bound in BOUNDS for off in (-1, 0, 1)])
 def test_totals_at_the_bounds_of_machine_integers(total, learner, compile_from, monkeypatch):
     """Nearly even weights make every sum as large as it can be."""
@@ -237,7 +51,7 @@ def test_several_groups_of_inputs_against_the_plain_baseline(top, compile_from, 
     assert curve(problem, upto=2, engine="subcubes") == expected[:3]
 
 
-@pytest.mark.parametrize("learner", FOLDS)
+@pytest.mark.parametrize("learner", BY_POSTERIOR)
 @pytest.mark.parametrize("keys", [dense(9), dense(6, 3) | {"loss": "quadratic", "test": "iid"}])
 def test_several_groups_of_inputs_against_seen_sets(keys, learner):
     problem = Problem(**keys)
@@ -337,3 +151,79 @@ def test_the_guard_follows_the_engine_that_will_run():
 def test_a_path_that_does_not_apply_is_refused():
     with pytest.raises(InputError, match="radial does not apply"):
         curve(Problem(**workloads.NOISY), upto=2, engine="radial")
+
+
+THREE_LABELS = {"inputs": 15, "labels": 3, "truth": "012001120010210", "loss": "quadratic"}
+SKEWED = {"inputs": 9, "hypotheses": "thresholds", "sampling": [1, 2, 3] * 3}
+ONE_DIE = {"inputs": 2, "labels": 3, "test": "iid", "truth": [{"target": [[1, 2, 4], [1, 0, 1]]}]}
+
+
+@pytest.mark.parametrize(
+    ("keys", "learner", "upto", "engines"),
+    [
+        (THREE_LABELS | {"size": "distinct"}, "majority", 14, "label-counts differences"),
+        (THREE_LABELS | {"size": "distinct"}, "anti-majority", 14, "label-counts differences"),
+        (THREE_LABELS | {"test": "iid"}, "anti-majority", 9, "label-counts differences"),
+        (SKEWED | {"truth": "000011111"}, "majority", 12, "label-counts differences"),
+        (SKEWED | {"ties": "last"}, "erm", 10, "version-spaces differences"),
+        (ONE_DIE, "memoriser", 11, "one-input table"),
+        (data(10, learners=declared("5-NN")), "5-NN", 9, "shells table"),
+    ],
+)
+def test_two_paths_agree_past_the_sizes_of_the_reference(keys, learner, upto, engines):
+    first, second = (curve(Problem(**keys), learner, upto, engine=e) for e in engines.split())
+    assert first == second
+
+
+@pytest.mark.parametrize("name", REACH)
+def test_each_row_of_the_benchmark_passes_the_guard(name):
+    asked, at_size, size = REACH[name]
+    keys, upto = at_size(size)
+    learners, terms = (None, asked) if asked is TAILS else (asked, None)
+    problem = Problem(**keys, learners=declared(asked))
+    job = plan_curves(problem, CurveRequest(learners, upto, of=terms, costs=not terms))
+    assert job.work < 60 * 10**6
+
+
+def one_truth(n):
+    return {"inputs": n, "hypotheses": "thresholds", "truth": "0" * (n // 3) + "1" * (n - n // 3)}
+
+
+def test_a_truth_in_the_class_costs_no_search_for_data_ruled_out():
+    problem = Problem(**one_truth(60), learners={"map": {"kind": "map"}}, size="distinct")
+    found = curves(problem, ["map", "erm", "gibbs"], 59)
+    assert found["map"] == found["erm"] == found["gibbs"]
+    assert (found["map"][59], found.notes) == (Fraction(1, 60), [])
+
+
+def test_a_default_curve_is_whole_where_stopping_early_saves_little():
+    """Most of the work is in the distances, which one training row needs already."""
+    job = plan_curves(Problem(**data(1200)), CurveRequest("nearest"))
+    assert job.work > QUICK_SECONDS * 10**6
+    assert job.size == job.wanted
+
+
+def test_a_path_that_needs_too_much_memory_is_passed_over(monkeypatch):
+    model = model_of(Problem(**dense(9)))
+    quickest, estimate = paths.plan(model, bayes, range(9))
+    hungry = replace(quickest, estimate=lambda request: paths.Estimate(1, 9 * 10**9))
+    monkeypatch.setitem(paths.PATHS, quickest.name, hungry)
+    path, slower = paths.plan(model, bayes, range(9))
+    assert path is not hungry and slower.microseconds > estimate.microseconds
+    monkeypatch.setattr(paths, "MEMORY_LIMIT", 0)  # if none fits, the quickest is taken
+    assert paths.plan(model, bayes, range(9)).path is hungry
+
+
+def test_the_tables_estimate_counts_the_runs_of_a_design_that_is_not_independent():
+    class AnyInput:
+        def next_input(self, f, d):
+            return [Fraction(1, 4)] * 4
+
+        def test(self, d):
+            return [Fraction(1, 4)] * 4
+
+    model = model_of(Problem(inputs=4, sampling=[1, 0, 0, 0])).but(sampler=AnyInput())
+    runs = 2**4 * 4**8
+    estimate = paths.plan(model, bayes, [8]).estimate
+    assert runs < estimate.microseconds < 1000 * runs
+    assert runs < estimate.bytes < 1000 * runs

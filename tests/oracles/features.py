@@ -167,3 +167,107 @@ def largest_size(problem, runs):
     model = model_of(problem)
     pairs = len(model.support) * (1 if model.labels_are_certain else model.r)
     return max(m for m in range(model.n + 3) if m < 2 or model.nature.count * pairs**m <= runs)
+
+
+# Wider problems, for the paths: more inputs, huge weights, and guesses that are no labels
+
+BOUNDS = [2**31, 2**50, 2**51, 2**63, 2**64]
+"""Where a total weight outgrows one kind of machine integer, or its product with a loss does."""
+
+
+def huge(rng):
+    return rng.choice([*BOUNDS, 10**30]) // rng.choice([1, 2, 4]) + rng.randint(-2, 2)
+
+
+def wide_weights(rng, length):
+    """Whole weights, of which some are huge in a third of the lists."""
+    share = rng.choice([0, 0, 0.5])
+    return [huge(rng) if rng.random() < share else weight for weight in weights(rng, length)]
+
+
+def wide_prior(rng, n, r):
+    kind = rng.choice(["listed", "listed", "dense", "radial", "radial", "named", "other", "other"])
+    if kind in ("listed", "dense"):
+        targets = [word(rng, n, r) for _ in range(rng.randint(1, 6))]  # one may come twice
+        if kind == "dense" and r**n <= 32:
+            targets = ["".join(labels) for labels in product("012"[:r], repeat=n)]
+        listed = zip(targets, wide_weights(rng, len(targets)), strict=True)
+        return [{"target": f, "weight": weight} for f, weight in listed]
+    if kind == "radial" and r == 2 and rng.random() < 0.5:
+        return {"family": "exchangeable", "weights": wide_weights(rng, n + 1)}
+    if kind == "radial":
+        return {"family": "hamming-ball", "radius": rng.randint(0, n), "center": word(rng, n, r)}
+    if kind == "named":
+        return rng.choice(["uniform", "thresholds", "intervals"]) if r == 2 else "uniform"
+    if rng.random() < 0.5:
+        alpha = [rng.choice([1, 2, "1/2", "7/3", huge(rng)]) for _ in range(r)]
+        return {"family": "dirichlet", "alpha": alpha, "shared": rng.random() < 0.5}
+    return [
+        {"target": [wide_weights(rng, r) for _ in range(n)], "weight": rng.choice([1, huge(rng)])}
+        for _ in range(rng.randint(1, 3))
+    ]
+
+
+def wide_inputs(rng, n, r):
+    """Numbered inputs, points of the plane with tied distances, or a table with equal rows."""
+    kind = rng.choice(["numbers", "numbers", "numbers", "points", "table"])
+    if kind == "table" and n >= r:
+        labels = rng.sample([*range(r), *(rng.randrange(r) for _ in range(n - r))], n)
+        rows = [[rng.choice([0, 1, "1/2"]), rng.choice("ab"), label] for label in labels]
+        return {"data": {"columns": ["x", "z", "y"], "rows": rows}}
+    points = rng.sample([list(point) for point in product([0, 1, 2, "1/2"], repeat=2)], n)
+    return {
+        "inputs": points if kind == "points" else n,
+        "labels": r,
+        "prior": wide_prior(rng, n, r),
+    }
+
+
+def class_around_targets(rng, problem):
+    """Hypotheses that include the best guesses for each target, if targets are functions."""
+    model = model_of(problem)
+    words = [word(rng, model.n, len(model.guesses)) for _ in range(rng.randint(1, 4))]
+    if model.nature.on_functions and rng.random() < 0.7:
+        best = [column.index(min(column)) for column in zip(*model.loss.matrix, strict=True)]
+        words += ["".join(str(best[y]) for y in f) for f in model.nature.listed().merged()]
+    return rng.sample(words, len(words))
+
+
+def wide_problem_and_learner(rng):
+    """A problem of up to seven inputs, and a learner for which some fast path is made."""
+    name = rng.choice(["bayes", "gibbs"] * 3 + ["erm", "nearest", "memoriser"] * 2 + ["map"])
+    name = rng.choice([name] * 5 + ["majority", "anti-majority"])
+    r = rng.choice([2, 2, 3])
+    n = rng.randint(1, 7 if r == 2 else 4)
+    keys = wide_inputs(rng, n, r)
+    guesses = r if name == "gibbs" or "data" in keys else rng.choice([r, r, r + 1])
+    entries = [0, 1, 2, 3, -1, "1/2", "2/3", rng.choice([0, huge(rng)])]
+    losses = [rng.choices(entries, k=r) for _ in range(guesses)]
+    keys |= {
+        "loss": rng.choice(["zero-one", "quadratic", "absolute", losses, losses]),
+        "size": rng.choice(["draws", "distinct"]),
+        "test": rng.choice(["ots", "iid"]),
+        "ties": rng.choice(["split", "first", "last", word(rng, n, r)]),
+    }
+    if guesses > r:
+        keys["guesses"] = guesses
+    if rng.random() < 0.4:
+        some_inputs = [min(weight, 1) for weight in weights(rng, n)]
+        keys["sampling"] = rng.choice(["uniform", some_inputs, wide_weights(rng, n)])
+        keys["test"] = rng.choice(["ots", "iid", wide_weights(rng, n)])
+    if rng.random() < 0.25 and "data" not in keys:
+        keys["truth"] = rng.choice([wide_prior(rng, n, r), word(rng, n, r)])
+    if "dirichlet" in repr(keys):
+        name = "bayes" if name == "map" else name
+    elif rng.random() < 0.25:
+        by_input = [[wide_weights(rng, r) for _ in range(r)] for _ in range(n)]
+        keys["noise"] = rng.choice(["1/10", "1/2", 1, by_input[0], by_input])
+    if name == "erm":
+        words = class_around_targets(rng, Problem(**keys))
+        keys["learners"] = {"erm": {"kind": "erm", "hypotheses": words}}
+        keys["ties"] = rng.choice([keys["ties"], keys["ties"], words[-1]])
+    elif name == "nearest":
+        keys["learners"] = {"nearest": {"kind": "nearest", "k": rng.choice([1, 1, 2, 3, 4, 5])}}
+    elif name == "map":
+        keys["learners"] = {"map": {"kind": "map"}}
+    return Problem(**keys), name

@@ -1,4 +1,9 @@
-"""The lattice of version spaces."""
+"""The version spaces that noise-free data can leave, each with the event that the data leave it.
+
+A version space is a bit mask: of the learner's hypotheses that fit the data, and above them, of
+nature's targets that do. An event is a polynomial, as in `missed_sets`. A word is a hypothesis or
+a target, written as its labels. Inputs that no word tells apart are taken together, as a column.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,11 +14,28 @@ from typing import NamedTuple
 
 from otsproof.engine.counting import missed_sets
 from otsproof.engine.counting.missed_sets import count_codes
-from otsproof.engine.counting.whole_numbers import Losses, least, per_learner, preferred_guesses
-from otsproof.engine.prices import CALL, STEP, addition, binomial, bits_of, capped
+from otsproof.engine.counting.whole_numbers import (
+    MAX_LABELS,
+    Losses,
+    least,
+    per_learner,
+    preferred_guesses,
+)
+from otsproof.engine.prices import (
+    CALL,
+    ITEM,
+    STEP,
+    addition,
+    binomial,
+    bits_of,
+    capped,
+    number_bytes,
+)
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.learners import (
+    Bayes,
+    Gibbs,
     Learner,
     LeastTrainingLoss,
     MostProbableTarget,
@@ -24,6 +46,8 @@ from otsproof.model.numbers import integers
 from otsproof.model.priors import Prior
 
 MAX_WORDS = 20_000
+TRIAL_STEPS = 300_000
+"""An estimate counts version spaces for about so many steps, and then extrapolates."""
 
 
 class Column(NamedTuple):
@@ -36,9 +60,11 @@ class Column(NamedTuple):
     gives: tuple[int, ...]
     """For each label, the targets that give it."""
     preferred: int | None
+    """The guess that wins a tie, if the tie rule is a word."""
 
 
 def _weighted(prior: Prior) -> dict[Word, int]:
+    """The prior's targets, with whole weights."""
     listed, weights = prior.listed(), defaultdict[Word, int](int)
     for word, weight in zip(listed.targets, integers(listed.weights)[0], strict=True):
         if weight and isinstance(word, bytes):
@@ -47,13 +73,16 @@ def _weighted(prior: Prior) -> dict[Word, int]:
 
 
 def _masks(letters: bytes, count: int) -> list[int]:
-    """For each letter, the places that have it."""
+    """For each value below `count`, the bit mask of the places that have it."""
     backwards = letters[::-1]
     return [int(backwards.translate(b"0" * y + b"1" + b"0" * (255 - y)), 2) for y in range(count)]
 
 
 class Lattice:
-    """The version spaces of one learner on one problem."""
+    """The version spaces of one learner on one problem.
+
+    `words` are its hypotheses, with their `weights`; `fits[y]` are the guesses that fit label y.
+    """
 
     def __init__(self, model: Model, learner: Learner) -> None:
         self.model, self.learner, self.losses = model, learner, Losses.of(model.loss.matrix)
@@ -97,12 +126,15 @@ class Lattice:
         return columns
 
     def events(self, most: int) -> dict[int, dict[int, int]]:
-        """Each version space that `most` pairs can leave, with the event that the data do."""
+        """Each version space that `most` pairs can leave, with the event that the data leave it."""
         marks, shift = missed_sets.marks(self.model), len(self.words)
-        events, needs = {self.everything: {0: 1}}, {self.everything: 0}
+        events = {self.everything: {0: 1}}
+        needs = {self.everything: 0}  # the fewest pairs that leave each space
         for column, inputs in self.columns.items():
             mark, sides = sum(marks[x] for x in inputs), column.sides
-            for space in split_by(sides, list(events)) if mark else ():
+            if mark == 0:  # these inputs are never drawn
+                continue
+            for space in split_by(sides, list(events)):
                 hit, more = events[space], needs[space] + 1
                 events[space] = {code + mark: c for code, c in hit.items()}
                 if more > most:
@@ -126,7 +158,9 @@ class Lattice:
             return mask
         if rule == "last":
             return 1 << mask.bit_length() - 1
-        return mask & self._preferred or mask & -mask
+        if mask & self._preferred:
+            return self._preferred
+        return mask & -mask  # the first
 
     @cached_property
     def _levels(self) -> list[int]:
@@ -138,7 +172,7 @@ class Lattice:
 
     @cached_property
     def _preferred(self) -> int:
-        """The hypothesis that is the tie word, if one is."""
+        """The bit of the hypothesis that the tie rule names, or else 0."""
         model = self.model
         spelt = self.words if self.erm else [as_guesses(model, word) for word in self.words]
         return next((1 << i for i, word in enumerate(spelt) if word == model.ties), 0)
@@ -150,7 +184,7 @@ class Lattice:
 
     @cached_property
     def _shares(self) -> int:
-        """`map` may split a tie between the guesses for one label."""
+        """A multiple of each number of guesses among which `map` splits a tie for one label."""
         split = type(self.learner) is MostProbableTarget and self.model.ties == "split"
         return lcm(*(len(least(losses)) for losses in self._against)) if split else 1
 
@@ -180,13 +214,14 @@ class Lattice:
 
 
 def split_by(sides: Sequence[int], spaces: list[int]) -> list[int]:
-    """Those that a pair at this input would make smaller."""
+    """The version spaces that shrink when an input with these `sides` is labelled."""
     for side in sides:
         spaces = [space for space in spaces if space & side != space]
     return spaces
 
 
 def _add(event: dict[int, int], other: dict[int, int], sign: int) -> None:
+    """Add `sign` times another polynomial to `event`, in place."""
     for code, c in other.items():
         if total := event.get(code, 0) + sign * c:
             event[code] = total
@@ -199,57 +234,79 @@ def lattice_of(model: Model, learner: Learner) -> Lattice:
     return Lattice(model, learner)
 
 
-TRIAL_STEPS = 600_000
+def has_lattice(model: Model, learner: Learner) -> bool:
+    """Whether the data are noise-free, and the learner's few hypotheses include each target."""
+    if type(learner) is LeastTrainingLoss:
+        words = len(learner.words(model))
+    elif type(learner) in (Bayes, Gibbs, MostProbableTarget) and model.prior.on_functions:
+        words = model.prior.count
+    else:
+        return False
+    words = max(words, model.nature.count)
+    few = words <= MAX_WORDS and words * model.n <= MAX_LABELS
+    exact = model.noise is None and model.nature.on_functions
+    return few and exact and lattice_of(model, learner).realisable
 
 
-class Spaces(NamedTuple):
-    number: int
+# Estimates
+
+
+class LatticeSize(NamedTuple):
+    """What `Lattice.events` will find, and what it will take."""
+
+    spaces: int
     split: float
-    """The share of the columns that split one."""
+    """The share of the columns that split a typical version space."""
     pairs: float
-    """The targets of one, times its hypotheses."""
+    """The targets of a typical version space, times its hypotheses."""
+    terms: float
+    """The terms of a typical event."""
+    bits: float
+    """The length of the common denominator: the chosen hypotheses' weights are denominators."""
+    microseconds: float
+    bytes: float
 
 
 @per_learner
-def _trial(model: Model, learner: Learner) -> Spaces:
-    """Counted over some of the inputs, and extrapolated."""
+def _trial(model: Model, learner: Learner) -> tuple[int, float, float]:
+    """The first three fields of `LatticeSize`, counted over some columns and extrapolated."""
     lattice = lattice_of(model, learner)
     columns = sorted((column.sides for column in lattice.columns), key=hash)  # as if at random
     spaces, found, shift = {lattice.everything}, [1], len(lattice.words)
     for sides in columns:
         spaces |= {part for space in spaces for side in sides if (part := space & side) >> shift}
         found.append(len(spaces))
-        if len(found) > 4 and sum(found) * (1 + shift // 150) * len(sides) > TRIAL_STEPS / 2:
+        if len(found) > 4 and sum(found) * (1 + shift // 150) * len(sides) > TRIAL_STEPS:
             break
     done, before = len(found) - 1, (len(found) - 1) * 3 // 4
-    power = log(found[done] / found[before]) / log(done / before) if before else 0
-    growth = (len(columns) / done) ** min(power, 50)
-    if found[done] > 1.9 * found[done - 1]:
+    degree = log(found[done] / found[before]) / log(done / before) if before else 0
+    growth = (len(columns) / done) ** min(degree, 50)
+    if found[done] > 1.9 * found[done - 1]:  # each column doubles the number
         growth = 2 ** min(len(columns) - done, 64)
     some = list(spaces)[:: len(spaces) // 30 + 1]
     split = sum(len(split_by(sides, some)) for sides in columns[:done]) / done
     pairs = sum((s >> shift).bit_count() * (s & lattice.hypotheses).bit_count() for s in some)
-    return Spaces(int(found[done] * growth), split / len(some), pairs / len(some))
+    return int(found[done] * growth), split / len(some), pairs / len(some)
 
 
-def events_work(model: Model, learner: Learner, most: int) -> tuple[float, Spaces, float]:
-    """`Lattice.events`: its work, its spaces, and the terms of one."""
-    lattice, spaces = lattice_of(model, learner), _trial(model, learner)
-    columns, sides = len(lattice.columns), min(model.r, len(lattice.targets))
+def lattice_size(lattice: Lattice, most: int) -> LatticeSize:
+    """An estimate of `lattice.events(most)`."""
+    model, words, columns = lattice.model, len(lattice.words), len(lattice.columns)
+    spaces, split, pairs = _trial(model, lattice.learner)
+    sides = min(model.r, len(lattice.targets))
     reachable = sum(binomial(columns, k) * sides**k for k in range(min(most, 60) + 1))
-    count = capped(min(spaces.number, reachable, 2 ** len(lattice.words)))
-    tangled = spaces.split**4 * columns
-    terms = min(count_codes(model), 4 + tangled / 4)
-    work = count * (columns * mask_work(lattice) / 2 + (2 + tangled / 8) * terms * CALL)
-    return work + (100 + 5 * model.n) * CALL, spaces._replace(number=count), terms
+    spaces = capped(min(spaces, reachable, 2**words))
+    overlap = split**4 * columns  # events grow long where many columns split the same space
+    terms = min(count_codes(model), 4 + overlap / 4)
+    weight = bits_of(lattice.weights if is_gibbs(lattice.learner) else [words])
+    denominators = min(spaces, 2 ** min(weight, 64))
+    bits = denominators * max(1, weight - log2(denominators))
+    each = columns * mask_work(lattice) / 2 + (2 + overlap / 8) * terms * CALL
+    time = (100 + 5 * model.n) * CALL + spaces * each
+    memory = spaces * (3 * ITEM + 2 * number_bytes(words) + terms * ITEM / 3)
+    return LatticeSize(spaces, split, pairs, terms, bits, time, memory)
 
 
 def mask_work(lattice: Lattice) -> float:
+    """The microseconds of one operation on a version space."""
     return STEP + 10 * addition(len(lattice.words))
-
-
-def denominator_bits(lattice: Lattice, spaces: int) -> float:
-    """The masses of the chosen hypotheses are the denominators."""
-    mass = bits_of(lattice.weights if is_gibbs(lattice.learner) else [len(lattice.words)])
-    masses = min(spaces, 2 ** min(mass, 64))
-    return float(masses * max(1, mass - log2(masses)))

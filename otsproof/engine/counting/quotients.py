@@ -4,26 +4,27 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from otsproof.model.gmp import mpq
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import RationalNum
 from otsproof.model.numbers import balanced_sum
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-Array: TypeAlias = "NDArray[Any]"
-"""Of machine integers, or of Python's objects. NumPy is loaded only by a path that runs."""
+NumberArray: TypeAlias = "NDArray[Any]"
+"""An array of machine numbers, or of long integers. NumPy is loaded only by a path that runs."""
 PENDING = 2**19
+"""So many terms may wait before those of equal denominators are added."""
 
 
 class Quotients:
-    """Terms come in NumPy arrays, from any thread. Fractions are formed only at the end."""
+    """A sum whose terms come in NumPy arrays, from any thread. Fractions are formed last."""
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._parts: list[tuple[Array, Array]] = []
+        self._parts: list[tuple[NumberArray, NumberArray]] = []
         self._room = PENDING
 
-    def add(self, tops: Array, bottoms: Array) -> None:
+    def add(self, tops: NumberArray, bottoms: NumberArray) -> None:
         """A term whose top is 0 counts as 0, even if its bottom is 0 too."""
         kept = tops != 0
         with self._lock:
@@ -33,8 +34,8 @@ class Quotients:
                 self._parts = [self._gathered()]
                 self._room = max(PENDING, len(self._parts[0][0]))
 
-    def _gathered(self) -> tuple[Array, Array]:
-        """One term for each denominator."""
+    def _gathered(self) -> tuple[NumberArray, NumberArray]:
+        """The numerators summed for each different denominator, and those denominators."""
         import numpy as np
 
         tops, bottoms = map(np.concatenate, zip(*self._parts, strict=True))
@@ -48,7 +49,7 @@ class Quotients:
             tops = tops.astype(object)
         return np.add.reduceat(tops, starts), bottoms[starts]
 
-    def total(self) -> Num:
+    def total(self) -> RationalNum:
         if not self._parts:
             return 0
         tops, bottoms = self._gathered()

@@ -1,10 +1,11 @@
-"""Under uniform sampling and no noise, one curve gives the others.
+"""Under uniform sampling and no noise, the off-training-set curve in distinct inputs gives all.
 
-That one is the off-training-set curve in distinct inputs. A size in draws is a mixture of it, by
-the number of distinct inputs drawn; and an iid test point is either unseen, or seen and certain.
+The cost at a size in draws is a mixture of that curve, by the number of distinct inputs drawn. An
+iid test point is either unseen, or seen, and then its label is certain.
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import log2
 
 from otsproof.engine.counting.row_costs import Risk
@@ -13,6 +14,7 @@ from otsproof.engine.prices import (
     STEP,
     addition,
     multiplication,
+    number_bytes,
     reduction,
 )
 from otsproof.engine.seen_sets import sequences
@@ -22,10 +24,10 @@ from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot, integers
-from otsproof.model.priors import identity
 
 
 def applies(model: Model, learner: Learner) -> bool:
+    """Whether the learner is Bayes or Gibbs with the true prior, on such a problem."""
     plain = model.noise_free and model.uniform_sampling and model.design.tests_as_sampled
     return plain and pays_by_row(model, learner)
 
@@ -35,9 +37,10 @@ def reach(model: Model, sizes: Sequence[int]) -> int:
     return min(sizes[-1], model.n - 1)
 
 
-def seen_cost(risk: Risk, label_masses: Sequence[Num]) -> Num:
+def seen_cost(risk: Risk, label_masses: Sequence[int]) -> Fraction:
     """The cost at a training input, whose label is certain."""
-    costs = map(risk.of, identity(len(label_masses)))
+    labels = range(len(label_masses))
+    costs = (risk.of([int(y == label) for y in labels]) for label in labels)
     return mpq(dot(costs, label_masses)) / (sum(label_masses) * risk.scale)
 
 
@@ -57,12 +60,19 @@ def costs(model: Model, sizes: Sequence[int], unseen: Sequence[Num], seen: Num) 
     ]
 
 
-def mixing_work(model: Model, sizes: Sequence[int], bits: float) -> float:
-    """`uniform_sampling.costs`, for costs whose common denominator has this many bits."""
+def costs_work(model: Model, sizes: Sequence[int], bits: float) -> float:
+    """The microseconds of `costs`, if the given costs' common denominator has so many bits."""
     if not model.design.repeats:
         return (50 + 10 * len(sizes)) * CALL
     m, k = sizes[-1], reach(model, sizes) + 1
-    length, width = m * log2(model.n) / 2, k - k * k / (2 * m + 2)  # on average over the sizes
-    counting = m * width * (7 * STEP + 3 * addition(length))
-    mixture = width * multiplication(length, bits) + reduction(length + bits)
+    length, terms = m * log2(model.n) / 2, k - k * k / (2 * m + 2)  # on average over the sizes
+    counting = m * terms * (7 * STEP + 3 * addition(length))
+    mixture = terms * multiplication(length, bits) + reduction(length + bits)
     return 50 * CALL + counting + len(sizes) * mixture + k * reduction(bits) / 4
+
+
+def costs_memory(model: Model, sizes: Sequence[int], bits: float) -> float:
+    """The bytes of `costs`: a long number for each size and each number of distinct inputs."""
+    if model.design.repeats:
+        bits += sizes[-1] * log2(model.n)
+    return (len(sizes) + 2 * reach(model, sizes)) * number_bytes(bits)

@@ -7,7 +7,7 @@ counts is the product of theirs; and in draws, times the number of ways to inter
 from collections.abc import Sequence
 from itertools import zip_longest
 from math import factorial, log2
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from otsproof.engine.counting.whole_numbers import Losses
 from otsproof.engine.prices import (
@@ -18,24 +18,32 @@ from otsproof.engine.prices import (
 )
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpz, pack, unpack
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import RationalNum
 from otsproof.model.numbers import dot
 
-Series: TypeAlias = list[Num]
-"""Whole numbers, none negative."""
+VoteSeries: TypeAlias = list[int]
+"""The weight of 0, 1, 2, … voters. No weight is negative."""
+Exact = TypeVar("Exact", int, RationalNum)
+
 SHORT = 4
+"""A series of up to so many terms is multiplied term by term."""
 
 
-def plus(left: Series, right: Series) -> Series:
-    return [a + b for a, b in zip_longest(left, right, fillvalue=0)] if left else right
+def plus(left: list[Exact], right: list[Exact]) -> list[Exact]:
+    """The sum of two series, of any lengths."""
+    if not left:
+        return right
+    return [a + b for a, b in zip_longest(left, right, fillvalue=0)]
 
 
-def scaled(series: Series, factor: Num) -> Series:
-    return series if factor == 1 else [factor * each for each in series] if factor else []
+def scaled(series: list[Exact], factor: int) -> list[Exact]:
+    if factor == 0:
+        return []
+    return series if factor == 1 else [factor * each for each in series]
 
 
-def joined(series: Series, more: int, upto: int, ordered: bool) -> Series:
-    """With so many more voters."""
+def joined(series: VoteSeries, more: int, upto: int, ordered: bool) -> VoteSeries:
+    """The series with `more` voters added; if `ordered`, times the ways to interleave them."""
     series = series[: max(0, upto + 1 - more)]
     if ordered and more:
         ways, series = mpz(1), list(series)
@@ -45,11 +53,11 @@ def joined(series: Series, more: int, upto: int, ordered: bool) -> Series:
     return [0] * more + series if series else []
 
 
-def times(left: Series, right: Series, upto: int, ordered: bool) -> Series:
-    """Two kinds of voter together. Long series are multiplied as two integers."""
+def times(left: VoteSeries, right: VoteSeries, upto: int, ordered: bool) -> VoteSeries:
+    """The series of two kinds of voter together. Long series are multiplied as two integers."""
     short, long = sorted((left[: upto + 1], right[: upto + 1]), key=len)
     if len(short) <= SHORT:
-        total: Series = []
+        total: VoteSeries = []
         for count, weight in enumerate(short):
             total = plus(total, joined(scaled(long, weight), count, upto, ordered))
         return total
@@ -64,7 +72,8 @@ def times(left: Series, right: Series, upto: int, ordered: bool) -> Series:
     return total
 
 
-def _over_factorials(series: Series) -> Series:
+def _over_factorials(series: VoteSeries) -> VoteSeries:
+    """Each term k divided by k!, and all multiplied by the largest of those factorials."""
     found, factor = list(series), mpz(1)
     for count in reversed(range(len(found))):
         found[count], factor = found[count] * factor, factor * count
@@ -72,7 +81,7 @@ def _over_factorials(series: Series) -> Series:
 
 
 class Ballot:
-    """The most frequent label wins, or with sign −1 the least frequent."""
+    """A vote of up to `upto` voters. The most frequent label wins, or with sign −1 the least."""
 
     def __init__(self, model: Model, sign: int, upto: int) -> None:
         self.rule, self.sign, self.upto = model.ties, sign, upto
@@ -80,14 +89,15 @@ class Ballot:
         self.shares = lcm(*range(1, model.r + 1)) if self.rule == "split" else 1
 
     def count(
-        self, series: Sequence[Series], tested: Sequence[int], preferred: int | None
-    ) -> tuple[Series, Series]:
+        self, series: Sequence[VoteSeries], tested: Sequence[int], preferred: int | None
+    ) -> tuple[VoteSeries, VoteSeries]:
         """The cost and the weight of each number of voters, whose quotient `losses.mean` takes.
 
         `tested` has the weight of each label at the test point.
         """
         order = sorted(range(len(series)), key=lambda y: y != preferred)
-        order = order[::-1] if self.rule == "last" else order
+        if self.rule == "last":
+            order.reverse()
         entrants = [(series[y], dot(self.losses.matrix[y], tested)) for y in order]
         most = self.upto if self.sign > 0 else self.upto // len(series)
         costs, weights = [0] * (self.upto + 1), [0] * (self.upto + 1)
@@ -96,22 +106,27 @@ class Ballot:
                 share = self.shares // winners if self.rule == "split" else 1
                 costs = plus(costs, scaled(cost, share))
                 weights = plus(weights, weight)
-        return costs, scaled(weights, self.shares * sum(tested)) or [0] * (self.upto + 1)
+        return costs, [weight * self.shares * sum(tested) for weight in weights]
 
     def _won_with(
-        self, count: int, entrants: Sequence[tuple[Series, int]]
-    ) -> dict[int, tuple[Series, Series]]:
-        """By how many labels win with this count: their cost, and the weight."""
+        self, count: int, entrants: Sequence[tuple[VoteSeries, int]]
+    ) -> dict[int, tuple[VoteSeries, VoteSeries]]:
+        """For each number of labels that tie for the win with `count` votes: cost and weight.
+
+        An entrant is a label's series, with the loss of guessing that label.
+        """
         upto, ordered = self.upto, self.ordered
         can_win = [count < len(series) and series[count] != 0 for series, _ in entrants]
-        states: dict[int, tuple[Series, Series]] = {0: ([], [1])}  # the series count the losers
+        states: dict[int, tuple[VoteSeries, VoteSeries]] = {
+            0: ([], [1])
+        }  # the series count the losers
         for i, (series, price) in enumerate(entrants):
             losing = series[:count]
             if self.sign < 0:
                 losing = joined(series[count + 1 :], count + 1, upto, ordered=False)
-            grown: dict[int, tuple[Series, Series]] = {}
+            grown: dict[int, tuple[VoteSeries, VoteSeries]] = {}
             for winners, (cost, weight) in states.items():
-                after: list[tuple[int, list[Series]]] = []
+                after: list[tuple[int, list[VoteSeries]]] = []
                 if losing and (winners or any(can_win[i + 1 :])):
                     room = upto - count * max(winners, 1)
                     lost = [times(each, losing, room, ordered) for each in (cost, weight)]
@@ -132,8 +147,8 @@ class Ballot:
         return states
 
 
-def urn(start: int, step: int, upto: int) -> Series:
-    """Draws of one label, whose weight grows by `step` with each."""
+def urn(start: int, step: int, upto: int) -> VoteSeries:
+    """The series of a label in Pólya's urn: its weight begins at `start`, and grows by `step`."""
     series = [mpz(1)]
     while start and len(series) <= upto:
         series.append(series[-1] * (start + step * (len(series) - 1)))
@@ -141,36 +156,34 @@ def urn(start: int, step: int, upto: int) -> Series:
 
 
 def times_work(left: float, right: float, bits: float, ordered: bool) -> float:
-    """`votes.times` on series of these lengths, where an entry of the product has so many bits."""
+    """The microseconds of `times` on these lengths, if a term of the product has so many bits."""
     short, long = sorted((left, right))
-    if short <= 4:
-        return 3 * CALL + short * long * (
-            2 * STEP + (2 if ordered else 1) * multiplication(bits / 2, bits / 2)
-        )
-    bits += (short + long) * log2(long) * 0.8 * ordered
-    entry = 3 * STEP + 5 * ordered * multiplication(bits / 2, bits / 2)
-    return 5 * CALL + multiplication(short * bits, long * bits) + (short + long) * entry
+    term = 2 * STEP + (1 + ordered) * multiplication(bits / 2, bits / 2)
+    if short <= SHORT:
+        return 3 * CALL + short * long * term
+    if ordered:  # the factorials
+        bits += (short + long) * log2(long) * 0.8
+        term = 3 * STEP + 5 * multiplication(bits / 2, bits / 2)
+    return 5 * CALL + multiplication(short * bits, long * bits) + (short + long) * term
 
 
 def ballot_work(model: Model, sign: int, lengths: Sequence[int], upto: int, bits: float) -> float:
-    """`Ballot.count`, on series of these lengths."""
+    """The microseconds of `Ballot.count` on series of these lengths, from a few winning counts."""
     ordered, r, lengths = model.design.repeats, len(lengths), sorted(lengths, reverse=True)
-    last = min(lengths[0], upto + 1) if sign > 0 else min(lengths[-1], upto // r + 1)
-    work, stride = 0.0, last // 8 + 1
-    for count in range(stride // 2, last, stride):
-        room, so_far = upto - count + 1, 1
-        sides = [min(k, count, room) if sign > 0 else min(k, room) for k in lengths]
-        winners = sum(k > count for k in lengths)
-        for i, side in enumerate(sides):
-            states = min(i + 1, winners, upto // (count + 1) + 1)
-            if i:
+    counts = min(lengths[0], upto + 1) if sign > 0 else min(lengths[-1], upto // r + 1)
+    term = multiplication(bits / 2, bits / 2)
+    work, stride = 0.0, counts // 8 + 1
+    for count in range(stride // 2, counts, stride):
+        room, losers = upto - count + 1, 1
+        most_winners = min(sum(length > count for length in lengths), upto // (count + 1) + 1)
+        for i, length in enumerate(lengths):
+            losing = min(length, room, count if sign > 0 else room)
+            states = min(i + 1, most_winners)
+            if i and r > 2:
                 products = 2 * states - (1 if i < r - 1 else 2)
-                each = times_work(so_far, side, bits, ordered)
-                work += products * (each if i > 1 or r > 2 else 0)
-            so_far = min(so_far + side - 1, room) if side else so_far
-            work += states * (
-                8 * CALL + min(so_far, 2 * side + 1) * multiplication(bits / 2, bits / 2)
-            )
-        work += so_far * 3 * (3 * STEP + (1 + ordered) * multiplication(bits / 2, bits / 2))
-        work += (upto + 1) * 3 * (STEP + addition(bits))
+                work += products * times_work(losers, losing, bits, ordered)
+            losers = min(losers + max(losing - 1, 0), room)
+            work += states * (8 * CALL + min(losers, 2 * losing + 1) * term)
+        work += 3 * losers * (3 * STEP + (1 + ordered) * term)
+        work += 3 * (upto + 1) * (STEP + addition(bits))
     return 20 * CALL + stride * work

@@ -12,7 +12,7 @@ from operator import ne
 from typing import Generic, NamedTuple, TypeVar
 
 from otsproof.engine import paths
-from otsproof.engine.counting.quotients import Array
+from otsproof.engine.counting.quotients import NumberArray
 from otsproof.engine.counting.row_costs import Risk
 from otsproof.engine.forms.stretches import rational
 from otsproof.engine.paths.seen_sets import SeenSetCosts
@@ -165,7 +165,7 @@ def _by_marginals(model: Model, learner: Learner) -> dict[int, Num]:
         cube[tuple(f)] = weight
     unseen: dict[int, Num] = dict.fromkeys(sets_of(model.support), 0)
 
-    def visit(table: Array, kept: int, droppable: int) -> None:
+    def visit(table: NumberArray, kept: int, droppable: int) -> None:
         for axis, q in enumerate(members(kept)):
             by_label = list(table.reshape(r**axis, r, -1).swapaxes(0, 1))
             if test[q] and (seen := kept ^ 1 << q) in unseen:

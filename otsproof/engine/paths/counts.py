@@ -6,11 +6,13 @@ point and its cost can be summed apart.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import gcd, log2, perm, prod
+from typing import TypeAlias
 
-from otsproof.engine.counting.quotients import Array
+from otsproof.engine.counting.missed_sets import by_mass
+from otsproof.engine.counting.quotients import NumberArray
 from otsproof.engine.counting.row_costs import Risk
 from otsproof.engine.draws import splits
 from otsproof.engine.paths.base import Estimate, Path, Request
@@ -23,56 +25,60 @@ from otsproof.engine.prices import (
     bits_of,
     capped,
     multiplication,
+    number_bytes,
     reduction,
     summing,
 )
 from otsproof.engine.seen_sets import (
+    sampling_weights,
     sequences,
+    test_weights,
 )
 from otsproof.engine.table import loss_products, pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.learners import Learner, is_gibbs
-from otsproof.model.number_types import Num
+from otsproof.model.learners import is_gibbs
+from otsproof.model.number_types import Num, RationalNum
 from otsproof.model.numbers import balanced_sum, integers, multinomial
 from otsproof.model.priors import Dirichlet, observed
 
-Vectors = tuple[tuple[int, ...], ...]
+Likelihoods: TypeAlias = tuple[tuple[int, ...], ...]
 """For each label or outcome, its likelihood under each target."""
 MAX_ENTRIES = 200_000
+"""The most targets times inputs times labels."""
 MAX_KINDS = 200
 
 
 @dataclass
 class Kind:
-    outcomes: Vectors
+    """Inputs that are drawn alike, and tell the same about the target."""
+
+    outcomes: Likelihoods
+    """What one draw can tell. Labels whose likelihoods are in proportion are one outcome."""
     weight: int
     """The sampling weight of each of its inputs."""
     inputs: int = 0
-    asked: Counter[Vectors] = field(default_factory=Counter)
+    asked: Counter[Likelihoods] = field(default_factory=Counter)
     """The test weight of its inputs, by their labels' likelihoods."""
 
 
 @per_model
-def kinds_of(model: Model) -> tuple[list[Kind], list[int], int]:
+def _kinds(model: Model) -> tuple[list[Kind], list[int], int]:
     """The kinds, the prior's weights, and the denominator of one label's likelihood."""
     prior = model.prior.listed().merged()
     targets = [observed(f, model.r, model.noise) for f in prior]
     entries = (f[x][y] for x in range(model.n) for y in range(model.r) for f in targets)
     flat, scale = integers(entries)
     vectors = [tuple(flat[i : i + len(targets)]) for i in range(0, len(flat), len(targets))]
-    sampling = integers(model.sampling)[0]
-    test = integers(model.design.test_weights)[0]
-    kinds: dict[tuple[Vectors, int], Kind] = {}
+    sampling, test = sampling_weights(model), test_weights(model)
+    kinds: dict[tuple[Likelihoods, int], Kind] = {}
     for x in range(model.n):
         column = tuple(vectors[x * model.r : (x + 1) * model.r])
         told: Counter[tuple[int, ...]] = Counter()  # labels in proportion tell the same
         for vector in filter(any, column):
             told[tuple(v // gcd(*vector) for v in vector)] += gcd(*vector)
         outcomes = tuple(sorted(tuple(v * k for v in vector) for vector, k in told.items()))
-        if (
-            model.design.repeats and not model.design.off_training
-        ):  # it is no matter which were seen
+        if by_mass(model):  # the kind acts as one input, since it does not matter which were seen
             kind = kinds.setdefault((outcomes, 0), Kind(outcomes, 0, inputs=1))
             kind.weight += sampling[x]
         else:
@@ -88,19 +94,19 @@ def applies(request: Request) -> bool:
         return False
     if model.prior.count * model.n * model.r > MAX_ENTRIES:
         return False
-    return sum(kind.weight != 0 for kind in kinds_of(model)[0]) <= MAX_KINDS
+    return sum(kind.weight != 0 for kind in _kinds(model)[0]) <= MAX_KINDS
 
 
 def run(request: Request) -> list[Num]:
     import numpy as np
 
     model, learner, sizes, _ = request
-    kinds, weights, scale = kinds_of(model)
+    kinds, weights, scale = _kinds(model)
     risk, upto = Risk(model, learner), sizes[-1]
     ways = [_ways(model, kind, upto) for kind in kinds]
-    known: dict[tuple[int, int], Array] = {}
+    known: dict[tuple[int, int], NumberArray] = {}
 
-    def likelihoods(i: int, count: int) -> Array:
+    def likelihoods(i: int, count: int) -> NumberArray:
         """One row for each way that `count` draws of kind i turn out, times its orders."""
         if (i, count) not in known:
             outcomes = np.array(kinds[i].outcomes, dtype=object)
@@ -112,12 +118,14 @@ def run(request: Request) -> list[Num]:
             known[i, count] = _without_zeros(np.array(rows))
         return known[i, count]
 
-    def extend(rows: Array, i: int, count: int) -> Array:
+    def extend(rows: NumberArray, i: int, count: int) -> NumberArray:
         if count == 0:
             return rows
         return _without_zeros((rows[:, None] * likelihoods(i, count)).reshape(-1, len(weights)))
 
-    def walk(rows: Array, counts: tuple[int, ...]) -> Iterator[tuple[Array, tuple[int, ...]]]:
+    def walk(
+        rows: NumberArray, counts: tuple[int, ...]
+    ) -> Iterator[tuple[NumberArray, tuple[int, ...]]]:
         """Each count vector, with the rows of all kinds but the last."""
         i, used = len(counts), sum(counts)
         for count in range(min(upto - used + 1, len(ways[i]))):
@@ -126,16 +134,18 @@ def run(request: Request) -> list[Num]:
             elif used + count in tops:
                 yield rows, (*counts, count)
 
-    tops: dict[int, list[Num]] = {size: [] for size in sizes}
+    tops: dict[int, list[RationalNum]] = {size: [] for size in sizes}
     bottoms = dict.fromkeys(sizes, mpq(0))
     for rows, counts in walk(np.array([weights], dtype=object), ()):
-        asked = _test_weights(model, kinds, [way[c] for way, c in zip(ways, counts, strict=True)])
+        asked = _asked(model, kinds, [way[c] for way, c in zip(ways, counts, strict=True)])
         if not any(asked):
             continue
         rows = extend(rows, len(kinds) - 1, counts[-1])
         drawn = multinomial(counts) * prod(k.weight**c for k, c in zip(kinds, counts, strict=True))
         for kind, chance in zip(kinds, asked, strict=True):
-            for column, weight in kind.asked.items() if chance else ():
+            if chance == 0:
+                continue
+            for column, weight in kind.asked.items():
                 cost = risk.of_arrays([rows @ np.array(v, dtype=object) for v in column])
                 tops[sum(counts)].append(drawn * chance * weight * cost)
                 bottoms[sum(counts)] += drawn * chance * weight
@@ -143,12 +153,12 @@ def run(request: Request) -> list[Num]:
     return [balanced_sum(tops[m]) / (bottoms[m] * unit * scale ** (m + 1)) for m in sizes]
 
 
-def _without_zeros(rows: Array) -> Array:
+def _without_zeros(rows: NumberArray) -> NumberArray:
     return rows.compress((rows != 0).any(axis=1), axis=0)
 
 
 def _ways(model: Model, kind: Kind, upto: int) -> list[dict[int, int]]:
-    """For each possible count of draws: the sequences of this kind's inputs, by distinct ones."""
+    """For each count of draws: how many sequences of this kind's inputs hold k distinct ones."""
     if kind.weight == 0:
         return [{0: 1}]
     if not model.design.repeats:
@@ -156,11 +166,11 @@ def _ways(model: Model, kind: Kind, upto: int) -> list[dict[int, int]]:
     return [{k: w for k, w in enumerate(ways) if w} for ways in sequences(kind.inputs, upto)]
 
 
-def _test_weights(model: Model, kinds: list[Kind], ways: list[dict[int, int]]) -> list[Num]:
+def _asked(model: Model, kinds: list[Kind], ways: list[dict[int, int]]) -> list[RationalNum]:
     """For each kind: the input sequences, weighted by P(q | d) per unit of q's test weight."""
     if not model.design.off_training:
         return [mpq(prod(sum(way.values()) for way in ways))] * len(kinds)
-    weights = []
+    weights = list[RationalNum]()
     for asked in kinds:
         by_unseen = {0: mpz(1)}  # by the sampling weight left unseen
         for kind, way in zip(kinds, ways, strict=True):
@@ -168,7 +178,9 @@ def _test_weights(model: Model, kinds: list[Kind], ways: list[dict[int, int]]) -
             for k, count in way.items():
                 left = kind.inputs - k
                 factor, mass = count * left if kind is asked else count, left * kind.weight
-                for unseen, before in by_unseen.items() if factor else ():
+                if factor == 0:
+                    continue
+                for unseen, before in by_unseen.items():
                     combined[unseen + mass] = combined.get(unseen + mass, 0) + before * factor
             by_unseen = combined
         shares = (
@@ -178,9 +190,10 @@ def _test_weights(model: Model, kinds: list[Kind], ways: list[dict[int, int]]) -
     return weights
 
 
-def counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+def estimate(request: Request) -> Estimate:
     """A vector counts the draws of each kind, and a row those of each outcome of each kind."""
-    kinds, weights, scale = kinds_of(model)
+    model, learner, sizes, _ = request
+    kinds, weights, scale = _kinds(model)
     kinds, targets, m = [kind for kind in kinds if kind.weight], len(weights), sizes[-1]
     outcomes, asked = sum(len(k.outcomes) for k in kinds), float(sum(len(k.asked) for k in kinds))
     vectors, rows = binomial(m + len(kinds), m), binomial(m + outcomes, m)
@@ -192,43 +205,39 @@ def counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
         asked /= len(kinds)  # a row counts once for each input that it misses
     if model.noise_free:
         rows = min(rows, vectors * targets)
-    of_one_kind = sum(binomial(m + len(kind.outcomes), m) for kind in kinds)
+    stored = sum(binomial(m + len(kind.outcomes), m) for kind in kinds)  # the rows of one kind
     if not model.design.repeats:
-        of_one_kind = min(of_one_kind, rows * len(kinds))
+        stored = min(stored, rows * len(kinds))
     bits = bits_of(weights) + m * log2(scale * max(1, outcomes / len(kinds)))
-    entry = 0.7 * STEP + 2 * addition(bits)
-    per_vector = (5 + 2 * asked * model.r) * ARRAY + (12 + 2 * len(kinds)) * len(kinds) * CALL
-    time = 100 * ARRAY + vectors * per_vector
-    time += of_one_kind * (
-        3 * ARRAY + m * STEP + targets * (entry + 4 * multiplication(bits, bits))
-    )
-    time += rows * targets * (model.r * asked * entry + multiplication(bits, bits) / 2)
-    time += asked * loss_products(model) * (vectors * CALL + rows * entry)
+    entry, product = 0.7 * STEP + 2 * addition(bits), multiplication(bits, bits)
+    each_vector = (5 + 2 * asked * model.r) * ARRAY + (12 + 2 * len(kinds)) * len(kinds) * CALL
+    each_vector += asked * loss_products(model) * CALL
     if model.design.off_training and model.design.repeats:
-        time += vectors * _unseen_work(kinds, m)
+        each_vector += _asked_work(kinds, m)
+    each_row = targets * (model.r * asked * entry + product / 2)
+    each_row += asked * loss_products(model) * entry
+    time = 100 * ARRAY + vectors * each_vector + rows * each_row
+    time += stored * (3 * ARRAY + m * STEP + targets * (entry + 4 * product))
     if is_gibbs(learner):  # every row brings a denominator of its own
         time += rows * asked * 2 * reduction(bits)
         if not model.noise_free:
-            top = rows * min(1, outcomes / (m + 1))  # the rows of the largest size
-            time += rows / top * (1 + asked / 2) * summing(0, top * bits / 2)
-    return time
+            last = rows * min(1, outcomes / (m + 1))  # the rows of the largest size
+            time += rows / last * (1 + asked / 2) * summing(0, last * bits / 2)
+    numbers = (stored + 4 * rows / vectors) * targets + vectors * asked
+    return Estimate(time, numbers * number_bytes(bits))
 
 
-def _unseen_work(kinds: list[Kind], m: int) -> float:
-    """Weighing one vector's test points, which convolves the kinds' counts of distinct inputs."""
-    spans = [min(kind.inputs, m / (len(kinds) + 1) + 1) for kind in kinds]
-    unit, reached, sums, steps = gcd(*(kind.weight for kind in kinds)), 1.0, 1.0, 0.0
-    for kind, span in zip(kinds, spans, strict=True):
-        steps += sums * span
-        reached += (span - 1) * capped(kind.weight // unit)
-        sums = min(sums * span, reached)
+def _asked_work(kinds: list[Kind], m: int) -> float:
+    """The microseconds of `_asked`, which convolves the kinds' counts of distinct inputs."""
+    unit, reached, masses, steps = gcd(*(kind.weight for kind in kinds)), 1.0, 1.0, 0.0
+    for kind in kinds:
+        counts = min(kind.inputs, m / (len(kinds) + 1) + 1)
+        steps += masses * counts
+        reached += (counts - 1) * capped(kind.weight // unit)
+        masses = min(masses * counts, reached)
     bits = m * log2(sum(kind.inputs for kind in kinds) + 1)
     step, share = 3 * STEP + multiplication(bits / 3, bits / 3), 2 * CALL + 60 * addition(bits)
-    return len(kinds) * (steps * step + sums * share)
-
-
-def estimate(request: Request) -> Estimate:
-    return Estimate(counts_work(*request[:3]), 0)
+    return len(kinds) * (steps * step + masses * share)
 
 
 PATH = Path("counts", applies, estimate, run, reading=5)

@@ -1,15 +1,18 @@
 """The log loss on the joint table, with each logarithm taken once, and all added at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 
 from otsproof.engine import table
 from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import (
+    ITEM,
+)
 from otsproof.engine.table import (
     log_loss_work,
     rows_work,
+    table_memory,
 )
-from otsproof.engine.training_sets import total_chance
+from otsproof.engine.training_sets import count_training_sets, total_chance
 from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, total_loss
 from otsproof.model.gmp import mpq
@@ -37,12 +40,13 @@ def _cost(model: Model, learner: Learner, size: int) -> Num:
     return total_loss(chances) / total_chance(model, size, size)
 
 
-def forecasts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> int:
-    return rows_work(model, learner, sizes, False) + log_loss_work(model, learner, sizes, False)
-
-
 def estimate(request: Request) -> Estimate:
-    return Estimate(forecasts_work(*request[:3]), 0)
+    """The table's rows, and a logarithm for each of their entries, which are all kept."""
+    model, learner, sizes, _ = request
+    ordered = not table.merging_for_costs(model, [learner])
+    time = rows_work(model, learner, sizes, ordered) + log_loss_work(model, sizes, ordered)
+    entries = count_training_sets(model, sizes[-1], ordered) * model.n * model.r
+    return Estimate(time, table_memory(model, sizes[-1], ordered) + entries * ITEM)
 
 
 PATH = Path("forecasts", applies, estimate, run, log_loss=True)

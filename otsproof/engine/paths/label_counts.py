@@ -6,14 +6,15 @@ integer.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import compress
 from math import log2, prod
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.counting import missed_sets
 from otsproof.engine.counting.votes import (
     Ballot,
-    Series,
+    VoteSeries,
     ballot_work,
     plus,
     scaled,
@@ -21,11 +22,17 @@ from otsproof.engine.counting.votes import (
     times_work,
     urn,
 )
-from otsproof.engine.counting.whole_numbers import is_listed, preferred_labels, targets_of
+from otsproof.engine.counting.whole_numbers import (
+    is_listed,
+    listing_memory,
+    preferred_labels,
+    targets_of,
+)
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     CALL,
     addition,
+    number_bytes,
     reduction,
 )
 from otsproof.engine.seen_sets import (
@@ -37,15 +44,28 @@ from otsproof.engine.seen_sets import (
 )
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz, unpack
-from otsproof.model.learners import Learner, Majority
+from otsproof.model.learners import Majority
 from otsproof.model.number_types import Num
 
 MAX_WEIGHT = 100_000
+"""The largest total sampling weight for which the unseen weight is tracked."""
 
-Kind: TypeAlias = tuple[int, int, int, int | None]
-"""An input's label distribution, sampling weight and test weight, and the label that ties go to."""
-Census: TypeAlias = frozenset[tuple[Kind, int]]
-Vote: TypeAlias = tuple[list[Series], list[int], int | None]
+
+class InputKind(NamedTuple):
+    """All that matters of an input, under one target."""
+
+    letter: int
+    """The position of its label distribution in `Targets.shows`."""
+    sampled: int
+    tested: int
+    preferred: int | None
+    """The label that wins a tie there."""
+
+
+Census: TypeAlias = frozenset[tuple[InputKind, int]]
+"""How many inputs of each kind a target has."""
+Vote: TypeAlias = tuple[list[VoteSeries], list[int], int | None]
+"""The arguments of `Ballot.count`."""
 
 
 def applies(request: Request) -> bool:
@@ -58,7 +78,7 @@ def applies(request: Request) -> bool:
 
 
 @per_model
-def censuses(model: Model) -> Counter[Census]:
+def _censuses(model: Model) -> Counter[Census]:
     """The weight of the targets that have so many inputs of each kind."""
     rest = (
         sampling_weights(model),
@@ -67,7 +87,8 @@ def censuses(model: Model) -> Counter[Census]:
     )
     found: Counter[Census] = Counter()
     for f, weight in targets_of(model).weights.items():
-        found[frozenset(Counter(zip(f, *rest, strict=True)).items())] += weight
+        counts = Counter(zip(f, *rest, strict=True))
+        found[frozenset((InputKind(*kind), count) for kind, count in counts.items())] += weight
     return found
 
 
@@ -76,15 +97,18 @@ def run(request: Request) -> list[Num]:
     assert isinstance(learner, Majority)
     ballot = Ballot(model, learner.sign, sizes[-1])
     slot = _slot(model, ballot) if missed_sets.tracks_unseen(model) else 0
-    tops: Series = []
-    bottoms: Series = []
-    for census, weight in censuses(model).items():
+    tops: VoteSeries = []
+    bottoms: VoteSeries = []
+    for census, weight in _censuses(model).items():
         for vote in _votes(model, census, sizes[-1], slot):
             cost, mass = ballot.count(*vote)
             tops, bottoms = plus(tops, scaled(cost, weight)), plus(bottoms, scaled(mass, weight))
 
-    def value(packed: Num) -> Num:
-        by_unseen = enumerate(unpack(mpz(packed), slot)) if slot else [(1, packed)]
+    def value(packed: int) -> Num:
+        """The sum of a polynomial's coefficients, each divided by its unseen weight."""
+        if slot == 0:
+            return packed
+        by_unseen = enumerate(unpack(mpz(packed), slot))
         return sum(mpq(weight, unseen) for unseen, weight in by_unseen if weight)
 
     return [ballot.losses.mean(value(tops[size]), value(bottoms[size])) for size in sizes]
@@ -95,39 +119,41 @@ def _slot(model: Model, ballot: Ballot) -> int:
     weights = sampling_weights(model)
     sets = sum(weights) ** ballot.upto if model.design.repeats else prod(w + 1 for w in weights)
     most = max(map(max, ballot.losses.matrix)) + 1
-    return int(sets * sum(weights) * censuses(model).total() * ballot.shares * most).bit_length()
+    return int(sets * sum(weights) * _censuses(model).total() * ballot.shares * most).bit_length()
 
 
 def _votes(model: Model, census: Census, upto: int, slot: int) -> Iterator[Vote]:
+    """A vote for each tie rule; off the training set, also for each label of the test point."""
     shows, labels = targets_of(model).shows, range(model.r)
     if missed_sets.by_mass(model):
         drawn = (sum(shows[f][y] * w * k for (f, w, _, _), k in census) for y in labels)
         series = [urn(weight, 0, upto) for weight in drawn]
     else:
         series = [_of_label(model, census, y, None, upto, slot)[0] for y in labels]
-    for preferred in {kind[3] for kind, _ in census}:
+    for preferred in {kind.preferred for kind, _ in census}:
         asked = [(f, test * k) for (f, _, test, p), k in census if p == preferred]
         tested = [sum(shows[f][y] * weight for f, weight in asked) for y in labels]
         if not model.design.off_training:
             yield series, tested, preferred
             continue
-        for y in (y for y in labels if tested[y]):
+        for y in compress(labels, tested):
             marked = _of_label(model, census, y, preferred, upto, slot)[1]
             yield [*series[:y], marked, *series[y + 1 :]], list(shows[y]), preferred
 
 
 def _of_label(
     model: Model, census: Census, label: int, preferred: int | None, upto: int, slot: int
-) -> tuple[Series, Series]:
-    """The series of a label's inputs; and the same, times the weight of those that are left
-    unseen and send ties to `preferred`.
+) -> tuple[VoteSeries, VoteSeries]:
+    """The series of the inputs that have this label; and that series with a test point marked.
+
+    The test point is one of these inputs that is left unseen, and sends ties to `preferred`.
     """
     ordered, kinds = model.design.repeats, Counter[tuple[int, bool]]()
     for (y, weight, _, wanted), count in census:
         if y == label and weight:
             kinds[weight, wanted == preferred] += count
-    plain: Series = [1]
-    marked: Series = []
+    plain: VoteSeries = [1]
+    marked: VoteSeries = []
     for (weight, asked), count in kinds.items():
         if ordered:
             by_seen = [list(enumerate(ways)) for ways in sequences(count, upto)]
@@ -145,36 +171,37 @@ def _of_label(
     return plain, marked
 
 
-def label_counts_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
-    """A ballot for each census of a target, tie rule and, off the training set, test label."""
+def estimate(request: Request) -> Estimate:
+    """A ballot for each census and vote. Up to five censuses stand for all."""
+    model, learner, sizes, _ = request
     assert isinstance(learner, Majority)
     design, m, total = model.design, sizes[-1], total_mass(model)
-    found, shows = list(censuses(model)), targets_of(model).shows
+    censuses, shows = list(_censuses(model)), targets_of(model).shows
     bits = m * log2(total * sum(shows[0]) + 1)
     if not design.repeats:
         bits = min(bits, sum(count * log2(weight + 1) for weight, count, _ in weight_groups(model)))
+    each_size = 5 * CALL + reduction(bits)
     if missed_sets.tracks_unseen(model):
+        each_size += total * (CALL + 20 * addition(bits))
         bits = (bits + 20) * total
-    work, some = 0.0, found[:: len(found) // 5 + 1]
+    work, some = 0.0, censuses[:: len(censuses) // 5 + 1]
     for census in some:
-        inputs = [sum(k for kind, k in census if shows[kind[0]][y]) for y in range(model.r)]
+        inputs = [sum(k for kind, k in census if shows[kind.letter][y]) for y in range(model.r)]
         lengths = [m + 1 if k and design.repeats else min(k, m) + 1 for k in inputs]
-        runs = len({kind[3] for kind, _ in census})
-        runs *= sum(map(bool, inputs)) if design.off_training else 1
-        work += runs * ballot_work(model, learner.sign, lengths, m, bits * 0.7)
-        for _, count in () if missed_sets.by_mass(model) else census:
-            own = m + 1 if design.repeats else min(count, m) + 1
-            series = own * (min(count, m) + 1 if design.repeats else 1) * (CALL + addition(bits))
-            before = max(lengths) if len(census) > model.r else 1
-            series += 3 * times_work(own, before, bits / model.r, design.repeats)
-            work += (1 + runs / model.r) * series
-    values = total * (CALL + 20 * addition(bits / total)) if missed_sets.tracks_unseen(model) else 0
-    each_size = 5 * CALL + values + reduction(bits / total if values else bits)
-    return 100 * CALL + work * len(found) / len(some) + len(sizes) * each_size
-
-
-def estimate(request: Request) -> Estimate:
-    return Estimate(label_counts_work(*request[:3]), 0)
+        votes = len({kind.preferred for kind, _ in census})
+        if design.off_training:
+            votes *= sum(map(bool, inputs))
+        work += votes * ballot_work(model, learner.sign, lengths, m, bits * 0.7)
+        if missed_sets.by_mass(model):
+            continue
+        before = max(lengths) if len(census) > model.r else 1
+        for _, count in census:  # `_of_label`
+            distinct = min(count, m) + 1
+            own, terms = (m + 1, (m + 1) * distinct) if design.repeats else (distinct, distinct)
+            products = 3 * times_work(own, before, bits / model.r, design.repeats)
+            work += (1 + votes / model.r) * (terms * (CALL + addition(bits)) + products)
+    time = 100 * CALL + work * len(censuses) / len(some) + len(sizes) * each_size
+    return Estimate(time, listing_memory(model) + 8 * model.r * (m + 1) * number_bytes(bits))
 
 
 PATH = Path("label-counts", applies, estimate, run, reading=1, setup=25_000)

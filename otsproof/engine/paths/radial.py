@@ -1,15 +1,14 @@
 """Exchangeable priors, Hamming balls and the uniform prior, without listing the functions.
 
-All that k seen labels tell is how many of them differ from the center.
+Such a prior weighs a target by its distance from a center. So all that k seen labels tell is how
+many of them differ from the center.
 """
 
 from collections import Counter
-from collections.abc import Sequence
 
 from otsproof.engine.counting import uniform_sampling
 from otsproof.engine.counting.row_costs import Risk
-from otsproof.engine.counting.uniform_sampling import mixing_work
-from otsproof.engine.counting.whole_numbers import loss_entries, weight_bits
+from otsproof.engine.counting.whole_numbers import weight_bits
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     ARRAY,
@@ -17,12 +16,12 @@ from otsproof.engine.prices import (
     STEP,
     addition,
     multiplication,
+    number_bytes,
     reduction,
     summing,
 )
-from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
-from otsproof.model.learners import Learner, is_gibbs
+from otsproof.model.learners import is_gibbs
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import dot, integers
 from otsproof.model.priors import Radial
@@ -68,23 +67,24 @@ def _labellings(k: int, r: int) -> list[int]:
     return ways
 
 
-def radial_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
+def estimate(request: Request) -> Estimate:
     """A triangle of marginals, and a row for each size and number of labels off center."""
+    model, learner, sizes, _ = request
     prior, n, k = model.prior, model.n, uniform_sampling.reach(model, sizes) + 1
     assert isinstance(prior, Radial)
-    bits, centers = weight_bits(model), len(set(prior.center))
+    bits, centers, losses = weight_bits(model), len(set(prior.center)), model.r * len(model.guesses)
     entry = 1.2 * (STEP + addition(bits))
-    row = 7 * STEP + centers * loss_entries(model) * entry + 2 * multiplication(k, bits / 2)
-    time = 300 * CALL + n * n * entry + k * (8 + loss_entries(model)) * ARRAY + k * k / 2 * row
+    row = 7 * STEP + centers * losses * entry + 2 * multiplication(k, bits / 2)
+    time = 300 * CALL + n * n * entry + k * (8 + losses) * ARRAY + k * k / 2 * row
+    memory = 6 * n * number_bytes(bits)
     if is_gibbs(learner):  # every row brings a denominator of its own
         rows, length = min(k / 2, prior.distances[-1] + 1), bits * (1 - k / (2 * n + 1)) / 2
         time += k * centers * (summing(rows, rows * length) + rows * reduction(bits))
-        bits += k * rows * length
-    return time + mixing_work(model, sizes, bits)
-
-
-def estimate(request: Request) -> Estimate:
-    return Estimate(radial_work(*request[:3]), 0)
+        bits += (k if model.design.repeats else 1) * rows * length
+    return Estimate(
+        time + uniform_sampling.costs_work(model, sizes, bits),
+        memory + uniform_sampling.costs_memory(model, sizes, bits),
+    )
 
 
 PATH = Path("radial", applies, estimate, run)

@@ -1,25 +1,32 @@
 """The law of the risk of ERM, `map` or Gibbs, and so its tails and variance, by version spaces.
 
 The chosen hypothesis fits every input seen. So what it pays above fitting the target, summed over
-all test points, is fixed by the two words; off the training set, only the divisor depends on d.
+all test points, is fixed by the hypothesis and the target. Off the training set, only the total
+weight of the test points depends on the training set.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache
 from math import lcm, log2
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.lattice import Lattice, denominator_bits, events_work, lattice_of
+from otsproof.engine.counting.lattice import (
+    Lattice,
+    has_lattice,
+    lattice_of,
+    lattice_size,
+)
 from otsproof.engine.counting.missed_sets import expansion_work, weighing_work
 from otsproof.engine.outcomes import Law
-from otsproof.engine.paths import version_spaces
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     CALL,
+    ITEM,
     STEP,
     addition,
     capped,
+    number_bytes,
     reduction,
 )
 from otsproof.engine.quantities import RISK_LAW, WORST_RISK_LAW
@@ -31,22 +38,24 @@ from otsproof.engine.seen_sets import (
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner, is_bayes
-from otsproof.model.number_types import Num
 
 
 def applies(request: Request) -> bool:
     model, learner, _, _ = request
-    if is_bayes(learner) or not version_spaces.applies(request):
+    if is_bayes(learner) or not has_lattice(model, learner):
         return False
     return not model.design.off_training or len(set(lattice_of(model, learner).floor)) == 1
 
 
 def events_by_risk(
     model: Model, learner: Learner, most: int, worst: bool
-) -> dict[Num, dict[missed_sets.Seen, Num]]:
-    """For each risk, a sum in proportion to its chance, for up to `most` pairs."""
+) -> dict[Fraction, dict[missed_sets.Seen, int]]:
+    """For each risk, a sum in proportion to its chance, for up to `most` pairs.
+
+    If `worst`, the risk is the greatest among the hypotheses that tie.
+    """
     lattice = lattice_of(model.but(ties="split") if worst else model, learner)
-    by_risk: dict[Num, dict[missed_sets.Seen, Num]] = defaultdict(dict)
+    by_risk: dict[Fraction, dict[missed_sets.Seen, int]] = defaultdict(dict)
     for paid, terms in _events_by_payment(lattice, most, worst).items():
         for seen, c in missed_sets.by_seen_set(model, terms, most).items():
             if seen.asked:
@@ -78,9 +87,7 @@ def _payments(lattice: Lattice) -> list[list[int]]:
     return found
 
 
-def _events_by_payment(
-    lattice: Lattice, most: int, worst: bool
-) -> dict[int, missed_sets.MissPolynomial]:
+def _events_by_payment(lattice: Lattice, most: int, worst: bool) -> dict[int, dict[int, int]]:
     """For each payment, a polynomial in proportion to the chance that the choice makes it."""
     events, payments = lattice.events(most), _payments(lattice)
     true, believed = list(lattice.targets.values()), lattice.weights
@@ -89,7 +96,7 @@ def _events_by_payment(
         for space in events
     }
     common = mpz(lcm(*set(masses.values())))
-    found: dict[int, dict[int, Num]] = defaultdict(Counter)
+    found: dict[int, dict[int, int]] = defaultdict(Counter)
     for space, event in events.items():
         chosen, tally = members(lattice.chosen(space)), defaultdict[int, int](int)
         for f in members(space >> len(believed)):
@@ -107,29 +114,27 @@ def _events_by_payment(
     return dict(found)
 
 
-def risk_laws_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
-    """Each target of a space meets each hypothesis. Then each value is weighed at each size."""
-    lattice = lattice_of(model, learner)
-    work, (spaces, _, pairs), terms = events_work(model, learner, sizes[-1])
-    words, bits = len(lattice.words) * len(lattice.targets), denominator_bits(lattice, spaces)
-    dearest = max(map(max, lattice.losses.matrix))
-    payments = min(words, capped(dearest * sum(test_weights(model))) + 1)
-    tallies = spaces * min(pairs, 1 + payments / 2) * terms
-    work += words * len(lattice.columns) * STEP + spaces * (len(lattice.words) + pairs) * 1.5 * STEP
-    work += tallies * (2 * STEP + 3 * addition(bits))
-    expanding, keys = expansion_work(model, sizes[-1], tallies / payments, bits)
-    values = payments * (min(keys, total_mass(model)) / 2 if model.design.off_training else 1)
-    work += payments * (expanding + keys * CALL)
-    work += weighing_work(model, sizes, keys, payments / 2, bits)
-    if model.design.repeats:
-        bits += sizes[-1] * log2(total_mass(model)) / 2
-    elif model.design.off_training and model.uniform_sampling:
-        values = payments / 2
-    return work + len(sizes) * values * (15 * CALL + reduction(bits) + 40 * addition(bits))
-
-
 def estimate(request: Request) -> Estimate:
-    return Estimate(risk_laws_work(*request[:3]), 0)
+    """Each target of a version space meets each hypothesis. Each risk is weighed at each size."""
+    model, learner, sizes, _ = request
+    lattice, design = lattice_of(model, learner), model.design
+    size, pairs = lattice_size(lattice, sizes[-1]), len(lattice.words) * len(lattice.targets)
+    dearest = max(map(max, lattice.losses.matrix))
+    payments = min(pairs, capped(dearest * sum(test_weights(model))) + 1)
+    tallies = size.spaces * min(size.pairs, 1 + payments / 2) * size.terms
+    expanding, classes = expansion_work(model, sizes[-1], tallies / payments, size.bits)
+    risks = float(payments)  # at each size
+    if missed_sets.tracks_unseen(model):
+        risks *= min(classes, total_mass(model)) / 2
+    bits = size.bits + (sizes[-1] * log2(total_mass(model)) / 2 if design.repeats else 0)
+    time = size.microseconds + pairs * len(lattice.columns) * STEP
+    time += 1.5 * size.spaces * (len(lattice.words) + size.pairs) * STEP
+    time += tallies * (2 * STEP + 3 * addition(size.bits))
+    time += payments * (expanding + classes * CALL)
+    time += weighing_work(model, sizes, classes, payments / 2, size.bits)
+    time += len(sizes) * risks / 2 * (10 * CALL + reduction(bits) + 40 * addition(bits))
+    memory = size.bytes + 30 * pairs + payments * classes * (ITEM + number_bytes(size.bits))
+    return Estimate(time, memory + len(sizes) * risks / 2 * (ITEM + number_bytes(2 * bits)))
 
 
 PATH = Path("risk-laws", applies, estimate, run, quantities=(RISK_LAW, WORST_RISK_LAW), reading=20)

@@ -1,4 +1,4 @@
-"""Array dense prior without noise: sums over subcubes, in arrays, on all cores.
+"""A dense prior without noise: sums over subcubes, in arrays, on all cores.
 
 The weights form an array with one axis per input. A set of seen inputs and a test point keep
 their axes, and the others are summed out. Test points are taken a group at a time: the group's
@@ -6,33 +6,29 @@ axes come first and the seen labels elsewhere last, so every pass runs over cont
 """
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from importlib.util import find_spec
-from math import comb, log2
+from math import ceil, comb, log2
 from operator import add
 from threading import Event
-from typing import cast
 
 from otsproof.engine.counting import uniform_sampling
-from otsproof.engine.counting.quotients import Array, Quotients
+from otsproof.engine.counting.quotients import PENDING, NumberArray, Quotients
 from otsproof.engine.counting.row_costs import Risk
-from otsproof.engine.counting.uniform_sampling import mixing_work
-from otsproof.engine.counting.whole_numbers import loss_entries
-from otsproof.engine.paths import counts
 from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.paths.counts import MAX_ENTRIES
 from otsproof.engine.prices import (
     ARRAY,
     CALL,
     ENTRY,
-    KERNEL_ENTRY,
-    KERNEL_LOAD,
+    ITEM,
     MOVE,
     STEP,
     addition,
     binomial,
     multiplication,
+    number_bytes,
     summing,
 )
 from otsproof.model.core import Model, per_model
@@ -47,9 +43,16 @@ BATCH = 2048
 """The columns that NumPy takes at once. They may come from as many different sets of inputs."""
 COMPILE_FROM = 15
 """With fewer inputs, NumPy is done before the compiled kernel has loaded."""
+IN_CACHE = 0.4
+"""The share of `ENTRY` that NumPy takes for Bayes, whose blocks stay in the cache."""
+KERNEL_LOAD = 600_000
+"""The microseconds that loading the compiled kernel takes."""
+KERNEL_ENTRY = {"int32": 1 / 4000, "int64": 1 / 1800}
+"""The microseconds that the kernel takes for one entry of a marginal."""
 
 
 def suits_kernel(model: Model, learner: Learner) -> bool:
+    """Whether the compiled kernel would be used, if Numba were there."""
     zero_one = model.loss.matrix in (((0, 1), (1, 0)), ((1, 0), (0, 1)))
     return zero_one and not is_gibbs(learner) and model.n >= COMPILE_FROM
 
@@ -59,18 +62,16 @@ def has_numba() -> bool:
     return find_spec("numba") is not None
 
 
-def load_kernel() -> Callable[[Array, int], Array] | None:
+def load_kernel() -> Callable[[NumberArray, int], NumberArray] | None:
     """The compiled sweep, or None where Numba cannot be imported."""
     try:
-        sweep: Callable[[Array, int], Array] = import_module(
-            "otsproof.engine.paths.subcubes_kernel"
-        ).sweep
+        from otsproof.engine.paths.subcubes_kernel import sweep
     except (ImportError, OSError):  # the second is llvmlite's, if its library does not load
         return None
     return sweep
 
 
-def integer_type(model: Model, learner: Learner, total: int, compiled: bool) -> str:
+def _integer_type(model: Model, learner: Learner, total: int, compiled: bool) -> str:
     """The narrowest type that provably holds every number of the sweep.
 
     An entry of a marginal is at most `total`, and so is the sum of one marginal's entries. That
@@ -92,7 +93,7 @@ def applies(request: Request) -> bool:
     return small and uniform_sampling.applies(model, learner)
 
 
-def group_size(model: Model, compiled: bool) -> int:
+def _group_size(model: Model, compiled: bool) -> int:
     """The test points taken together: as many as keep a block in the cache."""
     if compiled:
         return 10
@@ -107,8 +108,8 @@ def run(request: Request) -> list[Num]:
     weights, most = integers(prior.weights)[0], uniform_sampling.reach(model, sizes)
     total = sum(weights)
     kernel = load_kernel() if suits_kernel(model, learner) else None
-    cube = np.zeros((r,) * n, integer_type(model, learner, total, kernel is not None))
-    words = cast(Sequence[bytes], prior.targets)
+    cube = np.zeros((r,) * n, _integer_type(model, learner, total, kernel is not None))
+    words = [f for f in prior.targets if isinstance(f, bytes)]  # all are, without noise
     labels = np.frombuffer(b"".join(words), np.uint8).reshape(-1, n)
     np.add.at(
         cube.reshape(-1), np.ravel_multi_index(labels.T, cube.shape), np.array(weights, cube.dtype)
@@ -117,7 +118,7 @@ def run(request: Request) -> list[Num]:
     compiled = kernel is not None and cube.dtype != object
     quotients, stop = [Quotients() for _ in range(most + 1)], Event()
 
-    def run(task: tuple[Array, int, int]) -> list[int]:
+    def sum_costs(task: tuple[NumberArray, int, int]) -> list[int]:
         """Bayes's cost by the number of seen inputs. Gibbs's goes to `quotients`."""
         table, decided, axes = task
         sums = [0] * n
@@ -133,10 +134,10 @@ def run(request: Request) -> list[Num]:
                 if risk.gibbs:
                     quotients[seen + k].add(*risk.gibbs_terms(rows))
                 else:
-                    sums[seen + k] += risk.of_arrays(rows)
+                    sums[seen + k] += int(risk.of_arrays(rows))
         return sums
 
-    groups = np.array_split(np.arange(n), -(-n // group_size(model, kernel is not None)))
+    groups = np.array_split(np.arange(n), -(-n // _group_size(model, kernel is not None)))
     lost = [0] * n
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         try:
@@ -145,7 +146,7 @@ def run(request: Request) -> list[Num]:
                     -1, r ** len(group), 1
                 )
                 starts = _marginals(table, 0, r, max(min(len(table), 64), len(table) // 16), most)
-                for found in pool.map(run, [(t, seen, len(group)) for t, seen in starts]):
+                for found in pool.map(sum_costs, [(t, seen, len(group)) for t, seen in starts]):
                     lost = list(map(add, lost, found))
         finally:
             stop.set()
@@ -153,7 +154,7 @@ def run(request: Request) -> list[Num]:
     unseen = [
         mpq(lost[k] + quotients[k].total()) / (unit * comb(n, k) * (n - k)) for k in range(most + 1)
     ]
-    seen_cost = 0
+    seen_cost: Num = 0
     if not model.design.off_training:
         masses = [sum(int(cube.take([y], axis=x).sum()) for x in range(n)) for y in range(r)]
         seen_cost = uniform_sampling.seen_cost(risk, masses)
@@ -161,9 +162,9 @@ def run(request: Request) -> list[Num]:
 
 
 def _marginals(
-    table: Array, seen: int, r: int, until: int, most: int
-) -> Iterator[tuple[Array, int]]:
-    """Decide, for inputs outside the group, which are seen; with the number that are.
+    table: NumberArray, seen: int, r: int, until: int, most: int
+) -> Iterator[tuple[NumberArray, int]]:
+    """A marginal for each choice of the seen inputs outside the group, with their number.
 
     `table` is indexed by the labels of the undecided inputs, of the group, and of the seen ones.
     """
@@ -178,11 +179,13 @@ def _marginals(
     yield from _marginals(sum(by_label[1:], by_label[0]), seen, r, until, most)
 
 
-def _batches(marginals: Iterator[tuple[Array, int]], width: int) -> Iterator[tuple[Array, int]]:
+def _batches(
+    marginals: Iterator[tuple[NumberArray, int]], width: int
+) -> Iterator[tuple[NumberArray, int]]:
     """Marginals with equally many seen inputs, side by side, until they are wide enough."""
     import numpy as np
 
-    waiting: dict[int, list[Array]] = {}
+    waiting: dict[int, list[NumberArray]] = {}
     for table, seen in marginals:
         if table.shape[2] >= width:
             yield table[0], seen
@@ -193,11 +196,15 @@ def _batches(marginals: Iterator[tuple[Array, int]], width: int) -> Iterator[tup
     yield from ((np.concatenate(blocks, axis=1), seen) for seen, blocks in waiting.items())
 
 
-def _sweep(block: Array, axes: int, r: int, most: int) -> Iterator[tuple[int, list[Array]]]:
-    """The rows of the group's test points, an array for each label, after the number of the
-    group's inputs that are seen. That number is at most `most`."""
+def _sweep(
+    block: NumberArray, axes: int, r: int, most: int
+) -> Iterator[tuple[int, list[NumberArray]]]:
+    """For each test point of the group, and each set of up to `most` of its other inputs: the
+    size of that set, and the rows, as an array for each label."""
 
-    def visit(table: Array, kept: int, droppable: int) -> Iterator[tuple[int, list[Array]]]:
+    def visit(
+        table: NumberArray, kept: int, droppable: int
+    ) -> Iterator[tuple[int, list[NumberArray]]]:
         for axis in range(kept):
             split = table.reshape(r**axis, r, -1)
             by_label = [split[:, y] for y in range(r)]
@@ -218,51 +225,56 @@ def _total_weight(model: Model) -> int:
     return sum(integers(prior.listed().weights)[0])
 
 
-def subcubes_work(
-    model: Model, learner: Learner, sizes: Sequence[int], compiled: bool | None = None
-) -> float:
-    """Entries of marginals are summed, and rows are scored; by default, compiled if they can be."""
-    if compiled is None:
-        compiled = suits_kernel(model, learner) and has_numba()
-        if compiled and isinstance(model.prior, Mixture) and model.prior.count > counts.MAX_ENTRIES:
-            compiled = load_kernel() is not None  # it loads anyway: no other path serves
-    n, r, most, total = model.n, model.r, uniform_sampling.reach(model, sizes), _total_weight(model)
-    group, bits = group_size(model, compiled), log2(total)
-    dtype = integer_type(model, learner, total, compiled)
+def estimate(request: Request) -> Estimate:
+    model = request.model
+    compiled = suits_kernel(model, request.learner) and has_numba()
+    if compiled and isinstance(model.prior, Mixture) and model.prior.count > MAX_ENTRIES:
+        compiled = load_kernel() is not None  # it will be loaded anyway: no other path serves
+    return _estimate(request, compiled)
+
+
+def saved_by_kernel(request: Request) -> int:
+    """The microseconds that the compiled kernel would save, on a request that suits it."""
+    return _estimate(request, False).microseconds - _estimate(request, True).microseconds
+
+
+def _estimate(request: Request, compiled: bool) -> Estimate:
+    """Entries of marginals are summed, and rows are scored."""
+    model, learner, sizes, _ = request
+    n, r, most = model.n, model.r, uniform_sampling.reach(model, sizes)
+    total, group = _total_weight(model), _group_size(model, compiled)
+    dtype, bits = _integer_type(model, learner, total, compiled), log2(total)
     rows = n * sum(binomial(n - 1, k) * r**k for k in range(most + 1))
     outside = n - min(group, n)  # the marginals within a group are all formed, needed or not
-    marginals = sum(binomial(outside, k) * r**k for k in range(most + 1)) * -(-n // group)
-    entries, scored = marginals * (r + 1) ** (n - outside), rows * loss_entries(model)
+    marginals = sum(binomial(outside, k) * r**k for k in range(most + 1)) * ceil(n / group)
+    entries, scored = marginals * (r + 1) ** (n - outside), rows * r * len(model.guesses)
     listing = 3 * STEP + (5 * CALL if isinstance(model.prior, Radial) else 0)
-    time = 200 * ARRAY + model.prior.count * listing
+    time = 200 * ARRAY + model.prior.count * listing + n * r**n * MOVE
     time += min(2**n, marginals * 2 ** (n - outside)) * 2 * CALL
+    memory = model.prior.count * (9 * n + ITEM / 4) + 4 * r**n * 8
     if dtype == "object":
         time += (scored + 2 * entries + (most + 2) * n * r**n / 2) * (STEP / 3 + addition(bits))
+        memory += 2 * r**n * number_bytes(bits)
     elif compiled:
-        time += KERNEL_LOAD + entries * KERNEL_ENTRY[dtype] + n * r**n * MOVE
+        time += KERNEL_LOAD + entries * KERNEL_ENTRY[dtype]
     else:
-        time += (scored + 3 * entries) * ENTRY + n * r**n * MOVE
+        time += (scored + 3 * entries) * ENTRY * (1 if is_gibbs(learner) else IN_CACHE)
     if is_gibbs(learner):
-        time += rows * (
-            1.5 * CALL + r * multiplication(bits, bits) if dtype == "object" else 3 * MOVE
-        )
-        for k in range(most + 1):  # the rows' masses are the denominators
+        long_row = 1.5 * CALL + r * multiplication(bits, bits)
+        time += rows * (long_row if dtype == "object" else 3 * MOVE)
+        memory += min(rows, (most + 1) * PENDING) * 8
+        for k in range(most + 1):  # the rows' weights are the denominators
             labellings = min(r**k, model.prior.count)
             typical = total // labellings + 2
-            masses = min(binomial(n, k) * labellings, typical)
-            length = masses * max(1, log2(typical) - log2(masses))
-            time += summing(masses, length)
+            denominators = min(binomial(n, k) * labellings, typical)
+            length = denominators * max(1, log2(typical) - log2(denominators))
+            time += summing(denominators, length)
+            memory += denominators * 32
             bits += length
-    return float(time + mixing_work(model, sizes, bits))
-
-
-def saved_by_kernel(request: Request) -> float:
-    """The microseconds that the compiled kernel would save, on a request that suits it."""
-    return subcubes_work(*request[:3], compiled=False) - subcubes_work(*request[:3], compiled=True)
-
-
-def estimate(request: Request) -> Estimate:
-    return Estimate(subcubes_work(*request[:3]), 0)
+    return Estimate(
+        time + uniform_sampling.costs_work(model, sizes, bits),
+        memory + uniform_sampling.costs_memory(model, sizes, bits),
+    )
 
 
 PATH = Path("subcubes", applies, estimate, run)

@@ -1,19 +1,21 @@
 """The compiled sweep of `subcubes`, for Bayes under zero-one loss on two labels.
 
-It is `subcubes._sweep` with min(a, b) as the cost of a row. The caller picks an integer type in
+This is `subcubes._sweep` with min(a, b) as the cost of a row. The caller picks an integer type in
 which the sum of all weights fits; a pass never sums to more than that.
 """
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 from numba import njit
+
+from otsproof.engine.counting.quotients import NumberArray
 
 WIDTH = 256
 """The columns taken at once, so that a block and its marginals stay in the cache."""
 
 
-def _sweep(block: Any, axes: int) -> Any:
+def _sweep(block: NumberArray, axes: int) -> NumberArray:
     integer = block.dtype.type
     width = min(WIDTH, block.shape[1])
     # The marginal on `kept` inputs lies at [width << kept, width << kept + 1).
@@ -55,6 +57,7 @@ def _sweep(block: Any, axes: int) -> Any:
     return sums
 
 
+sweep: Callable[[NumberArray, int], NumberArray]
 try:
     sweep = njit(nogil=True, cache=True)(_sweep)
 except RuntimeError:  # no folder can be written, so it is compiled in each process

@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from otsproof.engine import experiments, information, spread, table
-from otsproof.engine.experiments import law_work
-from otsproof.engine.information import information_work
 from otsproof.engine.outcomes import Law, variance
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
+    ITEM,
     POLYNOMIAL,
     at_each,
     binomial,
     capped,
     factoring,
 )
-from otsproof.engine.quantities import CostVariance, Information, MeanCost, Quantity
-from otsproof.engine.spread import spread_work
+from otsproof.engine.quantities import CostVariance, Information, MeanCost
 from otsproof.engine.table import table_work
 from otsproof.engine.training_sets import count_training_sets
 from otsproof.engine.variables import Variables
@@ -28,6 +26,41 @@ from otsproof.model.numbers import is_formula
 from otsproof.model.priors import Mixture
 
 
+def run(request: Request) -> Sequence[Num | Law]:
+    model, learner, sizes, quantity = request
+    if model.arithmetic is EXACT:
+        model = model.convert(mpq)  # GMP's rationals are several times faster than Fraction
+    match quantity:
+        case MeanCost():
+            return [table.mean_cost(model, learner, m) for m in sizes]
+        case CostVariance(over):
+            return [variance(spread.cost_outcomes(model, [learner], m, over)) for m in sizes]
+        case Information(of_choice=True):
+            return [information.of_choice(model, learner, m) for m in sizes]
+        case Information():
+            return [information.of_target(model, m) for m in sizes]
+        case Variables():
+            return [experiments.joint_law(model, learner, m, quantity) for m in sizes]
+
+
+def estimate(request: Request) -> Estimate:
+    """The work is counted beside each sum. Only a spread keeps all its outcomes."""
+    model, learner, sizes, quantity = request
+    ordered = not table.merging_for_costs(model, [learner])
+    memory = table.table_memory(model, sizes[-1], ordered)
+    match quantity:
+        case MeanCost():
+            time = table.table_work(model, learner, sizes, ordered)
+        case CostVariance(over):
+            time = at_each(sizes, lambda m: spread.spread_work(model, learner, m, over))
+            memory += spread.count_outcomes(model, sizes[-1], over, ordered) * 5 * ITEM
+        case Information():
+            time = sum(information.information_work(model, learner, m, quantity) for m in sizes)
+        case Variables():
+            time = at_each(sizes, lambda m: experiments.law_work(model, learner, m, quantity))
+    return Estimate(time, memory)
+
+
 def _degree(values: Iterable[Num]) -> int:
     formulas = filter(is_formula, values)
     return max((sum(term) for f in formulas for term in (*f.numer, *f.denom)), default=0)
@@ -35,7 +68,7 @@ def _degree(values: Iterable[Num]) -> int:
 
 @per_model
 def _degrees(model: Model) -> tuple[int, int]:
-    """In the parameters: the degree of one label's likelihood, and of one input's chance."""
+    """The degrees in the parameters of one label's likelihood, and of one input's chance."""
     priors = [prior for prior in (model.prior, model.truth) if isinstance(prior, Mixture)]
     targets = [f for prior in priors for f in prior.targets if not isinstance(f, bytes)]
     of_noise = _degree(p for channel in model.channels for row in channel for p in row)
@@ -44,14 +77,14 @@ def _degrees(model: Model) -> tuple[int, int]:
 
 @per_model
 def _telling_pairs(model: Model) -> int:
-    """The pairs that tell different things about the target."""
+    """How many pairs tell different things about the target."""
     if not isinstance(model.prior, Mixture) or not model.uniform_noise:
         return model.n * model.r
     return len(set(zip(*model.prior.targets, strict=True))) * model.r
 
 
 def formula_work(model: Model, learner: Learner, size: int, parameters: int) -> int:
-    """The table, on rational functions whose degree grows with each draw.
+    """The microseconds of the table on rational functions, whose degree grows with each draw.
 
     How many pieces there are, and how hard they are to factor, shows only in the computing.
     So this is a first guess, which `api.formula_curves` corrects as it goes.
@@ -73,39 +106,6 @@ def formula_work(model: Model, learner: Learner, size: int, parameters: int) -> 
             posteriors = min(posteriors, model.n * binomial(size + others - 1, size))
         work += factoring(posteriors * size * of_label) * (1 + of_label / 4)
     return capped(int(work))
-
-
-def run(request: Request) -> Sequence[Num | Law]:
-    model, learner, sizes, quantity = request
-    if model.arithmetic is EXACT:
-        model = model.convert(mpq)  # GMP's rationals are several times faster than Fraction
-    match quantity:
-        case MeanCost():
-            return [table.mean_cost(model, learner, m) for m in sizes]
-        case CostVariance(over):
-            return [variance(spread.cost_outcomes(model, [learner], m, over)) for m in sizes]
-        case Information(of_choice=True):
-            return [information.of_choice(model, learner, m) for m in sizes]
-        case Information():
-            return [information.of_target(model, m) for m in sizes]
-        case Variables():
-            return [experiments.joint_law(model, learner, m, quantity) for m in sizes]
-
-
-def _table_work(quantity: Quantity, model: Model, learner: Learner, sizes: Sequence[int]) -> int:
-    match quantity:
-        case MeanCost():
-            return table_work(model, learner, sizes)
-        case CostVariance(over):
-            return sum(spread_work(model, learner, m, over) for m in sizes)
-        case Information():
-            return sum(information_work(model, learner, m, quantity) for m in sizes)
-        case Variables():
-            return at_each(sizes, lambda m: law_work(model, learner, m, quantity))
-
-
-def estimate(request: Request) -> Estimate:
-    return Estimate(_table_work(request.quantity, *request[:3]), 0)
 
 
 PATH = Path(

@@ -1,27 +1,26 @@
 """No noise, and a learner whose class holds the target: only the version space matters.
 
-A version space is a bit mask: of the learner's hypotheses that fit the data, and above them, of
-nature's targets that do. The event that the data leave it is a polynomial, as in `misses`. Inputs
-that no hypothesis or target tells apart are taken together.
+The cost is that of a hypothesis that fits the label, plus an excess at the test points that split
+the version space. Those points are all unseen. `counting.lattice` lists the version spaces.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import cache
 from operator import mul
 
 from otsproof.engine.counting import missed_sets
 from otsproof.engine.counting.lattice import (
-    MAX_WORDS,
     Lattice,
-    denominator_bits,
-    events_work,
+    has_lattice,
     lattice_of,
+    lattice_size,
     mask_work,
     split_by,
 )
-from otsproof.engine.counting.missed_sets import count_codes, means_work
-from otsproof.engine.counting.whole_numbers import MAX_LABELS, least
+from otsproof.engine.counting.missed_sets import count_codes, means_memory, means_work
+from otsproof.engine.counting.whole_numbers import least
 from otsproof.engine.paths.base import Estimate, Path, Request
 from otsproof.engine.prices import (
     CALL,
@@ -35,11 +34,7 @@ from otsproof.engine.seen_sets import (
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import (
-    Bayes,
-    Gibbs,
     Learner,
-    LeastTrainingLoss,
-    MostProbableTarget,
     is_bayes,
 )
 from otsproof.model.number_types import Num
@@ -47,23 +42,14 @@ from otsproof.model.numbers import balanced_sum
 
 
 def _weigher(weights: Sequence[int]) -> Callable[[int], int]:
+    """A function that gives the total weight of a bit mask."""
     if set(weights) == {1}:
         return int.bit_count
     return cache(lambda mask: sum(map(weights.__getitem__, members(mask))))
 
 
 def applies(request: Request) -> bool:
-    model, learner, _, _ = request
-    if type(learner) is LeastTrainingLoss:
-        words = len(learner.words(model))
-    elif type(learner) in (Bayes, Gibbs, MostProbableTarget) and model.prior.on_functions:
-        words = model.prior.count
-    else:
-        return False
-    words = max(words, model.nature.count)
-    few = words <= MAX_WORDS and words * model.n <= MAX_LABELS
-    exact = model.noise is None and model.nature.on_functions
-    return few and exact and lattice_of(model, learner).realisable
+    return has_lattice(request.model, request.learner)
 
 
 def run(request: Request) -> list[Num]:
@@ -88,16 +74,19 @@ def cost_terms(model: Model, learner: Learner, most: int) -> missed_sets.MissPol
     return {code: balanced_sum(each) / total for code, each in parts.items()}
 
 
-def _costs_of_fitting(lattice: Lattice) -> Iterator[tuple[int, Num]]:
+def _costs_of_fitting(lattice: Lattice) -> Iterator[tuple[int, Fraction]]:
+    """The terms of what a hypothesis pays even where it fits the label."""
+    if not any(lattice.floor):
+        return
     mass, model = _weigher(list(lattice.targets.values())), lattice.model
     asked, unseen = test_weights(model), missed_sets.unseen_marks(model)
-    for column, inputs in lattice.columns.items() if any(lattice.floor) else ():
+    for column, inputs in lattice.columns.items():
         cost = mpq(sum(map(mul, lattice.floor, map(mass, column.gives))))
         yield from ((unseen[q], asked[q] * cost) for q in inputs)
 
 
 def _costs_above_fitting(lattice: Lattice, spaces: list[int]) -> dict[int, dict[int, int]]:
-    """By denominator and space: over its targets and the test points that split it, all unseen."""
+    """By denominator and version space: the excess, summed over its targets and test points."""
     model, shift, bayes = lattice.model, len(lattice.words), is_bayes(lattice.learner)
     believed, true = _weigher(lattice.weights), _weigher(list(lattice.targets.values()))
     asked, prices = test_weights(model), cache(lattice.prices)
@@ -106,7 +95,9 @@ def _costs_above_fitting(lattice: Lattice, spaces: list[int]) -> dict[int, dict[
     for column, inputs in lattice.columns.items():
         says, sides, gives, preferred = column
         weight, above = sum(asked[q] for q in inputs), prices(preferred)
-        for space in split_by(sides, spaces) if weight else ():
+        if weight == 0:
+            continue
+        for space in split_by(sides, spaces):
             alive = space >> shift
             truth = [true(alive & targets) for targets in gives]
             risks = [sum(map(mul, losses, truth)) for losses in above]
@@ -122,19 +113,20 @@ def _costs_above_fitting(lattice: Lattice, spaces: list[int]) -> dict[int, dict[
     return tops
 
 
-def version_spaces_work(model: Model, learner: Learner, sizes: Sequence[int]) -> float:
-    """Each version space is tried at each column, and scored at those that split it."""
-    lattice = lattice_of(model, learner)
-    work, (spaces, split, _), terms = events_work(model, learner, sizes[-1])
-    score = (1.5 + model.r * len(model.guesses) / 4) * CALL + 4 * model.r * mask_work(lattice)
-    work += spaces * len(lattice.columns) * (1.5 * mask_work(lattice) + split * score)
-    work += spaces * (terms * CALL + len(lattice.words) * STEP / 2)
-    codes, bits = min(count_codes(model), spaces * terms), denominator_bits(lattice, spaces)
-    return work + codes * summing(0, bits / 2) + means_work(model, sizes, codes, bits)
-
-
 def estimate(request: Request) -> Estimate:
-    return Estimate(version_spaces_work(*request[:3]), 0)
+    """Each version space is tried at each column, and scored at those that split it."""
+    model, learner, sizes, _ = request
+    lattice = lattice_of(model, learner)
+    size, mask = lattice_size(lattice, sizes[-1]), mask_work(lattice)
+    score = (1.5 + model.r * len(model.guesses) / 4) * CALL + 4 * model.r * mask
+    each_space = len(lattice.columns) * (1.5 * mask + size.split * score)
+    each_space += size.terms * CALL + len(lattice.words) * STEP / 2
+    terms = min(count_codes(model), size.spaces * size.terms)
+    time = size.microseconds + size.spaces * each_space + terms * summing(0, size.bits / 2)
+    return Estimate(
+        time + means_work(model, sizes, terms, size.bits),
+        size.bytes + means_memory(model, sizes, terms, size.bits),
+    )
 
 
 PATH = Path("version-spaces", applies, estimate, run, reading=20)
