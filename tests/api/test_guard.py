@@ -135,7 +135,7 @@ def test_other_ways_are_named_only_where_they_fit():
     assert alone in refusal(curve, coin, "random", 2000)
     assert re.fullmatch(r"[^;]*fits is \d+; to insist[^;]*", refusal(curve, NOISY, "majority", 900))
     assert "--engine auto" in refusal(curve, Problem(inputs=9), upto=9, engine="table")
-    assert "--over training-sets" in refusal(spread, Problem(inputs=14), size=0)
+    assert "--over training-sets" in refusal(spread, Problem(inputs=12), size=4)
 
 
 def test_the_chance_of_a_test_point_is_estimated_and_computed_with_progress(cli, monkeypatch):
