@@ -56,15 +56,16 @@ def judged(keys, count):
     """Of some random points: the share of close calls, and how many each judge does in a second."""
     import numpy as np
 
-    from otsproof.search.batch import machines, points
-    from otsproof.search.batch.judge import Judge
+    from otsproof.search import points
+    from otsproof.search.batch import machines
+    from otsproof.search.batch.judge import BatchJudge
     from otsproof.search.runner import Deadline
 
     space = space_for(keys)
-    judge = Judge(space, space.shapes[0])
+    judge = BatchJudge(space, space.shapes[0])
     batch = points.drawn(judge.blocks, count, np.random.default_rng(1), range(keys["inputs"]), 0)
     judge.answers(batch, Deadline())  # it compiles
-    judge.stages()[0].program.run(floats := machines.Floats(batch))
+    judge.stages()[0].subcircuit.run(floats := machines.Floats(batch))
     start, answers = time.process_time(), judge.answers(batch, Deadline())[0]
     middle, exact = time.process_time(), [judge.exactly(point) for point in batch.T[::50]]
     end = time.process_time()

@@ -18,7 +18,7 @@ from otsproof.model.priors import Mixture, Prior, Target, observed
 
 T = TypeVar("T")
 Vanish: TypeAlias = Callable[[Sequence[Num]], bool]
-"""Says whether these formulas are all 0, in the case that is being looked at."""
+"""A function that says whether some formulas are all 0 in the case at hand."""
 MAX_CASES = 200
 
 
@@ -65,8 +65,9 @@ def with_coincidences(
         for i, f in enumerate(targets):
             if _varies(f):
                 targets[i] = next((g for g in fixed if g is f or same(f, g)), f)
-                fixed += [f] if targets[i] is f else []
-        # A tie goes by where a target is first listed with some weight.
+                if targets[i] is f:
+                    fixed.append(f)
+        # Ties are broken by where a target is first listed with some weight.
         counts = Counter(targets if model.ties != "split" else ())
         weights = (
             0 if counts[f] > 1 and all_zero([weight]) else weight

@@ -16,7 +16,7 @@ from otsproof.model.errors import InputError, at
 
 
 class Conjecture:
-    """A problem with holes and a claim. It takes the keys of a conjecture file.
+    """A problem with holes and a claim, made from the keys of a conjecture file.
 
     The claim, and each assumption, may also be a function of a problem, or of a problem and m.
     An entry of `learners` may also be a learner in Python.
@@ -48,7 +48,7 @@ class Conjecture:
 
 
 def _with_rows(keys: Json) -> Json:
-    """The table is read once, and then travels to other processes with the conjecture."""
+    """The keys with the table's rows in place of its file, so that it is read only once."""
     own: Json = {key: keys[key] for key in ("data", "inputs", "labels", "truth") if key in keys}
     if keys.get("loss") in NUMERIC_LOSSES:  # then 3.1 and 3.10 are plainly one label
         own["loss"] = keys["loss"]

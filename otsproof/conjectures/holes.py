@@ -1,14 +1,15 @@
-"""The kinds of hole. Each is some blocks of numbers, whose values fill one key of a model.
+"""The kinds of hole: a key of the problem that a conjecture leaves open, as in prior = "any".
 
-Every way of searching sees the same thing: a point, which has whole weights for each block.
+A hole is filled from some blocks of numbers. A point gives whole weights to every block, and all
+search methods work on points. A word is a function on the inputs, as the list of its labels.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import compress
-from typing import TypeAlias
+from itertools import compress, islice
+from typing import TypeAlias, TypeVar
 
 from otsproof.model.core import Model
 from otsproof.model.losses import Loss
@@ -17,6 +18,7 @@ from otsproof.model.numbers import nonzero
 from otsproof.model.priors import Mixture, Noise, Target, all_words, even_noise, identity
 from otsproof.model.symmetries import Classes
 
+T = TypeVar("T")
 STOCHASTIC_TARGETS = 2
 """How many stochastic targets an "any-stochastic" prior has, beside the functions."""
 DRAWN_WORDS = 32
@@ -25,7 +27,7 @@ DRAWN_WORDS = 32
 Point: TypeAlias = tuple[tuple[int, ...], ...]
 Range: TypeAlias = tuple[Fraction, Fraction]
 Hole: TypeAlias = str | Range
-"""A word of `KINDS`; or the range of a parameter, or of the noise's rate."""
+"""The name of one of `KINDS`; or the range of a parameter, or of the noise's rate."""
 Divide: TypeAlias = Callable[[Num, Num], Num]
 
 words_of = cache(all_words)
@@ -37,34 +39,62 @@ class Block:
 
     key: str
     kind: str
-    """What its entries go by: "inputs", "words", "members" (the words of the class), "labels",
+    """What indexes the entries: "inputs", "words", "members" (the words of the class), "labels",
     "range" (two ends), "loss" or "class" (all words, of which those with weight belong to it)."""
     length: int
     classes: Classes | None = None
-    """Those that a class is enumerated by."""
+    """For a class: the classes to enumerate, one for each orbit under the symmetries."""
 
     @property
     def is_distribution(self) -> bool:
         return self.kind != "loss"
 
     def values(self, weights: Sequence[Num], divide: Divide) -> Vector:
-        """A loss's last weight is its denominator less 1, so that all zeros is the simplest."""
+        """The numbers that weights stand for. A loss's last weight is its denominator less 1."""
         if self.is_distribution:
             total = sum(weights)
             return tuple(divide(weight, total) for weight in weights)
         return tuple(divide(weight, weights[-1] + 1) for weight in weights[:-1])
 
+    def rounded(self, weights: Sequence[float], scale: int) -> tuple[int, ...]:
+        """Whole weights with nearly the same values, the largest of which is `scale`."""
+        if not self.is_distribution:
+            weights = [*weights[:-1], weights[-1] + 1]
+        largest = max(weights)
+        whole = [round(weight * scale / largest) for weight in weights]
+        if not self.is_distribution:
+            whole[-1] = max(0, whole[-1] - 1)
+        return tuple(whole)
+
+
+def total_weight(point: Point) -> int:
+    return sum(map(sum, point))
+
+
+def by_block(blocks: Iterable[Block], weights: Iterable[T]) -> tuple[tuple[T, ...], ...]:
+    """Cut a flat list of weights into the weights of each block."""
+    rest = iter(weights)
+    return tuple(tuple(islice(rest, block.length)) for block in blocks)
+
+
+def roundings(
+    blocks: Sequence[Block], weights: Sequence[Sequence[float]], scales: Iterable[int]
+) -> Iterator[Point]:
+    """For each scale, a point near these weights in which each block's largest is the scale."""
+    for scale in scales:
+        yield tuple(block.rounded(part, scale) for block, part in zip(blocks, weights, strict=True))
+
 
 @dataclass(frozen=True)
 class HoleKind:
     scope: str
-    """What it ranges over, in a verdict's words."""
+    """What the hole ranges over, as a verdict says it."""
     blocks: Callable[[Model], list[tuple[str, int]]]
-    """The kind and the length of each."""
+    """The kind and the length of each block."""
     fill: Callable[[Model, list[Vector]], object]
-    """The key's value, from those of its blocks."""
+    """The key's value, from the values of its blocks."""
     complete: bool = True
-    """Whether its blocks reach all that its word stands for."""
+    """Whether the blocks can give every value that the hole stands for."""
 
 
 def _over_inputs(scope: str) -> HoleKind:
@@ -102,7 +132,7 @@ def _over_the_class(key: str) -> HoleKind:
         return base.the_class(f'{key} = "in-class"')
 
     def fill(base: Model, values: list[Vector]) -> Mixture:
-        """If the class is a hole too, there are more weights than words, and they go round."""
+        """If the class is a hole too, there are more weights than words, and they wrap around."""
         (weights,), size = values, len(members(base))
         return _weighted(members(base), tuple(sum(weights[i::size]) for i in range(size)))
 
@@ -142,7 +172,7 @@ KINDS: dict[tuple[str, str], HoleKind] = {
         "any non-negative loss", lambda b: [("loss", len(b.guesses) * b.r + 1)], _loss
     ),
 }
-"""By key and word, in the order of a point's blocks."""
+"""The kinds by key and name, in the order of a point's blocks."""
 
 
 def blocks_of(key: str, hole: Hole, base: Model) -> list[Block]:

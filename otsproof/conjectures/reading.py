@@ -32,9 +32,11 @@ DEFAULT_SIZES = range(4)
 
 @dataclass(frozen=True)
 class Reading:
+    """What a conjecture's keys say."""
+
     statement: Statement
     keys: Json
-    """Those that are the problem's, less the holes."""
+    """The problem's keys, without the holes."""
     bases: dict[tuple[int, int], Problem]
     """For each n and r, the problem with its holes at their defaults."""
     sizes: Sequence[int]
@@ -169,7 +171,7 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
 
 
 def _users_function(function: Callable[..., object], learners: Json | None) -> PythonCondition:
-    """It takes a problem, or a problem and m."""
+    """The condition given by a user's function of a problem, or of a problem and m."""
     name = getattr(function, "__name__", "function")
     signature = inspect.signature(function).parameters.values()
     takes_m = sum(p.default is p.empty for p in signature) > 1

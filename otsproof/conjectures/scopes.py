@@ -5,7 +5,7 @@ from itertools import product
 
 from otsproof.conjectures.holes import KINDS, Hole
 from otsproof.conjectures.shapes import Shape
-from otsproof.conjectures.sizes import Span
+from otsproof.conjectures.sizes import SizeRange
 from otsproof.conjectures.space import Space
 from otsproof.formats.data import implied_keys
 from otsproof.formats.problem import model_of
@@ -36,8 +36,8 @@ def _hole(key: str, hole: Hole) -> str:
     return f"{key} in {show(hole[0])}..{show(hole[1])}"
 
 
-def describe(space: Space, shapes: Sequence[Shape], span: Span | None = None) -> str:
-    """With a `span`, a tail and the sizes below it stand only for the sizes within that."""
+def describe(space: Space, shapes: Sequence[Shape], span: SizeRange | None = None) -> str:
+    """The scope of these shapes. For `m = "any"`, a `span` limits the sizes that it names."""
     holes = [_hole(key, hole) for key, hole in space.holes.items()]
     text = ", ".join([describe_shapes(space, shapes, span), *holes])
     if fixed := _fixed(space):
@@ -47,7 +47,7 @@ def describe(space: Space, shapes: Sequence[Shape], span: Span | None = None) ->
 
 
 def left_out(space: Space, shapes: Sequence[Shape]) -> list[str]:
-    """Shapes that are known to have no case, in words, by their reasons."""
+    """Phrases for shapes that are known to have no case, one for each reason."""
     unmet = (
         "the assumptions never hold" if space.statement.assumptions else "the claim never applies"
     )
@@ -66,7 +66,7 @@ def left_out(space: Space, shapes: Sequence[Shape]) -> list[str]:
 
 
 def _fixed(space: Space) -> list[str]:
-    """A default is named too, since the user may have meant a hole there."""
+    """The keys that are held fixed. Defaults are named too, in case a hole was meant."""
     rows = model_of(space.first).inputs
     data = rows.data if isinstance(rows, Rows) else None
     keys = _DEFAULTS | (implied_keys(data) if data else {}) | space.first.to_dict()
@@ -86,7 +86,7 @@ def _fixed(space: Space) -> list[str]:
 
 
 def ties_matter(space: Space) -> bool:
-    """Whether the rule for ties may move a term. It never moves the mean cost of a true Bayes."""
+    """Whether the rule for ties may change a term. A well-specified Bayes cost is exempt."""
     statement = space.statement
     learners = set(statement.learners) - {"gibbs", "random", *space.in_python}
     beyond_the_mean = statement.names & {"worst", "variance", "E", "Var", "P"}
@@ -133,7 +133,7 @@ def _needs(space: Space, shape: Shape, all_or_nothing: bool = False) -> Iterator
 
 
 def _may_cancel(space: Space, term: Term) -> bool:
-    """Whether ∞ − ∞ or ∞/∞ may arise under the log loss. Bayes's cost is finite, if it is right."""
+    """Whether ∞ − ∞ or ∞/∞ may arise under the log loss. A well-specified Bayes is finite."""
     right = "truth" not in space.given and "worst" not in space.statement.names
     if right and set(space.statement.learners) <= {"bayes"}:
         return False
@@ -150,7 +150,7 @@ def _has_learner(term: Term) -> bool:
 
 
 def _never_zero(space: Space, chance: Num) -> bool:
-    """Where that is easy to see: with one parameter, or if it is linear in each."""
+    """Whether a chance is surely never 0. Only one parameter, or linear ones, are examined."""
     if not is_formula(chance) or not chance:
         return bool(chance)
     assert space.parameters is not None
@@ -164,8 +164,8 @@ def _never_zero(space: Space, chance: Num) -> bool:
     return all(numerator(*corner) != 0 for corner in corners)  # a weight keeps its sign
 
 
-def describe_shapes(space: Space, shapes: Sequence[Shape], span: Span | None = None) -> str:
-    """Such as "2..3 inputs, 2 labels, m = 0..3"; what is no such box is listed in parts."""
+def describe_shapes(space: Space, shapes: Sequence[Shape], span: SizeRange | None = None) -> str:
+    """Text such as "2..3 inputs, 2 labels, m = 0..3", in several parts if need be."""
     ns, rs, ms = (sorted(set(values)) for values in zip(*shapes, strict=True))
     if len(ns) * len(rs) * len(ms) == len(shapes):
         sizes = f", {_sizes(space, ms, span)}" if space.statement.uses_m else ""
@@ -182,7 +182,7 @@ def describe_shapes(space: Space, shapes: Sequence[Shape], span: Span | None = N
     return " and ".join(describe_shapes(space, part, span) for part in parts)
 
 
-def _sizes(space: Space, ms: list[int], span: Span | None) -> str:
+def _sizes(space: Space, ms: list[int], span: SizeRange | None) -> str:
     if ms[-1] != space.tail:
         return f"m = {_spans(ms)}"
     least, last = span or (0, None)

@@ -14,6 +14,8 @@ from otsproof.model.errors import InputError, at
 
 
 class Shape(NamedTuple):
+    """A number of inputs n, a number of labels r, and a size m of the training set."""
+
     n: int
     r: int
     m: int

@@ -10,17 +10,10 @@ from otsproof.engine.forms.stretches import Form, Stretch, Walk
 from otsproof.language import analysis
 from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate, size_of
 from otsproof.language.forms import fixed_work
-from otsproof.language.registry import ENTRIES, is_static
+from otsproof.language.registry import is_static
 from otsproof.language.terms import (
-    COST,
-    Call,
-    Comparison,
-    LearnerName,
-    Operation,
     Term,
     calls,
-    children,
-    parts,
 )
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError
@@ -30,36 +23,36 @@ from otsproof.model.reals import Unsettled
 FOR_FORMS = 500_000
 FOR_SINGLE_SIZES = 30_000
 
-Span = tuple[int, int | None]
+SizeRange = tuple[int, int | None]
 """A first size, and a last one if there is one."""
 
 
 @dataclass(frozen=True)
-class Reach:
-    """What was found out, on the way up from some size."""
+class SizeScan:
+    """What was found by going through the sizes of one problem in rising order."""
 
-    cases: Span | None = None
+    cases: SizeRange | None = None
     """The first size that is a case, and the last if there is one."""
     skips: bool = False
     """Whether some size is no case."""
     failing: int | None = None
     """The first size at which the conclusion fails."""
     by_forms: bool = False
-    """Whether closed forms showed that."""
+    """Whether closed forms showed the failure."""
     for_ever: bool = False
-    """Whether it fails at every larger size too."""
+    """Whether the conclusion fails at every larger size too."""
     stopped: int | None = None
-    """The first size that was not judged, if the way ended early."""
+    """The first size that was not judged, if the scan ended early."""
     why: str = ""
     """Why no closed form went further."""
     work: float = 0
 
     @property
     def answer(self) -> bool | None:
-        """As `Statement.judge` gives it, of the sizes that were judged."""
+        """Whether the conclusion held at all sizes that were judged; None if none was a case."""
         return None if self.cases is None else self.failing is None
 
-    def after(self, stretch: Stretch, said: bool | None) -> "Reach":
+    def after(self, stretch: Stretch, said: bool | None) -> "SizeScan":
         if said is None:
             return replace(self, skips=True)
         first, last = self.cases or (stretch.first, stretch.first)
@@ -71,19 +64,21 @@ class Reach:
         return replace(found, failing=stretch.first, for_ever=for_ever)
 
 
-def reach(
+def scan(
     statement: Statement,
     instance: Instance,
     forms: float = FOR_FORMS,
-    singly: float = FOR_SINGLE_SIZES,
+    size_work: float = FOR_SINGLE_SIZES,
     is_late: Callable[[], bool] = lambda: False,
     watch: Callable[[Stretch, bool | None], None] = lambda stretch, said: None,
-) -> Reach:
-    """From the instance's m on. Closed forms and single sizes each get so much work.
+) -> SizeScan:
+    """Judge every size from the instance's m on, until one fails or the work is spent.
+
+    Closed forms get the work `forms`, and sizes that must be judged singly get `size_work`.
 
     `watch` is told of each answer that closed forms give.
     """
-    left = {"forms": forms, "sizes": singly}
+    left = {"forms": forms, "sizes": size_work}
 
     def spend(account: str, work: float) -> None:
         if work > left[account] or is_late():
@@ -91,7 +86,7 @@ def reach(
         left[account] -= work
 
     fixed = 50 + sum(fixed_work(each.term, instance) for each in statement.in_text)
-    walk, found, endless = Walk(partial(spend, "forms")), Reach(), False
+    walk, found, endless = Walk(partial(spend, "forms")), SizeScan(), False
     for stretch, said in walk.stretches(instance.m, partial(_judge, statement, instance, fixed)):
         if isinstance(said, NoForm):
             found = found if endless else replace(found, why=str(said))
@@ -111,16 +106,16 @@ def reach(
             found = replace(found, by_forms=said is False)
         if (found := found.after(stretch, said)).failing is not None:
             break
-    return replace(found, work=500 + forms + singly - sum(left.values()))
+    return replace(found, work=500 + forms + size_work - sum(left.values()))
 
 
 def is_on_sizes(condition: Condition | PythonCondition) -> bool:
-    """Whether n, r and m alone settle it."""
+    """Whether n, r and m alone settle a condition."""
     return isinstance(condition, Condition) and is_static(condition.term)
 
 
 def _judge(statement: Statement, instance: Instance, work: int, m: Form) -> bool | None:
-    """What n, r and m alone show comes first, so that no other term hides it."""
+    """Judge a stretch of sizes. Conditions on n, r and m come first, as they need no formula."""
     if not _is_possible(statement, instance, m):
         return None
     for condition in statement.conditions:
@@ -133,7 +128,7 @@ def _judge(statement: Statement, instance: Instance, work: int, m: Form) -> bool
         raise NoForm(str(error)) from None
 
 
-def possible_span(statement: Statement, instance: Instance) -> Span:
+def possible_span(statement: Statement, instance: Instance) -> SizeRange:
     """The first and last m, from the instance's on, that n, r and m alone allow.
 
     If they allow none, both are the instance's m.
@@ -149,7 +144,7 @@ def possible_span(statement: Statement, instance: Instance) -> Span:
     return min(allowed, default=instance.m), max(allowed, default=instance.m)
 
 
-def hull(spans: Sequence[Span]) -> Span:
+def hull(spans: Sequence[SizeRange]) -> SizeRange:
     """The least span that holds all of these."""
     lasts = [last for _, last in spans if last is not None]
     return min(first for first, _ in spans), max(lasts) if len(lasts) == len(spans) else None
@@ -177,7 +172,7 @@ def _has_sizes(term: Term, case: Instance) -> bool:
 
 
 def work_at(statement: Statement, case: Instance) -> int | None:
-    """That of judging one size as any other. None if it, or a size or power there, is too large."""
+    """The work of judging one size directly; None if a size or a power is too large."""
     if case.m > MAX_SIZE:
         return None
     try:
@@ -186,35 +181,3 @@ def work_at(statement: Statement, case: Instance) -> int | None:
     except InputError:
         return None
     return 100 + sum(condition.work(case) for condition in statement.conditions)
-
-
-def degree(term: Term, reads: Callable[[str], bool]) -> int:
-    """How it depends on the weights of nature's targets. `reads` says which learners know them.
-
-    It is 0 if it does not. It is 1 if it is linear in them or, for a condition, if the weights that
-    meet it are closed under mixing. Otherwise it is more.
-    """
-    inner = [degree(child, reads) for child in children(term)]
-    match term:
-        case LearnerName(name):
-            return 2 * reads(name)
-        case Call("worst"):
-            named = (p for p in parts(term) if isinstance(p, LearnerName) or p == Call("prior"))
-            return sum(degree(part, reads) for part in named)
-        case Call(name, arguments) if name == COST or (name in ("E", "P") and not arguments[1]):
-            return 1 + sum(inner)
-        case Operation("+" | "-" | "negative" | "and"):
-            return max(inner)
-        case Comparison(_, relations) if "!=" not in relations:
-            return max(inner)
-        case Operation("*" | "or"):
-            return sum(inner)
-        case Operation("/"):
-            return inner[0] + 2 * inner[1]
-        case Call(name) if not (ENTRIES[name].static or ENTRIES[name].inside or name in _SETTLED):
-            return 2
-    return 2 * sum(inner)
-
-
-_SETTLED = "noise sampling test loss negative_type len vc minimax proper_minimax".split()
-"""The entries that are known not to depend on the targets."""

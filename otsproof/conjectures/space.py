@@ -1,4 +1,8 @@
-"""The space of a conjecture's cases: for each shape, each point that fills its holes."""
+"""The space of a conjecture's cases: for each shape, each point that fills its holes.
+
+If the sizes have no end, as with m = "any", the shapes with the largest listed m are "tails": each
+stands for that size and all larger ones.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +41,7 @@ from otsproof.model.symmetries import Classes
 FEW_SHAPES = 100
 FEW_CLASSES = 5000
 NUMERIC_KEYS = ("sampling", "test", "prior", "truth", "noise", "loss")
-"""Those in which a parameter may stand."""
+"""The keys in which a parameter may stand."""
 
 
 class Space:
@@ -74,14 +78,14 @@ class Space:
             statement, self.all_shapes, self.default_case, "m" in keys, self.open_ended, self.tail
         )
         self.shapes = [shape for shape in self.all_shapes if shape not in self._excluded]
-        """Those that assumptions on n, r and m allow. If m is not given, those that fit."""
+        """The shapes that the assumptions on n, r and m allow, and that the terms fit."""
         self._blocks: dict[tuple[int, int], tuple[Block, ...]] = {}
 
     def __reduce__(self) -> tuple[type[Space], tuple[Json]]:
         return Space, (self.given,)
 
     def _few_sizes(self) -> range | None:
-        """Those that n, r and m alone allow, if they are few enough to be listed."""
+        """The sizes that n, r and m alone allow, if they are few enough to be listed."""
         cases = (self.default_case(Shape(*nr, self.start)) for nr in self.bases)
         ends = [sizes.possible_span(self.statement, case)[1] for case in cases]
         found = range(self.start, max(MAX_SIZE if end is None else end for end in ends) + 1)
@@ -94,7 +98,7 @@ class Space:
         return learners_of(self.bases[shape[:2]]) | self.in_python
 
     def with_learners(self, in_python: dict[str, Learner]) -> Space:
-        """The same space, with stand-ins for its learners in Python."""
+        """A copy of the space, with stand-ins for its learners in Python."""
         other = object.__new__(Space)
         vars(other).update(vars(self), in_python=in_python)
         return other
@@ -107,10 +111,11 @@ class Space:
         return Instance(model, shape.m, self.learners(shape))
 
     def keys_with_parameters(self, shape: Shape) -> list[str]:
+        if not self.parameters:
+            return []
         model = model_of(self.bases[shape[:2]])
         plain = model.convert(lambda value: mpq(1) if is_formula(value) else value)
-        keys = NUMERIC_KEYS if self.parameters else ()
-        return [key for key in keys if getattr(plain, key) != getattr(model, key)]
+        return [key for key in NUMERIC_KEYS if getattr(plain, key) != getattr(model, key)]
 
     def why_no_case(self, shape: Shape) -> str | None:
         """Why a shape has no case, whatever fills the holes, if n, r and m alone show that."""
@@ -134,7 +139,9 @@ class Space:
 
     def _classes(self, shape: Shape, base: Model) -> Classes:
         used = (named_learner(self.learners(shape), name) for name in self.statement.learners)
-        fixed = [prior for prior in ("prior" in self.keys and base.prior, base.truth) if prior]
+        fixed = [base.prior] if "prior" in self.keys else []
+        if base.truth:
+            fixed.append(base.truth)
         return Classes(base.n, base.r, symmetries_of(self.statement, base, used, fixed))
 
     @property
@@ -183,14 +190,14 @@ class Space:
         return self.at_point(shape, point)
 
     def judge(self, instance: Instance) -> bool | None:
-        """In a tail, of every size within reach; but a chosen engine is asked of one size."""
+        """Whether the claim holds in a case. In a tail all sizes count, unless an engine is set."""
         if instance.m == self.tail and instance.model.engine == "auto":
-            return self.reach(instance).answer
+            return self.scan(instance).answer
         return self.statement.judge(instance)
 
-    def reach(self, instance: Instance, singly: float = sizes.FOR_SINGLE_SIZES) -> sizes.Reach:
-        """A tail's problem is tried from the first size on, like any other."""
-        return sizes.reach(self.statement, replace(instance, m=self.start), singly=singly)
+    def scan(self, instance: Instance, size_work: float = sizes.FOR_SINGLE_SIZES) -> sizes.SizeScan:
+        """Judge a tail's problem at every size, from the conjecture's first size on."""
+        return sizes.scan(self.statement, replace(instance, m=self.start), size_work=size_work)
 
     def problem(self, instance: Instance) -> Problem:
         return problem_of(instance.model, self.keys.get("learners"))

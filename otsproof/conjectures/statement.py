@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from otsproof.conjectures.holes import Hole
+from otsproof.conjectures.properties import is_symmetric
 from otsproof.engine import paths
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance, evaluate
@@ -38,7 +39,7 @@ class Condition:
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Those of the entries that it uses."""
+        """The names of the language's functions and variables that are used."""
         return frozenset(call.name for call in calls(self.term))
 
     @property
@@ -57,8 +58,11 @@ class Condition:
         """Each defined side of each comparison with its value, but for plain numbers."""
         clauses = [self.term]  # a comparison within a side, as in P(…), has no one value
         for part in clauses:
-            clauses += part.operands if isinstance(part, Operation) else ()
-            for side in part.sides if isinstance(part, Comparison) else ():
+            if isinstance(part, Operation):
+                clauses += part.operands
+            if not isinstance(part, Comparison):
+                continue
+            for side in part.sides:
                 if any(isinstance(inner, Call | Parameter) for inner in parts(side)):
                     with suppress(Undefined):
                         yield as_written(side), value_of(side, instance)
@@ -66,15 +70,15 @@ class Condition:
 
 @dataclass(frozen=True)
 class PythonCondition:
-    """One that is given as a function. It may answer None: this is no case."""
+    """A condition given as a Python function, which returns None where there is no case."""
 
     text: str = field(compare=False)
     function: Callable[[Instance], bool | None]
     uses_m: bool = True
     samples: bool = False
-    """Whether it tries only some of the learners or experiments that it speaks of."""
+    """Whether the function tries only some of the learners or experiments that it speaks of."""
     foreign: bool = False
-    """Whether it is a user's function."""
+    """Whether the function is a user's."""
 
     def holds(self, instance: Instance) -> Truth:
         if (answer := self.function(instance)) is None:
@@ -82,7 +86,7 @@ class PythonCondition:
         return answer
 
     def work(self, instance: Instance) -> int:
-        """A guess: that of a Bayes curve."""
+        """A guess at the work of one call: the work of a Bayes curve."""
         sizes = range(max(instance.m + 2, instance.model.n))
         return (
             2000
@@ -111,18 +115,23 @@ class Statement:
     def all_in_text(self) -> bool:
         return len(self.in_text) == len(self.conditions)
 
+    @cached_property
+    def is_symmetric(self) -> bool:
+        """Whether no condition tells inputs or labels apart, except through its learners."""
+        return self.all_in_text and all(is_symmetric(each.term) for each in self.in_text)
+
     @property
     def uses_m(self) -> bool:
         return any(condition.uses_m for condition in self.conditions)
 
     @cached_property
     def names(self) -> frozenset[str]:
-        """Those of the entries that it uses."""
+        """The names of the language's functions and variables that are used."""
         return frozenset(name for condition in self.in_text for name in condition.names)
 
     @cached_property
     def learners(self) -> tuple[str, ...]:
-        """The names of those that it calls."""
+        """The names of the learners that the conditions call."""
         terms = (part for condition in self.in_text for part in parts(condition.term))
         return tuple(sorted({term.name for term in terms if isinstance(term, LearnerName)}))
 

@@ -5,6 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
+from fractions import Fraction
 from numbers import Rational
 from typing import Any, TypeAlias
 
@@ -77,7 +78,9 @@ def to_plain(value: object) -> Any:
         return list(map(to_plain, value))
     if isinstance(value, str | bool):
         return str(value) if isinstance(value, str) else value
-    return plain(value if isinstance(value, Rational) else exact(value))
+    if isinstance(value, int):
+        return plain(value)
+    return plain(Fraction(value) if isinstance(value, Rational) else exact(value))
 
 
 def to_toml(keys: Json) -> str:

@@ -12,7 +12,7 @@ from otsproof.formats.schema import NEEDS_A_RANGE
 from otsproof.language.evaluation import evaluate_formula
 from otsproof.language.parsing import parse_formula
 from otsproof.model.errors import InputError, LimitError, at, quoted
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, RationalFunction, as_ordered
 from otsproof.model.numbers import brief, ends, exact, fraction, is_formula, ratio, show
 
 MAX_PARAMETERS = 6
@@ -24,7 +24,7 @@ SympyPolynomial: TypeAlias = Any
 class SignCondition(NamedTuple):
     """A formula that must not be negative or, if `strict`, zero."""
 
-    value: Num
+    value: RationalFunction
     what: str
     strict: bool
 
@@ -63,7 +63,7 @@ class Parameters:
 
     def read(self, text: str) -> Num:
         """The rational function that the text spells; a plain rational if it is constant."""
-        value = self.field(self._value_of(text))
+        value: RationalFunction = self.field(self._value_of(text))
         if value.numer.is_ground and value.denom.is_ground:
             return self.substitute(value, [Fraction(0)] * len(self.ranges))
         self.check_sign(self.field(value.denom**2), f"the denominator of {text}", strict=True)
@@ -96,7 +96,7 @@ class Parameters:
         self.check_at(point)
         return point
 
-    def check_sign(self, value: Num, what: str, strict: bool = False) -> None:
+    def check_sign(self, value: RationalFunction, what: str, strict: bool = False) -> None:
         """Refuse a formula that is negative, or if `strict` zero, somewhere in the ranges.
 
         With one parameter the check is exact. With several it looks only at the grid, which is
@@ -129,7 +129,7 @@ class Parameters:
                 self._check(condition, point)
 
     def _check(self, condition: SignCondition, point: Sequence[Num]) -> None:
-        number = self.substitute(condition.value, point)
+        number = as_ordered(self.substitute(condition.value, point))
         if number < 0 or (condition.strict and number == 0):
             where = ", ".join(f"{k} = {brief(v)}" for k, v in zip(self.ranges, point, strict=True))
             raise InputError(f"{condition.what} is {brief(number)} at {where}")
@@ -192,7 +192,8 @@ class Parameters:
 
 def _sympy_rational(value: Fraction) -> Num:
     """Built from two integers, since with FLINT installed sympy's rationals take no `Fraction`."""
-    return sympy.QQ(value.numerator, value.denominator)
+    rational: Num = sympy.QQ(value.numerator, value.denominator)
+    return rational
 
 
 def _short_fraction_between(low: Fraction, high: Fraction) -> Fraction:

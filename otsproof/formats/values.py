@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError, at, quoted
-from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import brief, exact, is_numeral, normalised
+from otsproof.model.number_types import Num, Vector, as_ordered
+from otsproof.model.numbers import brief, exact, is_formula, is_numeral, normalised
 from otsproof.model.priors import identity
 
 if TYPE_CHECKING:
@@ -37,16 +37,17 @@ class ValueReader:
 
     def check_sign(self, value: Num, what: str, strict: bool = False) -> None:
         """Refuse a number that is negative or, if `strict`, zero. `what` names it."""
-        if self.parameters and not isinstance(value, int | Fraction):
+        if self.parameters and is_formula(value):
             self.parameters.check_sign(value, what, strict)
-        elif value < 0 or (strict and value == 0):
+        elif as_ordered(value) < 0 or (strict and value == 0):
             bound = "above 0" if strict else "at least 0"
             raise InputError(f"{what} is {brief(value)}, but must be {bound}")
 
     def weights(self, values: list[object]) -> Vector:
         """Whole weights, or else probabilities that sum to 1."""
-        if all(type(value) is int and 0 <= value < 2**64 for value in values) and any(values):
-            return tuple(values)  # quickly, since a prior may have a million
+        whole = [value for value in values if type(value) is int and 0 <= value < 2**64]
+        if len(whole) == len(values) and any(whole):
+            return tuple(whole)  # quickly, since a prior may have a million
         weights = tuple(map(self.number, values))
         for weight in weights:
             self.check_sign(weight, "a weight")

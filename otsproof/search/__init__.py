@@ -1,5 +1,16 @@
 """The search for counterexamples and proofs.
 
-`course.search` gathers `Evidence`, mostly from the rungs of the `Ladder`, and `verdicts.verdict`
-ranks it. All work goes through the `runner`.
+A shape is a number of inputs, a number of labels and a size m. A point is a list of whole weights
+that fills the conjecture's holes in one shape. A case is a point that meets the assumptions.
+
+steps       the whole search, from the first round to the verdict
+rounds      sharing the work among shapes and methods, and recording what they find
+methods     enumeration, random points, Hypothesis and optimisation, and the judging of their points
+solver      z3, which may also decide a whole shape
+parameter   the exact set of values of a single parameter
+sweep       closed forms for every size m
+smallest    making a counterexample as small as possible
+rechecking  checking decisions and counterexamples on the simplest engine
+evidence    all that has been found; `verdicts` ranks it
+runner      worker processes and time limits
 """

@@ -18,7 +18,7 @@ from otsproof.model.errors import InputError
 
 T = TypeVar("T")
 OWN_DRAWS = 3
-"""The draws that Hypothesis makes itself. Only a case from one of these can be shrunk."""
+"""The draws that Hypothesis makes itself. Only a case from these draws can be shrunk."""
 SEEDED_DRAWS = 30
 """The draws from one seed. If all of them miss too, the case is one of the reserve."""
 RESERVE, RESERVE_DRAWS = 10, 1000

@@ -1,27 +1,27 @@
-"""Rung 1: every point of a shape, by rising total weight.
+"""Counting the points of a shape by total weight, and the symmetries that make some redundant.
 
-Points are numbered, so that any stretch of them is a task of its own.
+The points are numbered in order of rising total weight, so any range of numbers can be a task of
+its own. `points.py` turns the numbers into points.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, count, islice, permutations
-from math import comb, gcd
+from itertools import combinations, islice, permutations
+from math import comb
 
-from otsproof.conjectures.holes import Block, Point, words_of
+from otsproof.conjectures.holes import Block, words_of
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
-from otsproof.engine.draws import splits
 from otsproof.formats.problem import model_of, named_learner
-from otsproof.language.registry import ENTRIES
 from otsproof.model.priors import Dirichlet, Prior, Radial
-from otsproof.search.runner import Deadline
-from otsproof.search.tasks import Finding, Task
 
 Blocks = tuple[Block, ...]
+InputSymmetry = dict[str, Sequence[int]]
+"""A permutation of the inputs, as the permutation that it induces on each kind of block."""
 
 
 def fillings(block: Block, weight: int) -> int:
+    """The number of ways to fill a block with this total weight."""
     if block.classes:
         return block.classes.count(weight) if weight else 0
     return comb(weight + block.length - 1, weight) if weight or not block.is_distribution else 0
@@ -56,34 +56,14 @@ def weight_covered(blocks: Blocks, done: int) -> int:
     return covered
 
 
-def _filled(block: Block, weight: int, skip: int) -> Iterator[tuple[int, ...]]:
-    if block.classes is None:
-        return splits(weight, block.length, skip)
-    classes = block.classes.of_size(weight, skip)
-    return (tuple(int(i in members) for i in range(block.length)) for members in classes)
-
-
-def _of_weight(blocks: Blocks, weight: int, skip: int) -> Iterator[Point]:
-    if not blocks:
-        yield ()
-        return
-    for w in range(weight + 1) if blocks[1:] else [weight]:
-        ways = points_of_weight(blocks[1:], weight - w)
-        if skip >= fillings(blocks[0], w) * ways:
-            skip -= fillings(blocks[0], w) * ways
-            continue
-        first, skip = divmod(skip, ways)
-        for head in _filled(blocks[0], w, first):
-            yield from ((head, *tail) for tail in _of_weight(blocks[1:], weight - w, skip))
-            skip = 0
-
-
-def points(blocks: Blocks, skip: int = 0) -> Iterator[Point]:
+def weight_needed(blocks: Blocks, wanted: int) -> tuple[int, int]:
+    """The least weight that takes in the first `wanted` points, and how many of those exist."""
     finite = all(block.classes for block in blocks)
-    for weight in range(1 + sum(block.length for block in blocks)) if finite else count():
-        if skip < (level := points_of_weight(blocks, weight)):
-            yield from _of_weight(blocks, weight, skip)
-        skip = max(0, skip - level)
+    weight, total = 0, points_of_weight(blocks, 0)
+    while total < wanted and not (finite and weight == blocks[0].length):
+        weight += 1
+        total += points_of_weight(blocks, weight)
+    return weight, min(total, wanted)
 
 
 def inputs_are_alike(space: Space, shape: Shape) -> bool:
@@ -96,8 +76,7 @@ def inputs_are_alike(space: Space, shape: Shape) -> bool:
 
     model, names = model_of(space.bases[shape[:2]]), space.statement.learners
     return (
-        space.statement.all_in_text
-        and all(ENTRIES[name].symmetric for name in space.statement.names)
+        space.statement.is_symmetric
         and not {"any-stochastic", "any-distribution"} & {*space.holes.values()}
         and model.hypotheses is None
         and all(named_learner(space.learners(shape), name).symmetric for name in names)
@@ -111,11 +90,16 @@ def inputs_are_alike(space: Space, shape: Shape) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _symmetries(n: int, r: int, with_words: bool) -> list[dict[str, Sequence[int]]]:
-    """Permutations of the inputs: all of them while they are few, then only swaps."""
-    orders: list[Sequence[int]] = [*islice(permutations(range(n)), 1, None)] if n <= 4 else []
-    for a, b in combinations(range(min(n, 12)), 2) if n > 4 else ():
-        orders.append([b if x == a else a if x == b else x for x in range(n)])
+def _symmetries(n: int, r: int, with_words: bool) -> list[InputSymmetry]:
+    """Permutations of the inputs: all of them while they are few, and else only swaps."""
+    orders: list[Sequence[int]] = []
+    if n <= 4:
+        orders += islice(permutations(range(n)), 1, None)
+    else:
+        for a, b in combinations(range(min(n, 12)), 2):
+            swapped = list(range(n))
+            swapped[a], swapped[b] = b, a
+            orders.append(swapped)
     position = {word: i for i, word in enumerate(words_of(n, r) if with_words else ())}
     return [
         {"inputs": order, "words": [position[bytes(w[x] for x in order)] for w in position]}
@@ -123,41 +107,9 @@ def _symmetries(n: int, r: int, with_words: bool) -> list[dict[str, Sequence[int
     ]
 
 
-def symmetries_of(space: Space, shape: Shape) -> list[dict[str, Sequence[int]]]:
+def input_symmetries(space: Space, shape: Shape) -> list[InputSymmetry]:
+    """The permutations of the inputs that change no answer. Classes have their own."""
+    if space.any_class or not inputs_are_alike(space, shape):
+        return []
     with_words = any(block.kind == "words" for block in space.blocks(shape))
-    return _symmetries(shape.n, shape.r, with_words) if inputs_are_alike(space, shape) else []
-
-
-def _is_first_of_its_kind(
-    blocks: Blocks, point: Point, symmetries: list[dict[str, Sequence[int]]]
-) -> bool:
-    """Whether no lighter point, and no image under a symmetry, stands for the same problem."""
-    if any(
-        b.is_distribution and gcd(*weights) > 1 for b, weights in zip(blocks, point, strict=True)
-    ):
-        return False
-    if blocks and blocks[0].classes:
-        on_class = (w for b, w in zip(blocks, point, strict=True) if b.kind == "members")
-        return not any(any(weights[sum(point[0]) :]) for weights in on_class)
-    for symmetry in symmetries:
-        image = tuple(
-            tuple(map(weights.__getitem__, symmetry[b.kind])) if b.kind in symmetry else weights
-            for b, weights in zip(blocks, point, strict=True)
-        )
-        if image > point:
-            return False
-    return True
-
-
-def run(space: Space, task: Task, finding: Finding, deadline: Deadline) -> None:
-    shape, blocks = finding.shape, space.blocks(finding.shape)
-    symmetries = symmetries_of(space, shape)
-    for point in islice(points(blocks, task.start), task.budget):
-        if deadline.passed() or finding.counterexample is not None:
-            break
-        if _is_first_of_its_kind(blocks, point, symmetries):
-            finding.test(space, point)
-        finding.tried += 1
-    only_case = finding.tried and not blocks
-    if only_case and finding.counterexample is None and not finding.doubt:
-        finding.word = "holds" if finding.met else "vacuous"
+    return _symmetries(shape.n, shape.r, with_words)

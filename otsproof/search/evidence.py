@@ -2,77 +2,55 @@
 
 from dataclasses import dataclass, field
 
-from otsproof.conjectures.holes import Point
+from otsproof.conjectures.holes import Point, total_weight
 from otsproof.conjectures.shapes import Shape
-from otsproof.conjectures.sizes import Reach
+from otsproof.conjectures.sizes import SizeScan
 from otsproof.formats.problem import Problem
 from otsproof.formats.schema import Json
 from otsproof.language.evaluation import Instance
-from otsproof.search.shares import Shares
-from otsproof.search.tasks import RANDOM, Word, weight
-
-DRAWING = 1500
-"""The microseconds in which Hypothesis draws a point."""
+from otsproof.search.tasks import ShapeDecision
 
 
 @dataclass
 class Coverage:
     """What is known of one shape."""
 
-    work: int
-    table_work: int
-    batched: bool | None = False
-    """None if batches may serve, but the rounds are still too short to repay them."""
-    shares: Shares = field(init=False)
     enumerated: int = 0
-    drawn: int = 0
+    """How many points at the start of the enumeration have been tried."""
     tried: int = 0
     met: int = 0
+    """How many of the points that were tried met the assumptions."""
     failed: bool = False
     """Whether an exact counterexample was met."""
-    word: Word | None = None
-    """That of z3; or, where there is no hole, that of the fastest path on the one case."""
+    decision: ShapeDecision | None = None
+    """The answer of z3, or of computing each of finitely many cases on the fastest path."""
     cross_checked: bool = False
     answers: dict[Point, bool | None] = field(default_factory=dict)
-    """Those of the plain engine, in cross-checks."""
+    """The plain engine's answers in cross-checks."""
     stops: dict[int, str] = field(default_factory=dict)
-    """In a tail: each size at which some problem was left, with why it has no closed form."""
+    """For `m = "any"`: each size at which a scan stopped, with why there is no closed form."""
     exhausted: bool = False
-    """Whether all the problems of such a tail have been tried."""
-    solver_turns: int = 0
-    for_solver: bool = True
-    """False once z3 has nothing more to say."""
-
-    def __post_init__(self) -> None:
-        self.set_out(self.batched)
-
-    def set_out(self, batched: bool | None) -> None:
-        """Start the shares anew, from estimates of what a point takes."""
-        efforts: dict[str, float] = {
-            "enumeration": self.work,
-            "optimisation": self.table_work + 200,
-        }
-        if batched:
-            efforts = dict.fromkeys([*efforts, RANDOM], 1 + self.table_work / 400)
-        self.batched, self.shares = batched, Shares(efforts | {"Hypothesis": self.work + DRAWING})
+    """Whether every problem has been tried, although not at every size."""
 
     @property
     def contradicted(self) -> bool:
-        """Whether an exact case goes against the word."""
-        return (self.word is not None and self.failed) or (self.word == "vacuous" and self.met > 0)
+        """Whether an exact case goes against the decision."""
+        if self.decision == "vacuous" and self.met:
+            return True
+        return self.decision is not None and self.failed
 
 
 @dataclass(frozen=True)
 class Counterexample:
     shape: Shape
     point: Point
-    rung: str
-    reach: Reach | None = None
-    """If all sizes were tried in their order: where it fails first."""
+    found_by: str
+    scan: SizeScan | None = None
+    """If all sizes were tried in order: the scan that found the first failing size."""
 
     @property
     def rank(self) -> tuple[Shape, int]:
-        return self.shape, weight(self.point)
+        return self.shape, total_weight(self.point)
 
 
 @dataclass(frozen=True)
@@ -85,7 +63,7 @@ class Witness:
     found_by: str
     smallest: str | None = None
     past_limit: bool = False
-    """Whether it fails only at sizes that no engine is asked about."""
+    """Whether the claim fails only at sizes past the engines' limit."""
 
 
 @dataclass
@@ -93,10 +71,10 @@ class Sweep:
     """All the problems on so many inputs and labels, each at every size within reach."""
 
     shape: Shape
-    ways: list[Reach] = field(default_factory=list)
-    """Those of the statement less its assumptions on the hole."""
-    assumed: list[Reach] = field(default_factory=list)
-    """Those of the whole statement."""
+    scans: list[SizeScan] = field(default_factory=list)
+    """Each problem's scan, of the statement without its assumptions on the hole."""
+    assumed: list[SizeScan] = field(default_factory=list)
+    """Each problem's scan, of the whole statement."""
     met: int = 0
     finished: bool = True
     counterexample: Counterexample | None = None
@@ -105,12 +83,12 @@ class Sweep:
 
     @property
     def holds(self) -> bool:
-        return self.finished and all(way.failing is None for way in self.ways)
+        return self.finished and all(scan.failing is None for scan in self.scans)
 
 
 @dataclass(frozen=True)
-class Solution:
-    """The word of exact formulas in one parameter: three sets as text, each empty if it is."""
+class ParameterSets:
+    """The values of one parameter at which the claim holds, fails or has no case, as text or ""."""
 
     holds: str
     fails: str
@@ -131,14 +109,14 @@ class Evidence:
     """The smallest exact counterexample so far."""
     witness: Witness | None = None
     too_long: bool = False
-    """Whether that was recomputed, but has numbers that no problem file can hold."""
-    solution: Solution | None = None
+    """Whether the counterexample was recomputed, but has numbers that no problem file can hold."""
+    solution: ParameterSets | None = None
     sweeps: list[Sweep] | None = None
-    """If they stand in place of the ladder."""
+    """The sweeps of all sizes, if they took the place of the rounds."""
     proof: Json | None = None
     """A certificate of the claim, which the verifier has accepted."""
     no_proof: str | None = None
-    """Why the prover gave none."""
+    """Why the prover gave no certificate."""
     doubts: dict[Shape, str] = field(default_factory=dict)
     stuck: bool = False
     """Whether a call of a user's learner never returned, so that its costs may not even exist."""

@@ -22,7 +22,7 @@ from otsproof.model.errors import InputError
 from otsproof.model.learners import Guess, Learner, spelling
 from otsproof.model.losses import Loss, named_loss
 from otsproof.model.number_types import Matrix, Vector
-from otsproof.model.numbers import normalised
+from otsproof.model.numbers import normalised, ratio
 from otsproof.model.priors import Dirichlet, Mixture, Noise, Target, all_words, even_noise
 from otsproof.search.assumptions import meeting
 from otsproof.search.strategies import function_weights, points, weights, words
@@ -110,7 +110,7 @@ def any_losses(draw: st.DrawFn, guesses: int, r: int, least: int = -3) -> Loss:
     if name := draw(st.sampled_from([None, None, None, "zero-one", "quadratic", "absolute"])):
         return Loss(named_loss(name, counting(guesses), counting(r)).matrix)
     scale, matrix = draw(st.integers(1, 3)), draw(matrices(guesses, r, least))
-    return Loss(tuple(tuple(Fraction(v, scale) for v in row) for row in matrix))
+    return Loss(tuple(tuple(ratio(v, scale) for v in row) for row in matrix))
 
 
 @st.composite
@@ -152,7 +152,7 @@ FILLERS: dict[tuple[str, str], Filler] = {
 
 
 def instances(**keys: Any) -> st.SearchStrategy[Instance]:
-    """The cases of a conjecture with these keys that meet its assumptions. It needs no claim."""
+    """The cases of a conjecture with these keys that meet its assumptions. No claim is needed."""
     keys = tidy({key: value for key, value in keys.items() if value is not None})
     asked = {(key, spelling(value)) for key, value in keys.items() if isinstance(value, str)}
     holes = [hole for hole in FILLERS if hole in asked]
@@ -169,7 +169,7 @@ def instances(**keys: Any) -> st.SearchStrategy[Instance]:
     def drawn(draw: st.DrawFn) -> Instance:
         shape = draw(st.sampled_from(space.shapes))
         point = draw(points(space.blocks(shape), shape.n, shape.r))
-        case = space.at_point(shape, point, Fraction)
+        case = space.at_point(shape, point, ratio)
         for key, word in holes:
             value = draw(FILLERS[key, word](case.model))
             case = replace(case, model=case.model.but(**{key: value}))
@@ -224,7 +224,7 @@ def constant_learners(model: Model) -> st.SearchStrategy[Learner]:
 
 
 def fitting_learners(model: Model) -> st.SearchStrategy[Learner]:
-    """Those that repeat the label of a training input, where there is no noise."""
+    """Learners that repeat the label of a training input, where there is no noise."""
     return arbitrary_learners(fits=True) | st.sampled_from([learners.bayes, learners.memoriser])
 
 

@@ -1,32 +1,31 @@
-"""Rung 3: lower the claim's margin in floats, then round to small rationals and judge exactly."""
+"""Optimisation: lower the claim's margin in floats, and round the result to whole weights."""
+
+from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
 from operator import truediv
 
-from otsproof.conjectures.holes import Block, Point
+from otsproof.conjectures.holes import Block, Point, by_block, roundings
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.engine.counting.quotients import NumberArray
 from otsproof.model.arithmetic import Arithmetic, Truth, Undefined
-from otsproof.model.number_types import Num
+from otsproof.model.number_types import Num, as_ordered
 from otsproof.model.reals import Unsettled
-from otsproof.search.runner import Deadline
-from otsproof.search.tasks import Finding, Task
 
 NEGLIGIBLE = 1e-9
 TIE = 1e-13
-"""Sides that are this close count as equal."""
+"""The two sides of a comparison count as equal if they are this close."""
 SCALES = [*range(1, 10), *(2**k for k in range(4, 48, 2))]
 
 
 class Margins(Arithmetic):
-    """A truth value is a margin between −1 and 1, which is negative for false."""
+    """Arithmetic on floats, where a truth value is a margin in −1..1, negative for false."""
 
     def compare(self, relation: str, left: Num, right: Num) -> Truth:
-        gap = float((right - left) / (abs(left) + abs(right) + 1e-3))
+        size = abs(as_ordered(left)) + abs(as_ordered(right)) + 1e-3
+        gap = float(as_ordered((right - left) / size))
         strict = {"<": gap, ">": -gap, "!=": abs(gap)}
         if relation in strict:
             return strict[relation] - TIE
@@ -45,62 +44,38 @@ class Margins(Arithmetic):
         return -truth
 
 
-def _margins(space: Space, shape: Shape, weights: NumberArray) -> list[float]:
-    """That of each condition at one point, by the engine on floats."""
-    blocks = zip(space.blocks(shape), _by_block(space.blocks(shape), weights[:, 0]), strict=True)
-    values = [block.values(part, truediv) for block, part in blocks]
+def _to_float(value: Num) -> float:
+    return float(as_ordered(value))
+
+
+def margins_at(space: Space, shape: Shape, weights: Sequence[float]) -> list[float]:
+    """The margin of each condition at one point, by the engine on floats."""
+    blocks = space.blocks(shape)
+    parts = zip(blocks, by_block(blocks, weights), strict=True)
+    values = [block.values(part, truediv) for block, part in parts]
     try:
         instance = space.instance(shape, values, Margins())
-        instance.model = instance.model.convert(float, instance.model.arithmetic)
+        instance.model = instance.model.convert(_to_float, instance.model.arithmetic)
         return [float(condition.holds(instance)) for condition in space.statement.conditions]
     except (Undefined, Unsettled, ArithmeticError):
         return [math.inf]
 
 
-def _by_block(blocks: Sequence[Block], column: NumberArray) -> list[list[float]]:
-    weights = iter(column.tolist())
-    return [[*islice(weights, block.length)] for block in blocks]
-
-
-def roundings(
-    blocks: Sequence[Block], weights: Sequence[Sequence[Num]], scales: Iterable[int]
-) -> Iterator[Point]:
-    """Points near these weights, in which each block's largest weight is the scale."""
-    for scale in scales:
-        yield tuple(
-            _rounded(block, part, scale) for block, part in zip(blocks, weights, strict=True)
-        )
-
-
-def _rounded(block: Block, weights: Sequence[Num], scale: int) -> tuple[int, ...]:
-    if not block.is_distribution:
-        weights = [*weights[:-1], weights[-1] + 1]
-    largest = max(weights)
-    whole = [round(weight * scale / largest) for weight in weights]
-    if not block.is_distribution:
-        whole[-1] = max(0, whole[-1] - 1)
-    return tuple(whole)
-
-
-def run(space: Space, task: Task, finding: Finding, deadline: Deadline) -> None:
-    descend(space, task, finding, deadline, partial(_margins, space, finding.shape), chains=1)
-
-
 def descend(
-    space: Space,
-    task: Task,
-    finding: Finding,
-    deadline: Deadline,
-    margins: Callable[[NumberArray], list[Num]],
+    blocks: Sequence[Block],
+    margins: Callable[[NumberArray], list[NumberArray | float]],
     chains: int,
-) -> None:
-    """Evolution strategies side by side, a column of weights each. One that stalls starts anew.
+    seed: int,
+) -> Iterator[tuple[float, Iterable[Point]]]:
+    """Run evolution strategies side by side, each on a column of weights, without end.
 
-    Each lowers the claim's margin; or first, above 2, by how far the assumptions fail.
+    Each chain lowers the claim's margin. While an assumption fails, it lowers 2 plus the amount of
+    that failure. A chain that stalls starts again. Every step yields the least margin and, if that
+    is negative, points near where it was reached.
     """
     import numpy as np
 
-    blocks, rng = space.blocks(finding.shape), np.random.default_rng(task.start)
+    rng = np.random.default_rng(seed)
     lengths = [block.length for block in blocks]
 
     def factors(spreads: NumberArray) -> NumberArray:
@@ -110,8 +85,7 @@ def descend(
         return np.where(powers > 0, grown, 1 / grown)
 
     weights, best, step = np.ones((sum(lengths), chains)), np.zeros(chains), np.zeros(chains)
-    while finding.tried < task.budget and not deadline.passed():
-        finding.tried = min(task.budget, finding.tried + chains)
+    while True:
         if (stalled := step < 1e-4).any():
             spreads = rng.choice([0, 0.3, 1, 3], (len(blocks), stalled.sum()))
             weights[:, stalled] = factors(spreads.repeat(lengths, axis=0))
@@ -124,9 +98,9 @@ def descend(
         margin = np.where(failing != 0, 2 - failing, claim)
         step = np.where(margin < best - 1e-12, np.minimum(2, step * 1.5), step * 0.93)
         weights, best = np.where(margin <= best, trial, weights), np.fmin(margin, best)
-        finding.closest = min(finding.closest, max(float(best.min()), NEGLIGIBLE))
         if best.min() < -NEGLIGIBLE:
-            near = roundings(blocks, _by_block(blocks, weights[:, best.argmin()]), SCALES)
-            if any(finding.test(space, point) for point in near if not deadline.passed()):
-                break
+            closest = by_block(blocks, weights[:, best.argmin()].tolist())
+            yield NEGLIGIBLE, roundings(blocks, closest, SCALES)
             step[best < -NEGLIGIBLE] = 0
+        else:
+            yield max(float(best.min()), NEGLIGIBLE), ()

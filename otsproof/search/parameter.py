@@ -1,6 +1,6 @@
 """A conjecture whose only hole is one parameter: the exact set of values on which it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from otsproof.conjectures.holes import Point, within
@@ -11,7 +11,7 @@ from otsproof.language.evaluation import Instance
 from otsproof.model.core import Model
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import fraction
-from otsproof.search.evidence import Counterexample, Solution
+from otsproof.search.evidence import Counterexample, ParameterSets
 from otsproof.search.runner import Deadline
 
 GRID = sorted({Fraction(top, bottom) for bottom in range(1, 7) for top in range(bottom + 1)})
@@ -23,10 +23,18 @@ def applies(space: Space) -> bool:
     return single and bool(space.shapes) and space.statement.all_in_text and not space.irrational
 
 
-def solve(space: Space, found: Counterexample | None, deadline: Deadline) -> Iterator[Solution]:
-    """A value holds if some shape is a case there, and none is a counterexample.
+def _over_all_shapes(answers: Sequence[bool | None]) -> bool | None:
+    if False in answers:
+        return False
+    return True if True in answers else None
 
-    The formulas must also answer for the counterexample that was `found` already.
+
+def solve(
+    space: Space, found: Counterexample | None, deadline: Deadline
+) -> Iterator[ParameterSets]:
+    """Find where the claim holds: at the values where some shape has a case, and none fails.
+
+    The value of a counterexample that was `found` already is cross-checked too.
     """
     from otsproof.symbolic import pieces
 
@@ -56,7 +64,7 @@ def solve(space: Space, found: Counterexample | None, deadline: Deadline) -> Ite
         values = [within((low, high), (1 - share, share)) for share in shares]
         values += [x for piece in layer for x in pieces.probes_of(piece)]
         answers[shape] = {point_at(x): pieces.value_at(layer, x) for x in values}
-    whole = pieces.overlay(layers, lambda said: False if False in said else any(said) or None)
+    whole = pieces.overlay(layers, _over_all_shapes)
     holds, fails, skipped = (
         " or ".join(pieces.interval_text(piece, name) for piece in whole if piece.value is answer)
         for answer in (True, False, None)
@@ -66,4 +74,4 @@ def solve(space: Space, found: Counterexample | None, deadline: Deadline) -> Ite
         for shape, layer in zip(space.shapes, layers, strict=True)
         if any(piece.value is not None for piece in layer)
     ]
-    yield Solution(holds, fails, skipped, example, answers, with_cases)
+    yield ParameterSets(holds, fails, skipped, example, answers, with_cases)

@@ -1,4 +1,7 @@
-"""The plain engine, on exact numbers: it tries what others say, and recomputes a counterexample."""
+"""Checking the decisions of solvers and fast paths, and recomputing a counterexample.
+
+Both use the "plain engine": the simplest exact engine that is quick enough for the case.
+"""
 
 import random
 from collections.abc import Iterator
@@ -7,7 +10,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice, product
 
 from otsproof.conjectures import sizes
-from otsproof.conjectures.holes import Block, Point
+from otsproof.conjectures.holes import Block, Point, total_weight
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.engine.quantities import Quantity
@@ -27,7 +30,7 @@ from otsproof.search.tasks import Finding, Task
 CASE_WORK = 20_000
 SHAPE_WORK = 200_000
 FORMS = "closed forms"
-"""They confirm a counterexample at a size that no engine reaches."""
+"""The name given in place of an engine's, where only closed forms reach the failing size."""
 
 
 class Disagreement(InputError):
@@ -57,7 +60,11 @@ def some_points(space: Space, shape: Shape, work: int) -> tuple[Point, ...]:
         return tuple(weights)
 
     def point(ends: Iterator[tuple[int, ...]]) -> Point:
-        return tuple((b.kind == "range" and next(ends, None)) or drawn(b) for b in blocks)
+        parts = []
+        for block in blocks:
+            end = next(ends, None) if block.kind == "range" else None
+            parts.append(drawn(block) if end is None else end)
+        return tuple(parts)
 
     count = len(corners) + min(30, 3 + SHAPE_WORK // work)
     return tuple(
@@ -68,13 +75,11 @@ def some_points(space: Space, shape: Shape, work: int) -> tuple[Point, ...]:
 def cross_check(space: Space, task: Task, finding: Finding, deadline: Deadline) -> None:
     """Judge each of the task's points. The lightest counterexample among them is reported."""
     engine = plainest_engine(space, space.dense(finding.shape), CASE_WORK)
-    for point in sorted(task.points, key=lambda point: -sum(map(sum, point))):
+    for point in sorted(task.points, key=total_weight, reverse=True):
         if deadline.passed():
             return
         if engine != "auto" or point:  # else the one case has been computed just so
-            case = space.at_point(finding.shape, point).on(engine)
-            finding.answers[point] = finding.judge(space, case)
-            finding.count(point, finding.answers[point])
+            finding.answers[point] = finding.judge(space, point, engine)
         finding.tried += 1
 
 
@@ -87,8 +92,8 @@ class Recomputed:
     only_off_training_set: bool
     """Whether `test` was left to its default, and this is no counterexample under "iid"."""
     m: int
-    reach: sizes.Reach | None = None
-    """If it fails first past the limit on sizes."""
+    scan: sizes.SizeScan | None = None
+    """The scan of all sizes, if the claim first fails past the limit on sizes."""
 
 
 def recompute(
@@ -107,17 +112,18 @@ def recompute(
         problem = None
     if space.tail is not None:
         first, work = replace(case, m=space.start), max(most_work, 20 * sizes.FOR_FORMS)
-        quick = () if space.is_tail(found.shape) else (sizes.FOR_FORMS, CASE_WORK)
-        way = found.reach or sizes.reach(space.statement, first, *(quick or (work, work)))
-        if way.failing is None and not quick:
+        in_tail = space.is_tail(found.shape)
+        form_work, size_work = (work, work) if in_tail else (sizes.FOR_FORMS, CASE_WORK)
+        scan = found.scan or sizes.scan(space.statement, first, form_work, size_work)
+        if scan.failing is None and in_tail:
             return
-        case = replace(case, m=case.m if way.failing is None else way.failing)
+        case = replace(case, m=case.m if scan.failing is None else scan.failing)
         needed = sizes.work_at(space.statement, case)
-        if way.by_forms and (needed is None or needed > most_work):
+        if scan.by_forms and (needed is None or needed > most_work):
             answers = [by_forms(condition.term, case) for condition in space.statement.in_text]
             if answers.pop() or not all(answers):
                 raise Disagreement(f"closed forms do not confirm a counterexample at m = {case.m}")
-            yield Recomputed(problem, FORMS, {}, False, case.m, way if case.m > MAX_SIZE else None)
+            yield Recomputed(problem, FORMS, {}, False, case.m, scan if case.m > MAX_SIZE else None)
             return
     plainest, only_off = plainest_engine(space, case, most_work), False
     for engine in dict.fromkeys(["auto", plainest] if space.users_code else [plainest]):

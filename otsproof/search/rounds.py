@@ -1,37 +1,151 @@
-"""Share the work among the rungs and the shapes, in rounds of doubling length.
+"""The rounds of a search: sharing the work among shapes and methods, and recording the findings.
 
-What a round's tasks are depends only on the seed and on earlier findings.
+Each round is twice as long as the last. Its tasks depend only on the seed and on earlier findings,
+work is counted and never timed, and findings are recorded in the tasks' order. So with a budget of
+cases, every runner gives the same answer.
 """
 
+import math
 import random
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from otsproof.conjectures import sizes
+from otsproof.conjectures.holes import Point
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.engine.prices import OUT_OF_REACH
-from otsproof.search import batch, solver
+from otsproof.search import batch, methods, rechecking, solver
 from otsproof.search.evidence import Counterexample, Coverage, Evidence
-from otsproof.search.runner import Deadline, Overdue, Runner, alarm
-from otsproof.search.tasks import RANDOM, Task
+from otsproof.search.runner import Deadline, Ending, Job, OutOfTime, Overdue, Runner, alarm
+from otsproof.search.tasks import (
+    CROSS_CHECK,
+    ENUMERATION,
+    HYPOTHESIS,
+    OPTIMISATION,
+    RANDOM,
+    SOLVER,
+    Finding,
+    Task,
+    job,
+    why_no_result,
+)
+
+T = TypeVar("T")
 
 # Amounts of work, in estimated microseconds.
 FIRST_SHARE = 40_000
-GLANCE = 4_000
-"""The first round's share, in batches."""
+FIRST_BATCHED_SHARE = 4_000
 TASK_WORK = 1_500_000
+HYPOTHESIS_DRAW = 1500
 SOLVER_TABLE = 100_000
+"""z3 is asked about a shape whose joint table takes at most this, times the round's number."""
 BATCH_TABLE = 300_000
+"""A circuit is made for a shape whose joint table takes at most this."""
+
 TAIL_SHARES = 4
-"""A shape that stands for all larger sizes gets as much as so many others."""
+"""A shape that stands for all larger sizes gets as much work as this many others."""
 FEW_CASES = 5000
-"""A budget of at most so many does not repay batches."""
+"""A budget of at most this many cases does not repay making circuits."""
 LAST_LEVEL = 12
+"""Rounds stop growing after this many."""
+OVERTIME = 1
+"""The seconds past the deadline for cross-checking a decision or simplifying a counterexample."""
+SLOWEST, FASTEST = 1 / 2, 4
+KEEPING_UP = 1 / 20
+"""A method makes progress if it meets cases at this share of the best method's rate, or more."""
+CLOSER = 0.9
+"""A method also makes progress if it lowers the least margin so far by this factor."""
+_DISPUTED = (
+    "A batch and the exact judge disagreed on a case. The exact judge counts, and took over. "
+    "This is a fault in otsproof; please report it."
+)
+
+
+class WorkerLost(Exception):
+    """A worker process died, and a part of the search was lost with it."""
+
+
+class ShapePlan:
+    """What points cost in one shape, and how the methods share the work there.
+
+    A method's share is in proportion to its pace, which doubles after a round in which the method
+    made progress, and halves otherwise.
+    """
+
+    def __init__(self, work: int, table_work: int, batched: bool | None = False) -> None:
+        self.work, self.table_work = work, table_work
+        """The estimated microseconds for one case, on the fastest path and on the joint table."""
+        self.drawn = 0
+        """How many random points have been drawn."""
+        self.solver_turns = 0
+        self.solver_may_help = True
+        self.restart(batched)
+
+    def restart(self, batched: bool | None) -> None:
+        """Forget the paces, and go back to estimates of what a point costs."""
+        self.batched = batched
+        """None if batches may serve, but the rounds are still too short to repay a circuit."""
+        self.point_work: dict[str, float] = {
+            ENUMERATION: self.work,
+            OPTIMISATION: self.table_work + 200,
+            HYPOTHESIS: self.work + HYPOTHESIS_DRAW,
+        }
+        """The microseconds that each method last took for a point."""
+        if batched:
+            for method in (ENUMERATION, OPTIMISATION, RANDOM):
+                self.point_work[method] = 1 + self.table_work / 400
+        self.paces: dict[str, float] = {ENUMERATION: 3}
+        self.least_margin = math.inf
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        """The findings of the current round, by method."""
+
+    def divide(self, work: float, among: Sequence[str]) -> dict[str, float]:
+        paces = {method: self.paces.get(method, 1) for method in among}
+        return {method: work * pace / sum(paces.values()) for method, pace in paces.items()}
+
+    def end_round(self) -> None:
+        rates, margin_before = {}, self.least_margin
+        for method, findings in self.findings.items():
+            tried = sum(finding.tried for finding in findings)
+            if work := sum(finding.work for finding in findings):
+                self.point_work[method] = work / tried
+            met = sum(finding.met for finding in findings)
+            rates[method] = met / tried / self.point_work[method]
+        for method, findings in self.findings.items():
+            margin = min(finding.least_margin for finding in findings)
+            keeps_up = rates[method] > KEEPING_UP * max(rates.values())
+            factor = 2 if keeps_up or margin < CLOSER * margin_before else 1 / 2
+            self.paces[method] = min(FASTEST, max(SLOWEST, self.paces.get(method, 1) * factor))
+            self.least_margin = min(self.least_margin, margin)
+        self.findings.clear()
+
+
+def job_of(space: Space, task: Task) -> Job[Finding]:
+    if task.method == SOLVER:
+        return solver.job_of(space, task)
+    return job(_try_points, space, task)
+
+
+def _try_points(space: Space, task: Task, deadline: Deadline) -> Iterator[Finding]:
+    """Yield a task's finding, even if its time runs out in the middle of a case."""
+    finding = Finding(task.shape, size_work=task.size_work)
+    run = rechecking.cross_check if task.method == CROSS_CHECK else methods.run
+    try:
+        run(space, task, finding, deadline)
+    except OutOfTime:
+        yield finding
+        raise
+    yield finding
 
 
 @dataclass
 class Rounds:
+    """A search in progress."""
+
     space: Space
     runner: Runner
     seed: int
@@ -39,151 +153,309 @@ class Rounds:
     cases: int | None = None
     """A budget of points to try, which makes the search repeatable."""
     level: int = 0
+    """The number of rounds that have been run."""
     evidence: Evidence = field(default_factory=Evidence)
+    plans: dict[Shape, ShapePlan] = field(default_factory=dict)
     skipped: set[str] = field(default_factory=set)
-    """The rungs whose library is missing."""
+    """The methods whose library is missing."""
     solver_stalled: bool = False
-    """Whether the solver's last turn settled nothing."""
+    """Whether the solver's last turn decided nothing."""
 
-    @property
-    def coverage(self) -> dict[Shape, Coverage]:
-        return self.evidence.coverage
+    # The shapes
 
-    @property
-    def best(self) -> Counterexample | None:
-        return self.evidence.best
-
-    def survey(self, most_work: float) -> None:
-        """Find the shapes within reach. Estimates can be slow, so they get half the time."""
-        heavy: list[Shape] = []
+    def add_affordable_shapes(self, most_work: float) -> None:
+        """Add the shapes whose cases fit in `most_work`. Estimating gets half of the time."""
+        too_large: list[Shape] = []
         with suppress(Overdue), alarm(Deadline(self.deadline.left() / 2)):
             for shape in self.space.shapes:
-                larger = any(all(a <= b for a, b in zip(h, shape, strict=True)) for h in heavy)
+                larger = any(all(a <= b for a, b in zip(s, shape, strict=True)) for s in too_large)
                 if (larger and not self.space.is_tail(shape)) or self.deadline.passed():
                     continue
-                if (known := self.measured(shape)).work > most_work:
-                    heavy.append(shape)
+                plan = self._estimate(shape)
+                if plan.work > most_work:
+                    too_large.append(shape)
                 else:
-                    self.coverage[shape] = known
+                    self.plans[shape], self.evidence.coverage[shape] = plan, Coverage()
 
-    def measured(self, shape: Shape) -> Coverage:
+    def coverage_of(self, shape: Shape) -> Coverage:
+        """What is known of a shape, which is added to the search if it is new."""
+        if shape not in self.evidence.coverage:
+            self.plans[shape], self.evidence.coverage[shape] = self._estimate(shape), Coverage()
+        return self.evidence.coverage[shape]
+
+    def _estimate(self, shape: Shape) -> ShapePlan:
         dense = self.space.dense(shape)
         if self.space.is_tail(shape):
             work = sizes.FOR_SINGLE_SIZES
             if not self.space.users_code:
-                work = int(self.space.reach(dense).work)
-            return Coverage(work, work)
+                work = int(self.space.scan(dense).work)
+            return ShapePlan(work, work)
         work, table_work = self.space.work(dense), self.space.work(dense.on("table"))
         small = table_work <= min(BATCH_TABLE, 100 * work)
         many = self.cases is None or self.cases > FEW_CASES
-        return Coverage(work, table_work, batched=None if small and many else False)
+        return ShapePlan(work, table_work, batched=None if small and many else False)
 
-    def is_open(self, shape: Shape) -> bool:
-        known = self.coverage[shape]
+    def _is_open(self, shape: Shape) -> bool:
+        known = self.evidence.coverage[shape]
         if known.exhausted:
             return False
-        if shape in self.evidence.doubts and not self.space.holes:  # its one case was tried
-            return False
-        return known.word is None or (known.contradicted and bool(self.space.holes))
+        if not self.space.holes:  # the shape has one point, and trying it again tells nothing
+            return known.decision is None and shape not in self.evidence.doubts
+        return known.decision is None or known.contradicted
 
-    def open_shapes(self) -> list[Shape]:
-        shapes = filter(self.is_open, self.coverage)
-        return [shape for shape in shapes if self.best is None or shape < self.best.shape]
+    def _open_shapes(self) -> list[Shape]:
+        best = self.evidence.best
+        shapes = filter(self._is_open, self.evidence.coverage)
+        return [shape for shape in shapes if best is None or shape < best.shape]
 
-    def cases_left(self) -> float:
-        if self.cases is None or self.best is not None:
-            return float("inf")
-        return self.cases - sum(known.tried for known in self.coverage.values())
+    def _cases_left(self) -> float:
+        if self.cases is None or self.evidence.best is not None:
+            return math.inf
+        return self.cases - sum(known.tried for known in self.evidence.coverage.values())
 
-    def round(self, level: int, most_in_batches: int = OUT_OF_REACH) -> list[Task]:
-        """The quick rungs first, then the solver, then the others. Small shapes get more."""
+    def finished(self) -> bool:
+        spent = self.deadline.passed() or self._cases_left() <= 0
+        return spent or self.evidence.best is not None or not self._open_shapes()
+
+    # Planning a round
+
+    def plan_round(self, level: int, most_in_batches: int = OUT_OF_REACH) -> list[Task]:
+        """The quick methods first, then the solver, then the others. Small shapes get more."""
         rng = random.Random(f"{self.seed} {self.level}")
-        quick, slow, solvable = list[Task](), list[Task](), []
-        even = 6 if self.cases is None else 1  # a budget of cases may not last a round
-        for rank, shape in enumerate(self.open_shapes()):
-            known = self.coverage[shape]
+        quick: list[Task] = []
+        slow: list[Task] = []
+        solvable: list[Shape] = []
+        for rank, shape in enumerate(self._open_shapes()):
+            plan = self.plans[shape]
             if not self.space.blocks(shape):
-                quick.append(Task("enumeration", (shape,), 1))
+                quick.append(Task(ENUMERATION, (shape,), 1))
                 continue
-            share = (FIRST_SHARE << level) * min(3 + level, 5) * even // max(even, rank + 1)
-            if known.batched is None and share >= known.table_work:  # it now repays compiling
-                known.set_out(batched=batch.applies(self.space, shape))
-            if known.batched:  # half still goes far, and z3 has its next turn sooner
-                share = min(share // 2, most_in_batches if level else GLANCE)
+            share = self._share(shape, rank, level, most_in_batches)
             if not share:
                 continue
-            if self.space.is_tail(shape):  # its cases are slower, and a budget counts all alike
-                share *= TAIL_SHARES if self.cases is None else TAIL_SHARES**2 * (rank + 1)
-            for rung, work in known.shares.divide(share, self.rungs(shape, level)).items():
-                for task in self.tasks(rung, shape, int(work / self.effort(rung, shape)), rng):
-                    (quick if task.batched or rung == "enumeration" else slow).append(task)
-            small = known.table_work <= SOLVER_TABLE * level
-            if small and known.for_solver and solver.can_express(self.space, shape):
+            for method, work in plan.divide(share, self._methods(shape, level)).items():
+                points = int(work / self._point_work(method, shape))
+                queue = quick if method == ENUMERATION or self._batches(method, shape) else slow
+                queue += self.tasks(method, shape, points, rng)
+            small = plan.table_work <= SOLVER_TABLE * level
+            if small and plan.solver_may_help and solver.can_express(self.space, shape):
                 solvable.append(shape)
         if self.cases is not None:  # a budget that is nearly spent goes to all sizes
-            quick.sort(key=lambda task: not self.space.is_tail(task.shapes[0]))
-        tasks = self.within_budget(quick + slow)
-        if solvable and "solver" not in self.skipped:
-            solvable.sort(key=lambda shape: self.coverage[shape].solver_turns)
-            tasks.insert(len(quick), self.solver_task(solvable, level))
+            quick.sort(key=lambda task: not self.space.is_tail(task.shape))
+        tasks = self._within_budget(quick + slow)
+        if solvable and SOLVER not in self.skipped:
+            solvable.sort(key=lambda shape: self.plans[shape].solver_turns)
+            tasks.insert(len(quick), self._solver_task(solvable, level))
         return tasks
 
-    def rungs(self, shape: Shape, level: int) -> list[str]:
-        batched, at_one_size = bool(self.coverage[shape].batched), not self.space.is_tail(shape)
-        smooth = self.space.statement.all_in_text and not self.space.any_class
-        listed = self.space.is_finite and self.space.few_classes(shape)
-        open_at_level = {
-            RANDOM: batched,
-            "Hypothesis": level > (1 if batched else 0) and not listed,
-            "optimisation": level > (0 if batched else 1) and at_one_size and smooth,
-        }
-        others = (rung for rung, is_open in open_at_level.items() if is_open)
-        return ["enumeration", *(rung for rung in others if rung not in self.skipped)]
+    def _share(self, shape: Shape, rank: int, level: int, most_in_batches: int) -> int:
+        """The work that a shape gets in a round. Batches begin once that repays a circuit."""
+        plan = self.plans[shape]
+        equal = 6 if self.cases is None else 1  # a budget of cases may not last a round
+        share = (FIRST_SHARE << level) * min(3 + level, 5) * equal // max(equal, rank + 1)
+        if plan.batched is None and share >= plan.table_work:
+            plan.restart(batched=batch.applies(self.space, shape))
+        if plan.batched:  # half still goes far, and z3 has its next turn sooner
+            share = min(share // 2, most_in_batches if level else FIRST_BATCHED_SHARE)
+        if self.space.is_tail(shape):  # its cases are slower, and a budget counts all alike
+            share *= TAIL_SHARES if self.cases is None else TAIL_SHARES**2 * (rank + 1)
+        return share
 
-    def effort(self, rung: str, shape: Shape) -> float:
+    def _methods(self, shape: Shape, level: int) -> list[str]:
+        space, batched = self.space, self.plans[shape].batched
+        others = [RANDOM] if batched else []
+        will_be_enumerated = space.is_finite and space.few_classes(shape)
+        if level > (1 if batched else 0) and not will_be_enumerated:
+            others.append(HYPOTHESIS)
+        has_margin = space.statement.all_in_text and not (space.any_class or space.is_tail(shape))
+        if level > (0 if batched else 1) and has_margin:
+            others.append(OPTIMISATION)
+        return [ENUMERATION, *(method for method in others if method not in self.skipped)]
+
+    def _batches(self, method: str, shape: Shape) -> bool:
+        return bool(self.plans[shape].batched) and method != HYPOTHESIS
+
+    def _point_work(self, method: str, shape: Shape) -> float:
         """The work of a point. Batches count as slow enough that a budget lasts some rounds."""
-        known = self.coverage[shape]
-        least = known.work * FEW_CASES / self.cases if self.cases and known.batched else 0
-        return max(least, known.shares.efforts[rung])
+        plan = self.plans[shape]
+        if self.cases and plan.batched:
+            return max(plan.work * FEW_CASES / self.cases, plan.point_work[method])
+        return plan.point_work[method]
 
-    def tasks(self, rung: str, shape: Shape, points: int, rng: random.Random) -> list[Task]:
-        known, tasks = self.coverage[shape], []
-        batched, done = bool(known.batched) and rung != "Hypothesis", 0
-        for budget in _portions(points, int(TASK_WORK / self.effort(rung, shape))):
-            start = known.enumerated + done if rung == "enumeration" else rng.getrandbits(32)
-            task = Task(rung, (shape,), budget, start, (), batched, known.drawn + done)
-            tasks.append(replace(task, singly=task.singly << min(self.level, LAST_LEVEL) // 2))
+    def tasks(self, method: str, shape: Shape, points: int, rng: random.Random) -> list[Task]:
+        """Tasks of about `TASK_WORK` each, in which a method tries its next `points` points."""
+        enumerated, tasks, done = self.evidence.coverage[shape].enumerated, [], 0
+        for budget in _portions(points, int(TASK_WORK / self._point_work(method, shape))):
+            task = Task(
+                method,
+                (shape,),
+                budget,
+                start=enumerated + done if method == ENUMERATION else rng.getrandbits(32),
+                batched=self._batches(method, shape),
+                drawn_before=self.plans[shape].drawn + done,
+                size_work=sizes.FOR_SINGLE_SIZES << min(self.level, LAST_LEVEL) // 2,
+            )
+            tasks.append(task)
             done += budget
         return tasks
 
-    def solver_task(self, shapes: list[Shape], level: int) -> Task:
+    def _solver_task(self, shapes: list[Shape], level: int) -> Task:
+        milliseconds = 100 << level
         if self.cases is not None:
-            return Task("solver by steps", tuple(shapes[: 4 * level]), 100 << level)
+            return Task(SOLVER, tuple(shapes[: 4 * level]), milliseconds, counts_steps=True)
         if self.runner.has_processes(self.deadline):
-            asked = shapes[:3] if self.solver_stalled else shapes
-            return Task("solver", tuple(asked), 100 << level)
+            return Task(SOLVER, tuple(shapes[:3] if self.solver_stalled else shapes), milliseconds)
         # Inline, nothing can stop z3, and its own timer would need a thread.
-        milliseconds = max(1, int(min(100 << level, 100 * self.deadline.left())))
-        return Task("solver by steps", tuple(shapes), milliseconds)
+        milliseconds = max(1, int(min(milliseconds, 100 * self.deadline.left())))
+        return Task(SOLVER, tuple(shapes), milliseconds, counts_steps=True)
 
-    def within_budget(self, tasks: list[Task]) -> list[Task]:
-        """The tasks, all cut alike if the cases would not last."""
-        left, wanted, kept = self.cases_left(), sum(task.budget for task in tasks), []
-        if wanted <= left:
+    def _within_budget(self, tasks: list[Task]) -> list[Task]:
+        """The tasks, all cut by the same factor if the budget of cases would not last."""
+        wanted = sum(task.budget for task in tasks)
+        if wanted <= self._cases_left():
             return tasks
+        available = left = int(self._cases_left())
         starts: dict[Shape, int] = {}
+        kept = []
         for task in tasks:
-            budget = min(-(-task.budget * int(self.cases_left()) // wanted), int(left))
-            if budget and task.rung == "enumeration":
-                start = starts.get(task.shapes[0], task.start)
-                task, starts[task.shapes[0]] = replace(task, start=start), start + budget
-            if budget > 0:
-                kept.append(replace(task, budget=budget))
+            budget = min(-(-task.budget * available // wanted), left)
+            if budget <= 0:
+                continue
+            start = task.start
+            if task.method == ENUMERATION:  # it goes on where the last shortened task ends
+                start = starts.get(task.shape, start)
+                starts[task.shape] = start + budget
+            kept.append(replace(task, budget=budget, start=start))
             left -= budget
         return kept
 
+    # Running a round
+
+    def run_round(self) -> None:
+        self.execute(self.plan_round(min(self.level, LAST_LEVEL)))
+        self._cross_check_decisions()
+        for plan in self.plans.values():
+            plan.end_round()
+        self.level += 1
+
+    def execute(self, tasks: list[Task]) -> None:
+        """Run the tasks until one finds a smaller counterexample."""
+        jobs, before = [job_of(self.space, task) for task in tasks], self.evidence.best
+        # The first round is over before other processes would be up.
+        with self.runner.started(jobs, self.deadline, at_once=self.level > 0) as waits:
+            for task, wait in zip(tasks, waits, strict=True):
+                if self.evidence.best is not before:
+                    return
+                if before is not None or any(map(self._is_open, task.shapes)):
+                    self._record_ending(task, wait())
+
+    def _cross_check_decisions(self) -> None:
+        """Test each new decision of a shape at some points, on the plain engine."""
+        points = {}
+        for shape, known in self.evidence.coverage.items():
+            if known.decision is None or known.cross_checked:
+                continue
+            if not self.space.statement.all_in_text:  # a Python function used no fast path
+                known.cross_checked = True
+            elif self.evidence.best is None:
+                points[shape] = rechecking.some_points(self.space, shape, self.plans[shape].work)
+        self.cross_check(points)
+
+    def cross_check(self, points: Mapping[Shape, Sequence[Point]]) -> None:
+        deadline = self.deadline.extended(OVERTIME)
+        for shape, some in points.items():
+            self.coverage_of(shape)
+            task = Task(CROSS_CHECK, (shape,), len(some), points=tuple(some))
+            self._record_ending(task, self.runner.run(job_of(self.space, task), deadline))
+
+    # Recording what was found
+
+    def _record_ending(self, task: Task, ending: Ending[Finding]) -> None:
+        for finding in ending.results:
+            self._record(task, finding)
+        if task.method == SOLVER:
+            self._record_solver_turn(task, ending)
+        else:
+            self.check_ending(ending)
+        if ending.error and task.batched:
+            cause = why_no_result(ending, "a batch")
+            self.evidence.note(f"Points were judged one by one: {cause}.")
+            self.plans[task.shape].restart(batched=False)
+        elif ending.error:
+            cause = why_no_result(ending, f"the {task.method} method")
+            self.evidence.note(f"A part of the search was skipped: {cause}.")
+            self.skipped.add(task.method)
+
+    def _record_solver_turn(self, task: Task, ending: Ending[Finding]) -> None:
+        """A shape that took all of the solver's time goes last in its next turn."""
+        self.solver_stalled = not any(finding.decision for finding in ending.results)
+        finished = len(ending.results)
+        for shape in task.shapes[: finished + 1]:
+            self.plans[shape].solver_turns += 1
+        if ending.died:
+            self.evidence.note(f"z3 died: its process {ending.died}. The other methods went on.")
+            if finished < len(task.shapes):
+                self.plans[task.shapes[finished]].solver_may_help = False
+
+    def check_ending(self, ending: Ending[T]) -> None:
+        """Raise `WorkerLost` if a job's process died, and note if a user's code was stopped."""
+        users_code = " or ".join(self.space.users_code)
+        if ending.died:
+            suspects = f", with {users_code}" if users_code else ""
+            raise WorkerLost(f"a worker process {ending.died}{suspects}")
+        if ending.stuck and self.space.in_python:
+            self.evidence.stuck = True
+        if ending.late and users_code:
+            self.evidence.note(
+                f"The time ran out within a case, so {users_code} was stopped. "
+                "It may be slow, or never return."
+            )
+
+    def _record(self, task: Task, finding: Finding) -> None:
+        shape, evidence = finding.shape, self.evidence
+        known, plan = evidence.coverage[shape], self.plans[shape]
+        if task.method == CROSS_CHECK:  # its cases may have been met before
+            known.met = max(known.met, finding.met)
+            known.answers |= finding.answers
+            known.cross_checked = known.decision is not None and finding.tried == task.budget
+        else:
+            known.tried += finding.tried
+            known.met += finding.met
+            if finding.tried and (plan.batched or not task.batched):
+                plan.findings[task.method].append(finding)
+        if task.method == RANDOM:
+            plan.drawn += finding.tried
+        if finding.unbatched:
+            plan.restart(batched=False)
+        if finding.disputed and not self.space.users_code:
+            evidence.note(_DISPUTED)
+        if finding.counterexample is not None:
+            known.failed = True
+            found = Counterexample(shape, finding.counterexample, task.method)
+            if evidence.best is None or found.rank < evidence.best.rank:
+                evidence.best = found
+        decision = finding.decision
+        if task.method == ENUMERATION and task.start == known.enumerated:
+            known.enumerated += finding.tried
+            if not (known.decision or known.failed) and self._all_classes_tried(shape):
+                decision = "holds" if known.met else "vacuous"
+        known.stops |= finding.stops
+        if decision and known.stops:  # every problem was tried, but not at every size
+            known.exhausted = True
+        elif decision or finding.doubt:
+            known.decision, plan.solver_may_help = decision, False
+        if finding.doubt:
+            evidence.doubts[shape] = finding.doubt
+
+    def _all_classes_tried(self, shape: Shape) -> bool:
+        """Whether the class is the only hole, and the enumeration has reached the last class."""
+        if not (self.space.any_class and self.space.is_finite):
+            return False
+        classes = self.space.blocks(shape)[0].classes
+        return bool(classes and classes.total(self.evidence.coverage[shape].enumerated))
+
 
 def _portions(total: int, most: int) -> list[int]:
-    """A total in about equal parts: of at most `most`, unless that would make very many."""
+    """Split a total into about equal parts of at most `most`, but into no more than 32."""
     parts = min(-(-total // max(1, most)), 32)
     return [(total + i) // parts for i in range(parts)]

@@ -1,9 +1,10 @@
-"""The course of a search: the steps that gather evidence, from the first round to the verdict."""
+"""The steps of a search, from the first round to the verdict and its certificate."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from otsproof import verifier
+from otsproof.conjectures.holes import total_weight
 from otsproof.conjectures.scopes import cautions
 from otsproof.conjectures.space import Space
 from otsproof.formats.problem import model_of
@@ -12,16 +13,18 @@ from otsproof.language.evaluation import Instance
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.numbers import fraction, show
 from otsproof.proofs.statements import counterexample_certificate
-from otsproof.search import parameter, rechecking, sweep, verdicts
+from otsproof.search import parameter, rechecking, smallest, sweep, verdicts
 from otsproof.search.evidence import Counterexample, Evidence, Witness
-from otsproof.search.ladder import Ladder, Lost
+from otsproof.search.rounds import Rounds, WorkerLost
 from otsproof.search.runner import Deadline, Overdue, Runner, alarm
-from otsproof.search.tasks import job, trouble, weight
+from otsproof.search.tasks import job, why_no_result
 from otsproof.search.verdicts import SearchOutcome
 
 OVERTIME = 3
 """The seconds that recomputing a counterexample may take, however late it is found."""
 MOST_RECOMPUTING = 20
+"""The most estimated seconds for which a plainer engine is chosen to recompute it."""
+_BY_SHAPE = "by inputs, then labels, then m"
 _NOT_LINEAR = "a proof for every size allows no hole but a truth in which the claim is linear"
 _ONLY_OFF_TRAINING_SET = (
     'Costs are taken off the training set, as test = "ots" is the default. This counterexample is '
@@ -37,19 +40,20 @@ def search(
     cases: int | None = None,
     certify: bool = False,
 ) -> SearchOutcome:
-    ladder = Ladder(space, runner, seed, Deadline(seconds), cases)
-    evidence, interrupted, lost = ladder.evidence, False, None
+    rounds = Rounds(space, runner, seed, Deadline(seconds), cases)
+    evidence, interrupted, lost = rounds.evidence, False, None
     try:
-        if not (sweep.applies(space) and _sweep(ladder, certify)):
-            ladder.survey(10**6 * (2 if cases else seconds / (5 if space.holes else 1)))
-            _gather(ladder, certify)
+        if not (sweep.applies(space) and _sweep(rounds, certify)):
+            seconds_a_case = seconds / 5 if space.holes else seconds
+            rounds.add_affordable_shapes(10**6 * (2 if cases else seconds_a_case))
+            _run_rounds(rounds, certify)
     except KeyboardInterrupt:
         interrupted = True
-    except Lost as error:
+    except WorkerLost as error:
         lost = str(error)
         evidence.note(f"The search ended early, as {lost}.")
     if evidence.best:
-        _recompute(ladder)
+        _recompute(rounds, evidence.best)
     if runner.inline_because:
         evidence.note(
             f"The work ran in this process, as it could run in no other ({runner.inline_because}). "
@@ -65,39 +69,40 @@ def search(
         covered = outcome.scope if outcome.cases else "no case"
         raise LimitError(f"{lost}. Covered until then, with no counterexample: {covered}")
     if certify:
-        outcome = _with_certificate(space, outcome, evidence, ladder.deadline)
+        outcome = _with_certificate(space, outcome, evidence, rounds.deadline)
     notes = (*cautions(space, outcome.verdict == "refuted"), *outcome.notes)
     return replace(outcome, notes=notes, interrupted=interrupted)
 
 
-def _gather(ladder: Ladder, certify: bool) -> None:
-    """A first round; then formulas or a proof, where they apply; and else the whole ladder."""
-    space, evidence = ladder.space, ladder.evidence
-    ladder.climb(until_level=1)
+def _run_rounds(rounds: Rounds, certify: bool) -> None:
+    """Run a first round; then try formulas or a proof, where they apply; then the other rounds."""
+    space, evidence = rounds.space, rounds.evidence
+    if not rounds.finished():
+        rounds.run_round()
     if parameter.applies(space):
-        _solve_for_parameter(ladder)
+        _solve_for_parameter(rounds)
     if space.tail is not None:
         evidence.no_proof = _NOT_LINEAR
     elif certify and evidence.best is None and not (space.users_code or space.irrational):
-        _prove(ladder)
+        _prove(rounds)
     if verdicts.trusted_solution(evidence):
         return
     # A proof counts only once some case is known to exist.
-    while not ladder.finished() and not (evidence.proof and evidence.met):
-        ladder.climb(until_level=ladder.level + 1)
-    ladder.polish()
+    while not rounds.finished() and not (evidence.proof and evidence.met):
+        rounds.run_round()
+    smallest.minimise(rounds)
 
 
-def _sweep(ladder: Ladder, certify: bool) -> bool:
-    """Try each problem at every size. It is false if other truths than functions must be tried."""
-    space, evidence = ladder.space, ladder.evidence
+def _sweep(rounds: Rounds, certify: bool) -> bool:
+    """Try each problem at every size. Return False if the rounds must try other truths too."""
+    space, evidence = rounds.space, rounds.evidence
     evidence.sweeps = []
-    sweeping = job(sweep.run, space, ladder.cases is None)
-    ending = ladder.runner.run(sweeping, _most_of_the_time(ladder))
+    sweeping = job(sweep.run, space, rounds.cases is None)
+    ending = rounds.runner.run(sweeping, _most_of_the_time(rounds))
     if ending.error:
         raise ending.error
     evidence.sweeps += ending.results
-    ladder.note_end(ending)
+    rounds.check_ending(ending)
     if ending.results:
         evidence.best = ending.results[-1].counterexample
     holds = all(each.holds or not each.finished for each in ending.results)
@@ -105,36 +110,36 @@ def _sweep(ladder: Ladder, certify: bool) -> bool:
         evidence.sweeps = None  # an assumption was done without, and may be needed, or never met
         return False
     if certify and evidence.best is None and not (space.users_code or space.irrational):
-        stops = [way.why for s in ending.results for way in s.ways if way.stopped is not None]
+        stops = [scan.why for s in ending.results for scan in s.scans if scan.stopped is not None]
         if stops:
             evidence.no_proof = f"it needs a closed form, but {stops[0]}"
         elif evidence.met:
-            _prove(ladder)
+            _prove(rounds)
         else:
             evidence.no_proof = "no case is known to meet the assumptions"
     return True
 
 
-def _most_of_the_time(ladder: Ladder) -> Deadline:
-    return Deadline(0.75 * ladder.deadline.left())
+def _most_of_the_time(rounds: Rounds) -> Deadline:
+    return Deadline(0.75 * rounds.deadline.left())
 
 
-def _solve_for_parameter(ladder: Ladder) -> None:
-    evidence = ladder.evidence
-    solving = job(parameter.solve, ladder.space, evidence.best, isolated=True)
-    ending = ladder.runner.run(solving, _most_of_the_time(ladder))
-    if cause := trouble(ending, "the search for exact formulas"):
+def _solve_for_parameter(rounds: Rounds) -> None:
+    evidence = rounds.evidence
+    solving = job(parameter.solve, rounds.space, evidence.best, isolated=True)
+    ending = rounds.runner.run(solving, _most_of_the_time(rounds))
+    if cause := why_no_result(ending, "the search for exact formulas"):
         evidence.note(f"The exact set of values is not known: {cause}.")
         return
     (solution,) = ending.results
     evidence.solution = solution
-    ladder.cross_check({shape: tuple(said) for shape, said in solution.answers.items()})
+    rounds.cross_check({shape: list(said) for shape, said in solution.answers.items()})
     if verdicts.trusted_solution(evidence):
         evidence.best = solution.example
 
 
 def _certificate(space: Space, deadline: Deadline) -> Iterator[Json | Counterexample | str]:
-    """A certificate that the verifier accepts; or why there is none, and perhaps a case against."""
+    """Yield a verified certificate; or why there is none, and perhaps a counterexample."""
     from otsproof.proofs.conjectures import NoProof, conjecture_certificate
     from otsproof.proofs.sizes import all_sizes_certificate
 
@@ -153,31 +158,30 @@ def _certificate(space: Space, deadline: Deadline) -> Iterator[Json | Counterexa
         yield str(error)
 
 
-def _prove(ladder: Ladder) -> None:
-    if not ladder.space.statement.all_in_text:
+def _prove(rounds: Rounds) -> None:
+    if not rounds.space.statement.all_in_text:
         return
-    ending = ladder.runner.run(
-        job(_certificate, ladder.space, isolated=True), _most_of_the_time(ladder)
+    ending = rounds.runner.run(
+        job(_certificate, rounds.space, isolated=True), _most_of_the_time(rounds)
     )
-    evidence, cause = ladder.evidence, trouble(ending, "the prover")
+    evidence, cause = rounds.evidence, why_no_result(ending, "the prover")
     for answer in [cause] if cause else ending.results:
         if isinstance(answer, str):
             evidence.no_proof = answer
         elif isinstance(answer, Counterexample):
-            known = evidence.coverage.setdefault(answer.shape, ladder.measured(answer.shape))
+            known = rounds.coverage_of(answer.shape)
             known.met, known.failed, evidence.best = known.met + 1, True, answer
         else:
             evidence.proof = answer
 
 
-def _recompute(ladder: Ladder) -> None:
-    """Make the best counterexample a witness."""
-    space, evidence, best = ladder.space, ladder.evidence, ladder.evidence.best
-    assert best is not None
-    seconds = max(OVERTIME, ladder.deadline.left())
+def _recompute(rounds: Rounds, best: Counterexample) -> None:
+    """Recompute a counterexample from its own problem file, which makes it the witness."""
+    space, evidence = rounds.space, rounds.evidence
+    seconds = max(OVERTIME, rounds.deadline.left())
     recomputing = job(rechecking.recompute, space, best, 10**6 * min(seconds, MOST_RECOMPUTING))
     patience = 0 if space.users_code else MOST_RECOMPUTING  # our estimate may be too low
-    ending = ladder.runner.run(recomputing, Deadline(seconds + patience))
+    ending = rounds.runner.run(recomputing, Deadline(seconds + patience))
     if ending.error:
         raise ending.error
     if ending.died:
@@ -187,41 +191,42 @@ def _recompute(ladder: Ladder) -> None:
     last = ending.results[-1]
     if last.only_off_training_set:
         evidence.note(_ONLY_OFF_TRAINING_SET)
-    if last.reach:
-        later = ", and by its dominant term at every larger size" if last.reach.for_ever else ""
+    if last.scan:
+        later = ", and by its dominant term at every larger size" if last.scan.for_ever else ""
         evidence.note(f"It fails only past the limit on sizes: first at m = {show(last.m)}{later}.")
     if last.problem is None:
         evidence.too_long = True
         evidence.note("Its exact counterexample has numbers that are too long for a problem file.")
         return
-    smallest = None
-    if evidence.sweeps is not None:
-        smallest = (
-            "by inputs, then labels, then m" if sweep.is_least(evidence.sweeps, last.m) else None
-        )
-    elif _covers_all_below(ladder, last.m):
-        order = f"by {verdicts.ORDER}, among all of total weight at most {weight(best.point)}"
-        if space.is_finite:
-            order = "by inputs, then labels, then m, then the size of the class"
-        smallest = order if space.holes else "by inputs, then labels, then m"
     case = space.at_point(best.shape, best.point)
     values = {name: fraction(value) for name, value in case.parameters.items()}
     model = model_of(last.problem).but(
         engine="auto" if last.engine == rechecking.FORMS else last.engine
     )
     instance = Instance(model, last.m, case.learners, values, last.known)
-    past_limit = last.reach is not None
-    evidence.witness = Witness(last.problem, instance, last.engine, best.rung, smallest, past_limit)
+    order = _order_in_which_smallest(rounds, best, last.m)
+    past_limit = last.scan is not None
+    evidence.witness = Witness(
+        last.problem, instance, last.engine, best.found_by, order, past_limit
+    )
 
 
-def _covers_all_below(ladder: Ladder, m: int) -> bool:
-    """A tail is not enumerated by rising m, and may not have been tried at every size."""
-    evidence = ladder.evidence
-    assert evidence.best is not None
-    shape = evidence.best.shape
-    if shape.m != m or any(known.stops for s, known in evidence.coverage.items() if s < shape):
-        return False
-    return evidence.solution is None and not evidence.doubts and ladder.missing() == {}
+def _order_in_which_smallest(rounds: Rounds, found: Counterexample, m: int) -> str | None:
+    """The order in which all before a counterexample at size m has been tried, if it has."""
+    space, evidence = rounds.space, rounds.evidence
+    if evidence.sweeps is not None:
+        return _BY_SHAPE if sweep.is_least(evidence.sweeps, m) else None
+    # With m = "any", problems are not enumerated by rising m, and some sizes may be untried.
+    stopped = any(known.stops for shape, known in evidence.coverage.items() if shape < found.shape)
+    if found.shape.m != m or stopped or evidence.solution or evidence.doubts:
+        return None
+    if smallest.not_enumerated(rounds, found) != {}:
+        return None
+    if not space.holes:
+        return _BY_SHAPE
+    if space.is_finite:
+        return f"{_BY_SHAPE}, then the size of the class"
+    return f"by {verdicts.ORDER}, among all of total weight at most {total_weight(found.point)}"
 
 
 def _verified(space: Space, instance: Instance) -> Json:

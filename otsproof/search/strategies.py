@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import compress, product
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
 from hypothesis import strategies as st
@@ -22,22 +22,23 @@ from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from otsproof.conjectures.holes import DRAWN_WORDS, Block, Point, words_of
 from otsproof.model import priors
 from otsproof.model.alphabets import Word
+from otsproof.model.numbers import integers
 
 T = TypeVar("T")
-Weights = tuple[int, ...]
+WholeWeights = tuple[int, ...]
 DENSE_UP_TO = 128
 
 
-def _each(entries: st.SearchStrategy[int], length: int) -> st.SearchStrategy[Weights]:
+def _each(entries: st.SearchStrategy[int], length: int) -> st.SearchStrategy[WholeWeights]:
     return st.lists(entries, min_size=length, max_size=length).map(tuple)
 
 
-def _some_positive(weights: Weights) -> Weights:
+def _some_positive(weights: WholeWeights) -> WholeWeights:
     return weights if any(weights) else (1, *weights[1:])
 
 
 @st.composite
-def _sparse(draw: st.DrawFn, length: int) -> Weights:
+def _sparse(draw: st.DrawFn, length: int) -> WholeWeights:
     weights = [0] * length
     for _ in range(draw(st.integers(1, min(length, 6)))):
         place = draw(st.integers(0, min(length - 1, 63))) + 64 * draw(
@@ -48,13 +49,13 @@ def _sparse(draw: st.DrawFn, length: int) -> Weights:
 
 
 @st.composite
-def _nearly_uniform(draw: st.DrawFn, length: int) -> Weights:
+def _nearly_uniform(draw: st.DrawFn, length: int) -> WholeWeights:
     level = 10 ** draw(st.integers(1, 6))
     return tuple(level + nudge for nudge in draw(_each(st.integers(0, 2), length)))
 
 
 @cache
-def weights(length: int) -> st.SearchStrategy[Weights]:
+def weights(length: int) -> st.SearchStrategy[WholeWeights]:
     """Whole weights, not all zero: small, sparse, level, nearly level, or of extreme sizes."""
     if length > DENSE_UP_TO:
         return _sparse(length)
@@ -72,7 +73,7 @@ def words(n: int, r: int) -> st.SearchStrategy[Word]:
 
 
 @st.composite
-def _linear_code(draw: st.DrawFn, n: int, r: int) -> dict[Any, int]:
+def _linear_code(draw: st.DrawFn, n: int, r: int) -> dict[priors.Target, int]:
     """A coset of the span of a few words, modulo r."""
     shift, *basis = draw(st.lists(words(n, r), min_size=2, max_size=5))
     return {
@@ -84,7 +85,7 @@ def _linear_code(draw: st.DrawFn, n: int, r: int) -> dict[Any, int]:
 
 
 @st.composite
-def _family(draw: st.DrawFn, n: int, r: int) -> dict[Any, int]:
+def _family(draw: st.DrawFn, n: int, r: int) -> dict[priors.Target, int]:
     center = draw(words(n, r))
     families: list[priors.Prior] = [
         priors.hamming_ball(center, r, draw(st.integers(0, n))),
@@ -95,11 +96,11 @@ def _family(draw: st.DrawFn, n: int, r: int) -> dict[Any, int]:
     if n & (n - 1) == 0:
         families += [priors.parities(n), priors.conjunctions(n)]
     listed = draw(st.sampled_from(families)).listed()
-    return dict(zip(listed.targets, listed.weights, strict=True))
+    return dict(zip(listed.targets, integers(listed.weights)[0], strict=True))
 
 
 @cache
-def function_weights(n: int, r: int) -> st.SearchStrategy[Weights]:
+def function_weights(n: int, r: int) -> st.SearchStrategy[WholeWeights]:
     """A weight for each function: as `weights` has them, a named family, or a linear code."""
     if r == 1:
         return weights(1)
@@ -109,7 +110,7 @@ def function_weights(n: int, r: int) -> st.SearchStrategy[Weights]:
 
 
 @cache
-def classes(n: int, r: int) -> st.SearchStrategy[Weights]:
+def classes(n: int, r: int) -> st.SearchStrategy[WholeWeights]:
     """1 for each word of a class: a few words, a walk along the cube's edges, or a family."""
 
     def walk(start: Word, steps: list[tuple[int, int, int]]) -> list[Word]:
@@ -130,7 +131,7 @@ def classes(n: int, r: int) -> st.SearchStrategy[Weights]:
 
 
 def points(blocks: Iterable[Block], n: int, r: int) -> st.SearchStrategy[Point]:
-    def fill(block: Block) -> st.SearchStrategy[Weights]:
+    def fill(block: Block) -> st.SearchStrategy[WholeWeights]:
         if block.kind == "class":
             return classes(n, r)
         if block.kind == "words" and block.length == r**n:
@@ -145,7 +146,7 @@ def points(blocks: Iterable[Block], n: int, r: int) -> st.SearchStrategy[Point]:
 
 
 class Stop(BaseException):
-    """Ends a run from inside a test. Hypothesis lets it pass, as it is no `Exception`."""
+    """Raised to end a run from inside a test. Not an `Exception`, so Hypothesis lets it by."""
 
 
 class _Failed(Exception):

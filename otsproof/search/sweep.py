@@ -1,6 +1,7 @@
-"""A conjecture about every size that leaves finitely many problems, each swept over all sizes.
+"""Sweeps: settling a conjecture about every size by scanning finitely many problems.
 
-It has no hole, or its claim is linear in the truth and so holds if it does at each function.
+This applies if there is no hole, or if the claim is linear in the distribution of the true target,
+so that it holds everywhere if it holds at each single function.
 """
 
 from collections.abc import Iterator
@@ -10,10 +11,11 @@ from itertools import islice
 
 from otsproof.conjectures import sizes
 from otsproof.conjectures.holes import Point
+from otsproof.conjectures.properties import NONLINEAR, degree
 from otsproof.conjectures.shapes import Shape
-from otsproof.conjectures.sizes import Reach
+from otsproof.conjectures.sizes import SizeScan
 from otsproof.conjectures.space import Space
-from otsproof.conjectures.statement import Condition, Statement
+from otsproof.conjectures.statement import Condition, PythonCondition, Statement
 from otsproof.engine.forms.stretches import Stretch
 from otsproof.formats.problem import model_of, named_learner
 from otsproof.language.evaluation import Instance
@@ -24,20 +26,20 @@ from otsproof.search.runner import Deadline
 # Without a clock, the estimated microseconds that all the problems share.
 FORMS_WORK, SIZES_WORK = 10**8, 3 * 10**6
 CROSS_CHECKED = 8
-"""So many problems of each shape are also given to the joint table, at their small sizes."""
+"""This many problems of each shape are also given to the joint table, at their small sizes."""
 
 
-def _degree(space: Space, condition: object) -> int:
+def _degree(space: Space, condition: Condition | PythonCondition) -> int:
     if not space.holes:
         return 0
     if not isinstance(condition, Condition):
-        return 2
+        return NONLINEAR
     learners = space.learners(space.all_shapes[0])
 
     def reads(name: str) -> bool:
         return "prior" in space.holes and named_learner(learners, name).reads_prior
 
-    return sizes.degree(condition.term, reads)
+    return degree(condition.term, reads)
 
 
 def applies(space: Space) -> bool:
@@ -52,6 +54,7 @@ def applies(space: Space) -> bool:
 
 
 def _corners(space: Space, shape: Shape) -> Iterator[Point]:
+    """The points that put all weight on one target."""
     if not space.holes:
         yield ()
     for block in space.blocks(shape):
@@ -60,7 +63,7 @@ def _corners(space: Space, shape: Shape) -> Iterator[Point]:
 
 
 def run(space: Space, timed: bool, deadline: Deadline) -> Iterator[Sweep]:
-    """One for each number of inputs and labels, up to the first at which the claim fails."""
+    """A sweep for each number of inputs and labels, up to the first at which the claim fails."""
     statement, tails = space.statement, [shape for shape in space.shapes if space.is_tail(shape)]
     kept = tuple(each for each in statement.assumptions if _degree(space, each) == 0)
     stronger = replace(statement, assumptions=kept)
@@ -75,14 +78,14 @@ def run(space: Space, timed: bool, deadline: Deadline) -> Iterator[Sweep]:
             share = Deadline(max(deadline.left() / left, min(1, deadline.left())))
             work = [500_000 * share.left()] * 2 if timed else [FORMS_WORK, SIZES_WORK / count]
             case, left = replace(space.at_point(shape, point), m=space.start), left - 1
-            walk = partial(sizes.reach, instance=case, forms=work[0], singly=work[1])
+            walk = partial(sizes.scan, instance=case, forms=work[0], size_work=work[1])
             watch = partial(
                 _cross_check, stronger, case, doubts if number < CROSS_CHECKED else None
             )
-            way = real = walk(stronger, is_late=share.passed, watch=watch)
+            scan = real = walk(stronger, is_late=share.passed, watch=watch)
             if kept != statement.assumptions:  # they were done without, which is sound
                 real = walk(statement, is_late=share.passed)
-            found.ways.append(way)
+            found.scans.append(scan)
             found.assumed.append(real)
             found.met += real.cases is not None
             if real.failing is not None:
@@ -97,13 +100,13 @@ def run(space: Space, timed: bool, deadline: Deadline) -> Iterator[Sweep]:
 def is_least(sweeps: list[Sweep], m: int) -> bool:
     """Whether nothing fails on fewer inputs or labels, or in the last sweep before this size."""
     *before, last = sweeps
-    whole = all(each.holds and all(way.stopped is None for way in each.ways) for each in before)
-    ends = (end for way in last.ways for end in (way.stopped, way.failing) if end is not None)
+    whole = all(each.holds and all(scan.stopped is None for scan in each.scans) for each in before)
+    ends = (end for scan in last.scans for end in (scan.stopped, scan.failing) if end is not None)
     return whole and last.finished and min(ends) >= m
 
 
 def _first_failing(found: Counterexample) -> int:
-    return (found.reach or Reach()).failing or 0
+    return (found.scan or SizeScan()).failing or 0
 
 
 def _cross_check(
@@ -113,6 +116,7 @@ def _cross_check(
     stretch: Stretch,
     said: bool | None,
 ) -> None:
+    """Add to `doubts` the small sizes at which the joint table contradicts a closed form."""
     if doubts is None or stretch.first > case.m + 8:
         return
     for m in islice(range(stretch.first, stretch.end or case.m + 12, stretch.period), 3):

@@ -10,15 +10,17 @@ from otsproof.conjectures.space import Space
 from otsproof.conjectures.statement import PythonCondition
 from otsproof.formats.schema import Json
 from otsproof.search import enumeration
-from otsproof.search.evidence import Evidence, Solution, Sweep, Witness
+from otsproof.search.evidence import Evidence, ParameterSets, Sweep, Witness
 
 ORDER = "inputs, then labels, then m, then total weight"
-"""That in which a counterexample is the smallest."""
+"""The order by which counterexamples are compared."""
 _NO_CASE = "an assumption fails or the claim is undefined"
 
 
 @dataclass(frozen=True)
 class SearchOutcome:
+    """The verdict of a search, with its scope and its evidence."""
+
     verdict: str
     scope: str
     cases: int
@@ -30,12 +32,12 @@ class SearchOutcome:
 
 
 def verdict(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
-    """From the strongest evidence to the weakest:
+    """The verdict that the evidence supports. From the strongest evidence to the weakest:
 
     1. an exact counterexample, recomputed;
     2. a sign against the claim, a disagreement or a stuck learner, which leaves it unknown;
     3. a certificate that the verifier accepts;
-    4. the word of exact formulas or of z3, once the plain engine has tried it;
+    4. a decision by exact formulas or by z3, once the plain engine has cross-checked it;
     5. the cases that were tried.
     """
     met, solution = evidence.met, trusted_solution(evidence)
@@ -55,11 +57,11 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
     elif solution:
         outcome = _by_formulas(space, solution, met)
     else:
-        outcome = _by_words(space, evidence) or _by_cases(space, evidence, seed)
+        outcome = _by_decisions(space, evidence) or _by_cases(space, evidence, seed)
     return replace(outcome, notes=(*outcome.notes, *against, *evidence.notes))
 
 
-def trusted_solution(evidence: Evidence) -> Solution | None:
+def trusted_solution(evidence: Evidence) -> ParameterSets | None:
     """The formulas' solution, if the plain engine has tried all of it, and agrees."""
     if (solution := evidence.solution) is None or _against_formulas(evidence):
         return None
@@ -71,6 +73,7 @@ def trusted_solution(evidence: Evidence) -> Solution | None:
 
 
 def _against_formulas(evidence: Evidence) -> list[Shape]:
+    """The shapes in which an exact case contradicts the formulas in a parameter."""
     if (solution := evidence.solution) is None:
         return []
     return [
@@ -115,13 +118,13 @@ def _doubts(space: Space, evidence: Evidence) -> Iterator[str]:
 
 
 def _scope(space: Space, shapes: list[Shape], *how: str) -> str:
-    """These shapes, where the others are known to have no case."""
+    """The scope of a verdict on these shapes, when the others are known to have no case."""
     others = [shape for shape in space.all_shapes if shape not in set(shapes)]
     return "; ".join([describe(space, shapes), *how, *left_out(space, others)])
 
 
 def _proved_scope(space: Space, evidence: Evidence, cases: list[Json]) -> str:
-    """A proof may cover a shape in which nothing meets the assumptions. Those are named apart."""
+    """The scope of a proof. Shapes in which no case met the assumptions are listed apart."""
     proved = [
         Shape(case["problem"]["inputs"], case["problem"]["labels"], case["m"])
         for case in cases
@@ -137,7 +140,7 @@ def _proved_scope(space: Space, evidence: Evidence, cases: list[Json]) -> str:
     return "; ".join([*parts, *left_out(space, others)])
 
 
-def _with_formulas(outcome: SearchOutcome, solution: Solution) -> SearchOutcome:
+def _with_formulas(outcome: SearchOutcome, solution: ParameterSets) -> SearchOutcome:
     sets = {"It fails": solution.fails, "No case meets the assumptions": solution.skipped}
     return replace(
         outcome,
@@ -147,10 +150,15 @@ def _with_formulas(outcome: SearchOutcome, solution: Solution) -> SearchOutcome:
     )
 
 
-def _by_formulas(space: Space, solution: Solution, met: int) -> SearchOutcome:
-    word = "refuted" if solution.fails else "decided" if solution.holds else "vacuous"
-    shapes = solution.with_cases if word == "decided" else space.shapes
-    outcome = _with_formulas(SearchOutcome(word, _scope(space, shapes), met), solution)
+def _by_formulas(space: Space, solution: ParameterSets, met: int) -> SearchOutcome:
+    if solution.fails:
+        name = "refuted"
+    elif solution.holds:
+        name = "decided"
+    else:
+        name = "vacuous"
+    shapes = solution.with_cases if name == "decided" else space.shapes
+    outcome = _with_formulas(SearchOutcome(name, _scope(space, shapes), met), solution)
     if solution.fails:
         note = "It fails only at irrational values, which no problem file can hold."
         return replace(outcome, notes=(*outcome.notes, note))
@@ -158,17 +166,17 @@ def _by_formulas(space: Space, solution: Solution, met: int) -> SearchOutcome:
 
 
 def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> SearchOutcome:
-    """A size that no closed form covers was judged by itself, and the sizes may have run out."""
-    ways = {s.shape[:2]: s.ways for s in sweeps if s.holds}
+    """The verdict from sweeps, which may have stopped at a size that no closed form covers."""
+    scans = {s.shape[:2]: s.scans for s in sweeps if s.holds}
     stops = {
         nr: min((w.stopped for w in some if w.stopped is not None), default=None)
-        for nr, some in ways.items()
+        for nr, some in scans.items()
     }
     done = {nr: stop for nr, stop in stops.items() if stop != space.start}
-    met, every = sum(s.met for s in sweeps), [way for some in ways.values() for way in some]
-    by_span: dict[sizes.Span | None, list[Shape]] = {}
+    met, every = sum(s.met for s in sweeps), [scan for some in scans.values() for scan in some]
+    by_span: dict[sizes.SizeRange | None, list[Shape]] = {}
     for shape in (shape for shape in space.all_shapes if shape[:2] in done):
-        by_span.setdefault(_cases(ways[shape[:2]], done[shape[:2]]), []).append(shape)
+        by_span.setdefault(_cases(scans[shape[:2]], done[shape[:2]]), []).append(shape)
     empty = by_span.pop(None, [])
     parts = [describe(space, shapes, span) for span, shapes in by_span.items()]
     tails = [shape for shape in space.all_shapes if space.is_tail(shape)]
@@ -177,7 +185,7 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> SearchO
     for sweep in sweeps:
         if sweep.shape[:2] in done:
             parts += _where_assumed(space, sweep, done[sweep.shape[:2]])
-    if any(way.skips for way in every if way.cases):
+    if any(scan.skips for scan in every if scan.cases):
         parts.append(f"no size counts at which {_NO_CASE}")
     for stop in dict.fromkeys(done[shape[:2]] for shape in empty):
         shapes = [shape for shape in empty if done[shape[:2]] == stop]
@@ -192,18 +200,25 @@ def _by_sweeps(space: Space, sweeps: list[Sweep], proof: Json | None) -> SearchO
     if missed:
         unreached = [s for s in space.all_shapes if s._replace(m=tails[0].m) in missed]
         parts.append(f"not reached: {describe_shapes(space, unreached)}")
+    if complete and not met:
+        return SearchOutcome("vacuous", "; ".join(parts), met)
     if complete:
-        word = "vacuous" if not met else "proved" if proof else "decided"
-        return SearchOutcome(word, "; ".join(parts), met, certificate=proof if met else None)
-    notes = _no_closed_form(way.why for way in every if way.stopped is not None)
-    word = "tested" if met else "vacuous" if done else "unknown"
-    return SearchOutcome(word, "; ".join(parts), met, notes=notes)
+        name = "proved" if proof else "decided"
+        return SearchOutcome(name, "; ".join(parts), met, certificate=proof)
+    notes = _no_closed_form(scan.why for scan in every if scan.stopped is not None)
+    if met:
+        name = "tested"
+    elif done:
+        name = "vacuous"
+    else:
+        name = "unknown"
+    return SearchOutcome(name, "; ".join(parts), met, notes=notes)
 
 
 def _where_assumed(space: Space, sweep: Sweep, stopped: int | None) -> list[str]:
     """A remark, if the assumptions that a sweep did without were met at only some of its sizes."""
     span = _cases(sweep.assumed, stopped)
-    if span == _cases(sweep.ways, stopped):
+    if span == _cases(sweep.scans, stopped):
         return []
     shapes = [shape for shape in space.all_shapes if shape[:2] == sweep.shape[:2]]
     if span is None:
@@ -211,9 +226,9 @@ def _where_assumed(space: Space, sweep: Sweep, stopped: int | None) -> list[str]
     return [f"cases were met only for {describe_shapes(space, shapes, span)}"]
 
 
-def _cases(ways: list[sizes.Reach], stopped: int | None) -> sizes.Span | None:
-    """From the first size that had a case to the last, below any at which a way was `stopped`."""
-    spans = [way.cases for way in ways if way.cases]
+def _cases(scans: list[sizes.SizeScan], stopped: int | None) -> sizes.SizeRange | None:
+    """The first and last size that had a case, below the size at which a scan `stopped`."""
+    spans = [scan.cases for scan in scans if scan.cases]
     if not spans:
         return None
     first, last = sizes.hull(spans)
@@ -228,12 +243,12 @@ def _no_closed_form(reasons: Iterable[str]) -> tuple[str, ...]:
     return tuple(f"Sizes were tried one by one: {why}." for why in dict.fromkeys(reasons))[:3]
 
 
-def _settled(evidence: Evidence) -> dict[Shape, str]:
-    """The shapes whose word has been cross-checked, and stands."""
+def _decisions(evidence: Evidence) -> dict[Shape, str]:
+    """The decision of each shape in which it has been cross-checked and stands."""
     return {
-        shape: known.word
+        shape: known.decision
         for shape, known in evidence.coverage.items()
-        if known.word and known.cross_checked and not known.contradicted
+        if known.decision and known.cross_checked and not known.contradicted
     }
 
 
@@ -243,11 +258,11 @@ def _how(space: Space) -> str:
     return "by computing every class, up to symmetry" if space.holes else "by computing every case"
 
 
-def _by_words(space: Space, evidence: Evidence) -> SearchOutcome | None:
-    """The verdict if every shape is settled."""
-    settled, met = _settled(evidence), evidence.met
-    holding = [shape for shape, word in settled.items() if word == "holds"]
-    if len(settled) < len(space.shapes):
+def _by_decisions(space: Space, evidence: Evidence) -> SearchOutcome | None:
+    """The verdict if every shape is decided."""
+    decisions, met = _decisions(evidence), evidence.met
+    holding = [shape for shape, decision in decisions.items() if decision == "holds"]
+    if len(decisions) < len(space.shapes):
         return None
     if not space.shapes:
         return SearchOutcome("vacuous", "; ".join(left_out(space, space.all_shapes)), 0)
@@ -264,8 +279,8 @@ def _by_words(space: Space, evidence: Evidence) -> SearchOutcome | None:
     return SearchOutcome("decided", _scope(space, holding, _how(space)), met, notes=notes)
 
 
-def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Span | None:
-    """The sizes that the tails among these stand for: those that may be cases, up to `reached`."""
+def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.SizeRange | None:
+    """The sizes up to `reached` that may be cases, for the shapes that stand for all sizes."""
     cases = (space.default_case(s._replace(m=space.start)) for s in shapes if space.is_tail(s))
     spans = [sizes.possible_span(space.statement, case) for case in cases]
     if not spans:
@@ -277,8 +292,9 @@ def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Span
 
 
 def _by_cases(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
-    coverage, settled = evidence.coverage, _settled(evidence)
-    touched = [s for s, known in coverage.items() if known.tried or known.met or s in settled]
+    """The verdict if cases were only tried, with a scope that says which."""
+    coverage, decisions = evidence.coverage, _decisions(evidence)
+    touched = [s for s, known in coverage.items() if known.tried or known.met or s in decisions]
     touched = sorted({*touched, *evidence.doubts})
     if not touched:
         return SearchOutcome("unknown", "out of time before any case", 0)
@@ -305,23 +321,23 @@ def _by_cases(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
             f"growing sizes reached m = {min(stops) - 1} always, and {max(stops) - 1} at most"
         )
     parts.append(f"seed {seed}")
-    if holding := [shape for shape, word in settled.items() if word == "holds"]:
+    if holding := [shape for shape, decision in decisions.items() if decision == "holds"]:
         parts.append(f"decided {_how(space)} for {describe_shapes(space, holding)}")
     covered = [
         enumeration.weight_covered(space.blocks(shape), coverage[shape].enumerated)
         for shape in tested
-        if shape in coverage and shape not in (*settled, *below)
+        if shape in coverage and shape not in (*decisions, *below)
     ]
     if min(covered, default=0) and not unjudged:
         extent = "classes of size" if space.is_finite else "of total weight"
         parts.append(f"all {extent} at most {min(covered)} enumerated")
     others = [shape for shape in space.all_shapes if shape not in set(tested)]
-    empty = [s for s in others if settled.get(s) == "vacuous" or space.why_no_case(s)]
+    empty = [s for s in others if decisions.get(s) == "vacuous" or space.why_no_case(s)]
     parts += left_out(space, empty)
     others = [shape for shape in others if shape not in set(empty)]
     if unmet := [shape for shape in others if shape in touched]:
         parts.append(f"no case was met for {describe_shapes(space, unmet)}")
     if missed := [shape for shape in others if shape not in touched]:
         parts.append(f"not reached: {describe_shapes(space, missed)}")
-    word = "tested" if evidence.met else "vacuous"
-    return SearchOutcome(word, "; ".join(parts), evidence.met, notes=notes)
+    name = "tested" if evidence.met else "vacuous"
+    return SearchOutcome(name, "; ".join(parts), evidence.met, notes=notes)

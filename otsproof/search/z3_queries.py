@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 from numbers import Rational
+from typing import Any, TypeAlias
 
 import z3
 
@@ -17,11 +18,14 @@ from otsproof.model.arithmetic import COMPARISONS, Symbolic, Truth, Undefined
 from otsproof.model.errors import LimitError
 from otsproof.model.number_types import Num, Vector
 from otsproof.model.numbers import integers, show
-from otsproof.model.reals import Unsettled, rationals_around, sqrt
+from otsproof.model.reals import Real, Unsettled, rationals_around, sqrt
 from otsproof.model.symmetries import Members
 from otsproof.search.enumeration import inputs_are_alike
 from otsproof.search.runner import Deadline
 from otsproof.search.tasks import Finding
+
+Z3Term: TypeAlias = Any
+"""A real or Boolean expression of z3, which has no types."""
 
 _IRRATIONAL = (
     "z3 found a case with irrational weights in which the claim fails; no problem file can hold "
@@ -36,11 +40,18 @@ def _known(*values: Num) -> bool:
     return all(isinstance(value, Rational) for value in values)
 
 
-def _term(value: Num) -> Num:
+def _term(value: Num) -> Z3Term:
     return z3.RealVal(show(value)) if _known(value) else value
 
 
+def _if(condition: Truth, then: Num, otherwise: Num) -> Num:
+    chosen: Num = z3.If(condition, _term(then), _term(otherwise))
+    return chosen
+
+
 class Z3Arithmetic(Symbolic):
+    """The arithmetic that builds z3's terms. On known numbers it computes exactly."""
+
     def __init__(self) -> None:
         super().__init__()
         self.definitions: list[Truth] = []
@@ -51,40 +62,43 @@ class Z3Arithmetic(Symbolic):
     def minimum(self, values: Iterable[Num]) -> Num:
         least, *others = values
         if _known(least, *others):
-            return min([least, *others])
+            return super().minimum([least, *others])
         for value in others:
-            least = z3.If(_term(value) < _term(least), _term(value), _term(least))
+            least = _if(_term(value) < _term(least), value, least)
         return least
 
     def equal(self, left: Num, right: Num) -> Num:
         if _known(left, right):
             return super().equal(left, right)
-        return z3.If(_term(left) == _term(right), _term(1), _term(0))
+        return _if(_term(left) == _term(right), 1, 0)
 
     def one_if(self, truth: Truth) -> Num:
         truth = z3.simplify(truth)
         if z3.is_true(truth) or z3.is_false(truth):
             return int(z3.is_true(truth))
-        return z3.If(truth, _term(1), _term(0))
+        return _if(truth, 1, 0)
 
     def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> Num:
         if _known(bottom):
             return super().divide(top, bottom, otherwise)
-        return z3.If(bottom == 0, _term(otherwise), _term(top) / bottom)
+        return _if(bottom == 0, otherwise, _term(top) / bottom)
 
     def apply(self, function: Callable[[Num], Num], value: Num) -> Num:
         if _known(value) and _known(exact := function(value)):
             return exact
         if function is sqrt:
-            root = z3.FreshReal()
+            root: Num = z3.FreshReal()
             self.defined.append(in_domain := _term(value) >= 0)
-            self.definitions += [root >= 0, z3.Implies(in_domain, root * root == _term(value))]
+            self.definitions += [
+                _term(root) >= 0,
+                z3.Implies(in_domain, root * root == _term(value)),
+            ]
             return root
-        if not _known(value):
+        if not (_known(value) and isinstance(exact, Real)):
             raise LimitError(f"z3 has no {function.__name__}")
         low, high = map(_term, rationals_around(exact))
         unknown = self.bounded.setdefault(show(exact), z3.FreshReal())
-        self.definitions += [low <= unknown, unknown <= high]
+        self.definitions += [low <= unknown, _term(unknown) <= high]
         return unknown
 
     def require_nonzero(self, value: Num) -> None:
@@ -108,7 +122,7 @@ class Z3Arithmetic(Symbolic):
 def _unknowns(
     blocks: Sequence[Block], members: Members, support: Sequence[int]
 ) -> tuple[list[Vector], list[Truth]]:
-    """`members` are those of the class, if that is a hole."""
+    """z3's unknowns for each block, and their bounds. `members` is the class, if that is a hole."""
     values: list[Vector] = []
     constraints = []
     for i, block in enumerate(blocks):
@@ -131,11 +145,15 @@ def _unknowns(
 def _supports(space: Space, shape: Shape) -> Iterator[Sequence[int]]:
     """Every support that the sampling may have, up to symmetry; the full one first."""
     alike = inputs_are_alike(space, shape)
-    for size in range(shape.n, 0, -1) if "sampling" in space.holes else [shape.n]:
-        yield from [range(size)] if alike else combinations(range(shape.n), size)
+    smallest = 1 if "sampling" in space.holes else shape.n
+    for size in range(shape.n, smallest - 1, -1):
+        if alike:
+            yield range(size)
+        else:
+            yield from combinations(range(shape.n), size)
 
 
-def _point(model: Num, blocks: Sequence[Block], values: list[Vector], digits: int) -> Point:
+def _point(model: z3.ModelRef, blocks: Sequence[Block], values: list[Vector], digits: int) -> Point:
     """A model's values as whole weights. An irrational one is rounded to so many digits."""
 
     def rational(term: Num) -> Fraction:
@@ -157,7 +175,11 @@ def _all_zero(values: Sequence[Num]) -> Truth:
 def _regions(
     space: Space, shape: Shape, may_hold: Callable[[list[Truth]], bool]
 ) -> Iterator[tuple[list[Vector], list[Truth], Instance]]:
-    """A shape in parts on each of which the engine takes one course: unknowns, bounds and case."""
+    """The unknowns, bounds and case of each part of a shape on which the engine's steps agree."""
+
+    def may_vanish(bounds: list[Truth], known: list[Num], more: list[Num]) -> bool:
+        return may_hold([*bounds, _all_zero(known + more)])
+
     classes = space.blocks(shape)[0].classes
     for members, support in product(classes or [()], _supports(space, shape)):
         values, bounds = _unknowns(space.blocks(shape), members, support)
@@ -166,34 +188,33 @@ def _regions(
         if not (may_coincide and space.tells_apart):
             yield values, bounds, case
             continue
-        for zero, others, model in coincidences.cases(
-            partial(coincidences.with_coincidences, case.model),
-            lambda known, more, bounds=bounds: may_hold([*bounds, _all_zero(known + more)]),  # type: ignore[misc]
-        ):
+        rewrite = partial(coincidences.with_coincidences, case.model)
+        for zero, others, model in coincidences.cases(rewrite, partial(may_vanish, bounds)):
             region = [*bounds, _all_zero(zero), *(z3.Not(_all_zero(v)) for v in others)]
             model = model.but(arithmetic=Z3Arithmetic())
             yield values, region, Instance(model, case.m, case.learners, case.parameters)
 
 
 def decide(space: Space, shape: Shape, limit: dict[str, int], deadline: Deadline) -> Finding:
-    """Look for a counterexample. There is a word only if z3 rules one out in every region."""
+    """Look for a counterexample. The shape is decided only if z3 rules one out in every region."""
     blocks, finding, has_cases = space.blocks(shape), Finding(shape), False
     complete = all(
         KINDS[k, hole].complete for k, hole in space.holes.items() if isinstance(hole, str)
     )
 
-    def check(constraints: list[Truth]) -> tuple[Num, Num]:
+    def check(constraints: list[Truth]) -> tuple[z3.CheckSatResult, z3.Solver]:
         deadline.check()
         solver = z3.Solver()
         solver.set(**limit)
         solver.add(*constraints)
         return solver.check(), solver
 
-    def judged(solver: Num, values: list[Vector]) -> tuple[bool | None, bool]:
+    def judged(solver: z3.Solver, values: list[Vector]) -> tuple[bool | None, bool]:
         """The plain engine's answer at or near z3's case, and whether that case is rational."""
         near = dict.fromkeys(_point(solver.model(), blocks, values, d) for d in (12, 60))
         for point in near:
-            if finding.count(point, answer := space.judge(space.at_point(shape, point))):
+            answer = finding.count(point, space.judge(space.at_point(shape, point)))
+            if answer is False:
                 break
         return answer, len(near) == 1
 
@@ -225,5 +246,5 @@ def decide(space: Space, shape: Shape, limit: dict[str, int], deadline: Deadline
     except (LimitError, Unsettled):  # there are too many regions, or no answer is certain
         return finding
     if complete and not finding.doubt:
-        finding.word = "holds" if has_cases else "vacuous"
+        finding.decision = "holds" if has_cases else "vacuous"
     return finding

@@ -22,7 +22,7 @@ from otsproof import (
 )
 from otsproof.conjectures.conjecture import space_of
 from otsproof.model.reals import INFINITY, Unsettled, log, log2
-from otsproof.search import optimisation
+from otsproof.search import methods
 from otsproof.search.runner import Deadline
 from otsproof.search.tasks import Finding, Task
 from tests.oracles.problems import problems
@@ -255,5 +255,5 @@ def test_a_sweep_stops_where_a_power_is_too_large():
 def test_optimisation_passes_over_an_unsettled_constant():
     space = space_of(Conjecture(inputs=1, prior="any", claim=f"{HIDDEN_ZERO} <= bayes(0)"))
     finding = Finding(space.shapes[0])
-    optimisation.run(space, Task("optimisation", (finding.shape,), 3), finding, Deadline())
+    methods.run(space, Task("optimisation", (finding.shape,), 3), finding, Deadline())
     assert finding.tried and finding.counterexample is None

@@ -212,7 +212,7 @@ def test_the_way_through_all_sizes_agrees_with_each_size_and_the_verifier(seed):
     keys, claim = some_problem(seed, most_inputs=3).to_dict(), CLAIMS[seed % len(CLAIMS)]
     space = space_of(conjecture(claim, keys))
     case = space.at_point(space.shapes[0], ())
-    way = sizes.reach(space.statement, case, forms=10**8)
+    way = sizes.scan(space.statement, case, forms=10**8)
     said = [space.statement.judge(type(case)(case.model, m, case.learners)) for m in range(9)]
     assert (way.stopped, way.failing if False in said else None) == (
         None,

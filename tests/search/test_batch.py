@@ -1,4 +1,4 @@
-"""The batch judge equals the exact one; and the rungs that use it count honestly."""
+"""The batch judge equals the exact one; and the methods that use it count honestly."""
 
 from collections import Counter
 from fractions import Fraction as F
@@ -11,15 +11,15 @@ import pytest
 from otsproof import Conjecture, falsify
 from otsproof.conjectures.conjecture import space_of
 from otsproof.conjectures.holes import Block
-from otsproof.search import batch, enumeration, ladder
+from otsproof.search import batch, enumeration, points, rounds
 from otsproof.search.batch import judge as judging
-from otsproof.search.batch import machines, points
-from otsproof.search.batch.circuits import Program, Tracing
+from otsproof.search.batch import machines
+from otsproof.search.batch.circuits import Subcircuit, Tracing
 from otsproof.search.batch.clearing import Clearing
-from otsproof.search.batch.judge import FAILS, HOLDS, Judge
+from otsproof.search.batch.judge import FAILS, HOLDS, BatchJudge
 from otsproof.search.runner import Deadline, Runner
-from otsproof.search.shares import Shares
 from otsproof.search.tasks import RANDOM, Finding, Task
+from tests.oracles import enumeration as one_by_one
 
 BASE = {"inputs": 3, "prior": "any", "m": 1}
 NEVER_RISES = "bayes(m + 1) <= bayes(m)"
@@ -69,11 +69,11 @@ OTHERS = {
 def judge_for(keys):
     space = space_of(Conjecture(**BASE | keys))
     assert batch.applies(space, space.shapes[0])
-    return Judge(space, space.shapes[0])
+    return BatchJudge(space, space.shapes[0])
 
 
 def hard_points(judge, each=25):
-    """Tiny weights, where ties abound; the rung's own; and huge ones, alone or a hair apart."""
+    """Tiny weights, where ties abound; the method's own; and huge ones, alone or a hair apart."""
     rng, shape = np.random.default_rng(1), (judge.rows[-1].stop, each)
     tiny, sparse = rng.integers(0, 3, shape), rng.random(shape) < 0.4
     found = np.hstack(
@@ -98,12 +98,12 @@ def differences(keys):
     exact = np.array([judge.exactly(column) for column in some.T])
     assert judge.stages() is not None
     wrong["judge"] = (judge.answers(some, Deadline())[0] != exact).sum()
-    cases = some[judge.shaping].all(axis=0) & (exact <= HOLDS)
+    cases = some[judge.sampling_rows].all(axis=0) & (exact <= HOLDS)
     stage = judge.stages()[-1]
-    for kind, program in stage.machines(lambda: 10**6) if cases.any() else ():
+    for kind, subcircuit in stage.machines(lambda: 10**6) if cases.any() else ():
         for part in np.array_split(np.flatnonzero(cases), 4):
             with np.errstate(all="raise" if kind is machines.Floats else "ignore"):
-                holds = program.run(machine := kind(some[:, part]))[1] if len(part) else None
+                holds = subcircuit.run(machine := kind(some[:, part]))[1] if len(part) else None
             wrong[kind.__name__] += ((holds != exact[part]) & ~machine.close).sum()
     return +wrong
 
@@ -117,8 +117,8 @@ def test_the_batch_judge_equals_the_exact_one(name):
     ("bound", "weakened", "name", "machine"),
     [
         ("UNIT", 2.0**-60, "a flat curve", "Floats"),
-        ("EXACT_BELOW", 2**64, "a flat curve", "Words"),
-        ("WORD_BELOW", 2.0**200, "a long hair", "Words"),
+        ("EXACT_BELOW", 2**64, "a flat curve", "WideIntegers"),
+        ("WIDE_BELOW", 2.0**200, "a long hair", "WideIntegers"),
     ],
 )
 def test_that_fails_under_a_weaker_bound(monkeypatch, bound, weakened, name, machine):
@@ -139,15 +139,15 @@ def escapes():
     """How many true values of random circuits lie outside their balls."""
     rng, count = np.random.default_rng(2), 0
     for _ in range(150):
-        program = Program(random_circuit(rng, Tracing()))
+        subcircuit = Subcircuit(random_circuit(rng, Tracing()))
         some = rng.integers(0, 2 ** rng.integers(1, 62, 20), (3, 20))
         floats = machines.Floats(some)
         try:
             with np.errstate(all="raise"):
-                balls = program.run(floats)
+                balls = subcircuit.run(floats)
         except FloatingPointError:
             continue
-        for ball, values in zip(balls, program.run(machines.Rationals(some)), strict=True):
+        for ball, values in zip(balls, subcircuit.run(machines.Rationals(some)), strict=True):
             for i in np.flatnonzero(~floats.close):
                 count += abs(F(ball.middle[i]) - values[i]) > F(ball.error) * F(ball.size[i])
     return count
@@ -164,12 +164,12 @@ def test_clearing_denominators_keeps_each_comparison():
     for _ in range(150):
         tracing, fresh = Tracing(), Tracing()
         *_, a, b = random_circuit(rng, tracing)
-        program = Program([tracing.compare(relation, a, b) for relation in ("<", "==", "<=")])
+        subcircuit = Subcircuit([tracing.compare(relation, a, b) for relation in ("<", "==", "<=")])
         weights = [fresh.circuit.weight(place, 0) for place in range(3)]
-        cleared = Program(program.run(Clearing(fresh, weights)))
+        cleared = Subcircuit(subcircuit.run(Clearing(fresh, weights)))
         assert "inverse" not in {gate.operation for gate, *_ in cleared.steps}
         machine = machines.Rationals(rng.integers(0, 4, (3, 30)))
-        for before, after in zip(program.run(machine), cleared.run(machine), strict=True):
+        for before, after in zip(subcircuit.run(machine), cleared.run(machine), strict=True):
             assert np.all(before == after)
 
 
@@ -184,8 +184,8 @@ def test_what_is_too_small_for_a_double_is_still_judged(claim):
 def test_ties_are_mostly_settled_in_machine_words(keys):
     judge = judge_for({"claim": NEVER_RISES, "inputs": 2, "m": 0} | keys)
     some = points.drawn(judge.blocks, 2000, np.random.default_rng(0), range(2), 0)
-    (stage,), floats, words = judge.stages(), machines.Floats(some), machines.Words(some)
-    stage.program.run(floats), stage.cleared.run(words)
+    (stage,), floats, words = judge.stages(), machines.Floats(some), machines.WideIntegers(some)
+    stage.subcircuit.run(floats), stage.cleared.run(words)
     assert floats.close.mean() > 0.1
     assert words.close.mean() < floats.close.mean() / 8
 
@@ -198,12 +198,27 @@ BLOCKS = Block("sampling", "inputs", 3), Block("prior", "words", 8), Block("loss
 @pytest.mark.parametrize("blocks", [BLOCKS, BLOCKS[2:], (Block("noise", "range", 2),) * 4])
 @pytest.mark.parametrize("start", [0, 1234, 10**6])
 def test_a_batch_of_the_enumeration_is_that_stretch_of_it(blocks, start):
-    listed = list(islice(enumeration.points(blocks, start), 500))
-    some = points.enumerated(blocks, start, 500)
+    listed = list(islice(one_by_one.points(blocks, start), 500))
+    heaviest, end = enumeration.weight_needed(blocks, start + 500)
+    some = points.numbered(blocks, np.arange(start, end), heaviest)
     assert [tuple(column) for column in some.T] == [sum(point, ()) for point in listed]
     symmetries = enumeration._symmetries(3, 2, True)
-    firsts = [enumeration._is_first_of_its_kind(blocks, point, symmetries) for point in listed]
-    assert [*points.firsts_of_their_kind(blocks, some, symmetries)] == [*np.flatnonzero(firsts)]
+    firsts = [one_by_one.is_representative(blocks, point, symmetries) for point in listed]
+    assert [*points.representatives(blocks, some, symmetries)] == [*np.flatnonzero(firsts)]
+
+
+@pytest.mark.parametrize("keys", [{"prior": None}, {"prior": "in-class", "sampling": "any"}])
+@pytest.mark.parametrize("start", [0, 5, 3000])
+def test_classes_are_enumerated_in_arrays_too(keys, start):
+    space = space_of(Conjecture(**BASE | keys, hypotheses="any", claim=NEVER_RISES))
+    blocks = space.blocks(space.shapes[0])
+    listed = list(islice(one_by_one.points(blocks, start), 700))
+    expected = [
+        sum(point, ()) for point in listed if one_by_one.is_representative(blocks, point, [])
+    ]
+    batches = list(points.enumerated(blocks, range(start, start + 700), [], 64))
+    assert [tuple(column) for some in batches for column in some.points.T] == expected
+    assert sum(some.made for some in batches) == len(listed)
 
 
 @pytest.mark.parametrize("n", [2, 4])
@@ -214,20 +229,20 @@ def test_random_points_are_seldom_the_same_problem(n):
     assert len(problems) > 0.97 * some.shape[1] > 10**4
 
 
-# The rungs.
+# The methods.
 
 
-def one_task(rung, budget, batched=True, **keys):
+def one_task(method, budget, batched=True, **keys):
     space = space_of(Conjecture(**BASE | keys))
-    task = Task(rung, (space.shapes[0],), budget, batched=batched)
+    task = Task(method, (space.shapes[0],), budget, batched=batched)
     with Runner() as runner:
-        (finding,) = runner.run(ladder.job_of(space, task), Deadline()).results
+        (finding,) = runner.run(rounds.job_of(space, task), Deadline()).results
     return space, finding
 
 
-@pytest.mark.parametrize("rung", ["enumeration", RANDOM, "optimisation"])
-def test_each_rung_finds_a_counterexample_in_batches(rung):
-    space, finding = one_task(rung, 20_000, sampling="any", claim="bayes(1) <= bayes(0)")
+@pytest.mark.parametrize("method", ["enumeration", RANDOM, "optimisation"])
+def test_each_method_finds_a_counterexample_in_batches(method):
+    space, finding = one_task(method, 20_000, sampling="any", claim="bayes(1) <= bayes(0)")
     assert space.judge(space.at_point(finding.shape, finding.counterexample)) is False
 
 
@@ -278,11 +293,13 @@ def test_a_seed_and_a_budget_fix_the_answer_on_any_number_of_cores(monkeypatch):
     assert 10_000 < alone["cases"] < 300_000
 
 
-def test_work_goes_to_the_rung_that_makes_progress():
-    shares, rungs = Shares(paces={}), ["meets cases", "gets closer", "stalls"]
+def test_work_goes_to_the_method_that_makes_progress():
+    plan, methods = rounds.ShapePlan(1, 1), ["meets cases", "gets closer", "stalls"]
     for level in range(3):
-        shares.note("meets cases", Finding(None, tried=100, met=50, work=100))
-        shares.note("gets closer", Finding(None, tried=100, work=100, closest=2.0**-level))
-        shares.note("stalls", Finding(None, tried=100, met=50, work=10_000))
-        shares.close_round()
-    assert shares.divide(17, rungs) == {"meets cases": 8, "gets closer": 8, "stalls": 1}
+        plan.findings["meets cases"].append(Finding(None, tried=100, met=50, work=100))
+        plan.findings["gets closer"].append(
+            Finding(None, tried=100, work=100, least_margin=2.0**-level)
+        )
+        plan.findings["stalls"].append(Finding(None, tried=100, met=50, work=10_000))
+        plan.end_round()
+    assert plan.divide(17, methods) == {"meets cases": 8, "gets closer": 8, "stalls": 1}

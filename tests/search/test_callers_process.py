@@ -171,7 +171,7 @@ def test_ctrl_c_is_130_whatever_a_loading_library_makes_of_it(cli, monkeypatch, 
         signal.signal(signal.SIGINT, before)
 
 
-def test_ctrl_c_while_a_rung_loads_is_no_missing_library():
+def test_ctrl_c_while_a_method_loads_is_no_missing_library():
     def loading(_):
         raise ImportError("initialization failed") from KeyboardInterrupt()
 

@@ -23,10 +23,14 @@ def searched(claim, certify=False, cases=None, **keys):
     return falsify(conjecture, seconds=300, cases=cases, certify=certify)
 
 
-def test_the_minimax_is_within_the_one_inclusion_bound_on_every_class():
-    found = searched("minimax(m) <= vc(hypotheses)/(m + 1)", inputs="1..4")
+@pytest.mark.parametrize(
+    ("inputs", "fewest", "most"),
+    [("1..3", 2 + 5 + 21, 3 + 15 + 30), pytest.param(4, 401, 401, marks=pytest.mark.slow)],
+)
+def test_the_minimax_is_within_the_one_inclusion_bound_on_every_class(inputs, fewest, most):
+    found = searched("minimax(m) <= vc(hypotheses)/(m + 1)", inputs=inputs)
     assert found.verdict == "decided" and "every class" in found.scope
-    assert 4 * (2 + 5 + 21 + 401) <= found.cases <= 4 * (3 + 15 + 30 + 401)
+    assert 4 * fewest <= found.cases <= 4 * most
 
 
 def test_three_words_part_proper_learners_from_the_others(tmp_path):

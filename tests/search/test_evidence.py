@@ -1,4 +1,4 @@
-"""Evidence is ranked: exact cases outrank the word of formulas, z3 and fast paths."""
+"""Evidence is ranked: exact cases outrank the decisions of formulas, z3 and fast paths."""
 
 import random
 import re
@@ -16,7 +16,7 @@ from otsproof.language.evaluation import evaluate
 from otsproof.language.parsing import parse
 from otsproof.language.registry import Type
 from otsproof.model.arithmetic import COMPARISONS, Undefined
-from otsproof.search import ladder, parameter, z3_queries
+from otsproof.search import methods, parameter, z3_queries
 from otsproof.search.tasks import Finding
 from otsproof.symbolic import pieces
 from tests.oracles.by_reference import ByReference
@@ -95,23 +95,25 @@ def test_long_numerals_get_a_verdict(claim, verdict):
 
 @pytest.fixture
 def only_the_cross_check(monkeypatch, no_processes):
-    """No other rung meets a case."""
+    """No other method meets a case."""
     for name in ("enumeration", "Hypothesis", "optimisation"):
-        monkeypatch.setitem(ladder.RUNGS, name, lambda *_: None)
+        monkeypatch.setitem(methods.METHODS, name, lambda *_: None)
     monkeypatch.setattr("otsproof.search.batch.applies", lambda *_: False)
 
 
 @pytest.mark.usefixtures("only_the_cross_check")
 @pytest.mark.parametrize(
-    ("word", "claim", "verdict"),
+    ("decision", "claim", "verdict"),
     [
         ("holds", "bayes(0) > 0", "refuted"),
         ("vacuous", "bayes(0) > 0", "refuted"),
         ("vacuous", "bayes(0) >= 0", "unknown"),
     ],
 )
-def test_a_wrong_word_of_the_solver_is_caught(monkeypatch, word, claim, verdict):
-    monkeypatch.setattr(z3_queries, "decide", lambda space, shape, *_: Finding(shape, word=word))
+def test_a_wrong_decision_of_the_solver_is_caught(monkeypatch, decision, claim, verdict):
+    monkeypatch.setattr(
+        z3_queries, "decide", lambda space, shape, *_: Finding(shape, decision=decision)
+    )
     found = falsify(Conjecture(**ONE_INPUT, prior="any", claim=claim), seconds=1)
     assert found.verdict == verdict
     assert "z3 and the plain engine disagree" in notes(found)

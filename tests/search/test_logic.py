@@ -10,12 +10,12 @@ import z3
 
 from otsproof import Conjecture, InputError, Problem, curve, falsify, verifier
 from otsproof.conjectures.conjecture import space_of
-from otsproof.conjectures.sizes import reach
+from otsproof.conjectures.sizes import scan
 from otsproof.language import evaluation
 from otsproof.proofs.conjectures import NoProof, conjecture_certificate
 from otsproof.proofs.sizes import all_sizes_certificate
 from otsproof.proofs.statements import counterexample_certificate
-from otsproof.search.batch.judge import ANSWERS, Judge
+from otsproof.search.batch.judge import ANSWERS, BatchJudge
 from otsproof.search.runner import Deadline
 from otsproof.search.z3_queries import Z3Arithmetic, decide
 from otsproof.verifier.evaluation import Evaluator
@@ -210,7 +210,7 @@ def by_verifier(space, case):
 
 
 def by_batches(space, shape):
-    judge = Judge(space, shape)
+    judge = BatchJudge(space, shape)
     (stage,) = judge.stages()
     return [ANSWERS[answer] for answer in stage.answers(np.array(POINTS).T, Deadline())[0]]
 
@@ -254,7 +254,7 @@ def check_the_logic(seed):
         if space.tail is None:
             continue
         answers = [space.statement.judge(space.at_point(shape, ())) for shape in space.all_shapes]
-        way = reach(space.statement, space.at_point(space.all_shapes[0], ()), 10**7)
+        way = scan(space.statement, space.at_point(space.all_shapes[0], ()), 10**7)
         if False in answers:
             assert way.failing == answers.index(False)
         assert accepts(all_sizes_certificate(space)) is (way.failing is None)

@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 import pytest
-from distributed import LocalCluster
 
 from otsproof import Conjecture, InputError, falsify
 from otsproof.search.runner import Deadline, Job, Runner
@@ -16,13 +15,24 @@ from otsproof.search.runner import Deadline, Job, Runner
 TRUE = {"inputs": "2..3", "prior": "any", "m": "0..1", "claim": "gibbs(m + 1) <= gibbs(m)"}
 
 
-def test_the_same_seed_and_budget_give_the_same_answer_on_any_runner():
-    conjecture = Conjecture(**TRUE)
+@pytest.mark.parametrize(
+    "claim",
+    [
+        pytest.param("bayes(m + 1) <= bayes(m)", id="z3 decides"),
+        pytest.param(TRUE["claim"], id="z3 uses up its steps", marks=pytest.mark.slow),
+    ],
+)
+def test_the_same_seed_and_budget_give_the_same_answer_on_any_runner(monkeypatch, claim):
+    """z3 is asked about the smallest shape alone, so the other methods must go on."""
+    monkeypatch.setattr("otsproof.search.solver.can_express", lambda _, shape: shape == (2, 2, 0))
+    conjecture = Conjecture(**TRUE | {"claim": claim})
     alone = falsify(conjecture, cases=4000, seed=5).to_dict()
     assert alone["verdict"] == "tested"
+    assert ("decided by z3" in alone["scope"]) == claim.startswith("bayes")
     assert falsify(conjecture, cases=4000, seed=5, jobs=2).to_dict() == alone
 
 
+@pytest.mark.slow
 def test_a_killed_worker_leaves_no_part_of_the_scope_out(tmp_path):
     marker, main, armed = tmp_path / "killed", os.getpid(), False
 
@@ -41,6 +51,7 @@ def test_a_killed_worker_leaves_no_part_of_the_scope_out(tmp_path):
     assert found.to_dict() == expected
 
 
+@pytest.mark.slow
 def test_a_cluster_runs_the_callers_code_or_none_of_it(tmp_path, monkeypatch):
     (tmp_path / "dial.py").write_text(
         "HOLDS = False\ndef plain(problem): return HOLDS\n"
@@ -65,17 +76,21 @@ def test_a_missing_dask_says_how_to_install_it(monkeypatch):
 
 
 def cluster_of(workers, folder):
+    from distributed import LocalCluster
+
     return LocalCluster(
         n_workers=workers, threads_per_worker=1, dashboard_address=None, local_directory=folder
     )
 
 
+@pytest.mark.slow
 def test_a_cluster_with_no_workers_gets_a_warning(tmp_path):
     with cluster_of(0, tmp_path) as cluster, pytest.warns(UserWarning, match="has no workers"):
         found = falsify(Conjecture(**TRUE), seconds=1, scheduler=cluster.scheduler_address)
     assert found.verdict == "tested"
 
 
+@pytest.mark.slow
 def test_a_learner_that_loops_on_a_cluster_is_ended_there(tmp_path):
     def stuck(_):
         (tmp_path / "pid").write_text(str(os.getpid()))
@@ -91,6 +106,7 @@ def test_a_learner_that_loops_on_a_cluster_is_ended_there(tmp_path):
             os.kill(int((tmp_path / "pid").read_text()), 0)
 
 
+@pytest.mark.slow
 def test_a_job_that_keeps_dying_or_a_cluster_that_closes_is_told_apart(tmp_path):
     def dying(_):
         yield os._exit(3)
@@ -118,7 +134,6 @@ def interrupted(folder, *arguments):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert " s of " in process.stderr.readline()
-        process.stderr.readline()
         os.killpg(process.pid, signal.SIGINT)
         out, err = process.communicate()
     assert (process.returncode, "Traceback" in err) == (130, False)

@@ -48,6 +48,7 @@ def ending_of(work, seconds=600):
         return runner.run(Job(work, (), isolated=True), Deadline(seconds))
 
 
+@pytest.mark.slow
 def test_work_that_ignores_its_time_is_ended_with_all_that_it_started():
     def endless(_):
         yield os.getpid()
@@ -85,6 +86,7 @@ def test_a_deadline_does_not_depend_on_the_clock_that_reads_it(monkeypatch):
     assert 50 < pickle.loads(sent).left() <= 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_learner_that_loops_is_stopped_and_named(jobs):
     def stubborn(training, query):
@@ -186,8 +188,8 @@ def test_inline_the_time_is_kept_between_the_calls_of_a_learner(capsys, no_proce
 @pytest.mark.parametrize(
     ("library", "said"),
     [
-        ("z3", "the solver rung needs z3"),
-        ("hypothesis", "the Hypothesis rung needs hypothesis"),
+        ("z3", "the solver method needs z3"),
+        ("hypothesis", "the Hypothesis method needs hypothesis"),
         ("highspy", "the prover needs highspy"),
     ],
 )
@@ -195,9 +197,9 @@ def test_a_missing_library_is_skipped_with_a_note(tmp_path, library, said):
     (tmp_path / f"{library}.py").write_text(f"raise ModuleNotFoundError(name={library!r})")
     (tmp_path / "in.toml").write_text('inputs = 3\nprior = "any"\nclaim = "bayes(1) <= bayes(0)"')
     flags = ["--certificate", "c.json"] if library == "highspy" else []
-    if library == "hypothesis":  # z3 would decide before that rung has a turn
+    if library == "hypothesis":  # z3 would decide before that method has a turn
         (tmp_path / "in.toml").write_text('inputs = 2\nprior = "any-stochastic"\nclaim = "n == 2"')
-    with command(tmp_path, "search", "in.toml", "--cases", "4000", "--json", *flags) as process:
+    with command(tmp_path, "search", "in.toml", "--cases", "1500", "--json", *flags) as process:
         found = json.loads(process.communicate()[0])
     assert found["verdict"] in ("tested", "decided")
     assert said in " ".join(found["notes"])

@@ -2,16 +2,17 @@
 
 import json
 from fractions import Fraction as F
-from itertools import islice, product
+from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from otsproof import Conjecture, InputError, Problem, curve, falsify
 from otsproof.claims.catalogue import CLAIMS
 from otsproof.conjectures.conjecture import space_of
-from otsproof.conjectures.holes import Block
-from otsproof.search import enumeration, ladder
+from otsproof.conjectures.holes import Block, by_block
+from otsproof.search import enumeration, points, rounds
 from otsproof.search.runner import Deadline, Runner
 from otsproof.search.tasks import Task
 
@@ -98,24 +99,24 @@ def test_the_solver_decides_a_small_scope():
     assert "z3" in found.scope
 
 
-def one_rung(rung, budget, **keys):
+def one_method(method, budget, **keys):
     space = space_of(Conjecture(**keys))
-    job = ladder.job_of(space, Task(rung, (space.shapes[0],), budget))
+    job = rounds.job_of(space, Task(method, (space.shapes[0],), budget))
     with Runner() as runner:
         (finding,) = runner.run(job, Deadline()).results
     return space, finding
 
 
-@pytest.mark.parametrize("rung", ["enumeration", "Hypothesis", "optimisation", "solver"])
-def test_each_rung_finds_a_counterexample_by_itself(rung):
+@pytest.mark.parametrize("method", ["enumeration", "Hypothesis", "optimisation", "solver"])
+def test_each_method_finds_a_counterexample_by_itself(method):
     keys = {"inputs": 2, "prior": "any", "sampling": "any", "claim": "bayes(1) <= bayes(0)"}
-    space, finding = one_rung(rung, 20_000, **keys)
+    space, finding = one_method(method, 20_000, **keys)
     assert space.judge(space.at_point(finding.shape, finding.counterexample)) is False
 
 
 def test_the_solver_covers_samplings_that_miss_an_input():
     keys = {"inputs": 2, "sampling": "any", "claim": "min(sampling) > 0"}
-    assert 0 in one_rung("solver", 20_000, **keys)[1].counterexample[0]
+    assert 0 in one_method("solver", 20_000, **keys)[1].counterexample[0]
 
 
 @pytest.mark.parametrize("assume", [["bayes(0) > 1/2"], ["m > 1", "m < 1"]])
@@ -174,17 +175,23 @@ def test_smallest_is_not_said_when_too_much_lies_below():
 def test_enumeration_lists_each_point_once_by_rising_weight_from_any_start():
     blocks = (Block("sampling", "inputs", 2), Block("loss", "loss", 2))
     expected = {(p[:2], p[2:]) for p in product(range(5), repeat=4) if any(p[:2]) and sum(p) <= 4}
-    listed = list(islice(enumeration.points(blocks), len(expected)))
+
+    def numbered(start, stop):
+        heaviest, _ = enumeration.weight_needed(blocks, stop)
+        columns = points.numbered(blocks, np.arange(start, stop), heaviest).T
+        return [by_block(blocks, column.tolist()) for column in columns]
+
+    listed = numbered(0, len(expected))
     assert set(listed) == expected
     assert listed == sorted(listed, key=lambda point: sum(map(sum, point)))
-    assert all(next(enumeration.points(blocks, i)) == point for i, point in enumerate(listed))
+    assert all(numbered(i, i + 1) == [point] for i, point in enumerate(listed))
 
 
 def test_symmetry_is_not_used_where_it_is_unsound():
     learners = {"g": {"kind": "constant", "guess": "01"}}
     for word in ("01", "10"):
         claim = f"g(0) != {int(word == '10')}"
-        _, finding = one_rung(
+        _, finding = one_method(
             "enumeration", 4, inputs=2, prior="any", learners=learners, claim=claim
         )
         assert finding.counterexample is not None

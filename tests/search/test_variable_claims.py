@@ -1,4 +1,4 @@
-"""Claims about random variables: the search's rungs, its verdicts and its certificates."""
+"""Claims about random variables: the search's methods, its verdicts and its certificates."""
 
 import random
 from fractions import Fraction as F
@@ -165,4 +165,4 @@ def test_the_verifier_computes_the_same(seed):
 def test_z3_takes_a_cost_beside_a_mean(keys):
     base = {"inputs": 2, "test": "iid", "hypotheses": "thresholds", "m": 1, "ties": "first"}
     space = space_of(Conjecture(**base | {"claim": "erm(m) >= E(train(erm, m))"} | keys))
-    assert decide(space, space.shapes[0], {}, Deadline()).word == "holds"
+    assert decide(space, space.shapes[0], {}, Deadline()).decision == "holds"

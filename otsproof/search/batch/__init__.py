@@ -1,8 +1,7 @@
 """Judging many points of a shape at once.
 
 The engine and the evaluator run once on `circuits.Tracing`, an arithmetic that records their steps.
-`judge` replays those on arrays, in the kinds of number of `machines`. `points` makes the arrays,
-and `rungs` has the rungs that use them. Those last four load NumPy.
+`judge` replays those on arrays, in the kinds of number of `machines`. Those two load NumPy.
 """
 
 from otsproof.conjectures.shapes import Shape
@@ -11,9 +10,9 @@ from otsproof.search import solver
 
 
 def applies(space: Space, shape: Shape) -> bool:
-    """Whether the engine takes one course at all points with the same support of the sampling.
+    """Whether the engine takes the same rational steps at all points with one sampling support.
 
-    It does not where the class is a hole, or where targets may coincide and a term tells them
+    The steps differ where the class is a hole, or where targets may coincide and a term tells them
     apart. With several parameters, each point must also be checked to be a problem at all.
     """
     if space.any_class or not any(block.length > 1 for block in space.blocks(shape)):
@@ -23,4 +22,4 @@ def applies(space: Space, shape: Shape) -> bool:
     model = space.dense(shape).model
     if space.tells_apart and not (model.prior.on_functions and model.nature.on_functions):
         return False
-    return solver.applies(space, shape)
+    return not space.irrational and solver.can_express(space, shape)

@@ -14,15 +14,15 @@ from otsproof.model.numbers import fraction
 MAX_GATES = 200_000
 POSITIVE, NOT_NEGATIVE, ANY_SIGN = 1, 0, -1
 
-Operation: TypeAlias = Literal[
+GateKind: TypeAlias = Literal[
     "weight", "number", "add", "times", "negative", "inverse", "least", "one_if",
-    "above", "same", "both", "denial",
+    "above", "same", "both", "negation",
 ]  # fmt: skip
 """The last four give truth values. The inverse of 0 is 0. A machine has a method for each."""
 
 
 class Inexpressible(Exception):
-    """No circuit can say this."""
+    """The computation cannot be recorded as a circuit."""
 
 
 class Gate:
@@ -30,7 +30,7 @@ class Gate:
 
     __slots__ = ("circuit", "datum", "index", "inputs", "operation", "sign")
 
-    def __init__(self, circuit: Circuit, operation: Operation, inputs: tuple[Gate, ...]) -> None:
+    def __init__(self, circuit: Circuit, operation: GateKind, inputs: tuple[Gate, ...]) -> None:
         self.circuit, self.operation, self.inputs = circuit, operation, inputs
         self.index = len(circuit.gates)
         self.datum: Any = None
@@ -94,7 +94,7 @@ class Circuit:
     def __init__(self) -> None:
         self.gates: dict[object, Gate] = {}
 
-    def _new(self, key: object, operation: Operation, *inputs: Gate) -> Gate:
+    def _new(self, key: object, operation: GateKind, *inputs: Gate) -> Gate:
         if len(self.gates) >= MAX_GATES:
             raise Inexpressible("the circuit is too large")
         gate = self.gates[key] = Gate(self, operation, inputs)
@@ -117,13 +117,13 @@ class Circuit:
             gate.sign = (exact > 0) - (exact < 0)
         return gate
 
-    def single(self, operation: Operation, a: Gate, sign: int = ANY_SIGN) -> Gate:
+    def single(self, operation: GateKind, a: Gate, sign: int = ANY_SIGN) -> Gate:
         if (gate := self.gates.get(key := (operation, a.index))) is None:
             gate = self._new(key, operation, a)
             gate.sign = sign
         return gate
 
-    def pair(self, operation: Operation, a: Gate, b: Gate, sign: int = ANY_SIGN) -> Gate:
+    def pair(self, operation: GateKind, a: Gate, b: Gate, sign: int = ANY_SIGN) -> Gate:
         if a.index > b.index and operation != "above":
             a, b = b, a
         if (gate := self.gates.get(key := (operation, a.index, b.index))) is None:
@@ -137,7 +137,7 @@ def _known(*values: Num) -> bool:
 
 
 class Tracing(Symbolic):
-    """Where no gate is in play, it computes as the exact arithmetic does."""
+    """The arithmetic that records gates. On known numbers it computes as the exact one does."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -148,7 +148,7 @@ class Tracing(Symbolic):
 
     def _least(self, left: Num, right: Num) -> Num:
         if _known(left, right):
-            return min(left, right)
+            return super().minimum([left, right])
         a, b = self.circuit.number(left), self.circuit.number(right)
         if (above := self._above(a, b)) is True or above is False:
             return right if above else left
@@ -201,7 +201,7 @@ class Tracing(Symbolic):
     def every(self, truths: Iterable[Truth]) -> Truth:
         truths = list(truths)
         gates = [truth for truth in truths if not _known(truth)]
-        if not all(filter(_known, truths)):
+        if not all(truth for truth in truths if _known(truth)):
             return False
         return reduce(lambda a, b: self.circuit.pair("both", a, b), gates) if gates else True
 
@@ -211,12 +211,12 @@ class Tracing(Symbolic):
     def negate(self, truth: Truth) -> Truth:
         if _known(truth):
             return not truth
-        if truth.operation == "denial":
+        if truth.operation == "negation":
             return truth.inputs[0]
-        return self.circuit.single("denial", truth)
+        return self.circuit.single("negation", truth)
 
 
-class Program:
+class Subcircuit:
     """The gates that some truth values need, in order."""
 
     def __init__(self, outputs: Sequence[Truth]) -> None:
@@ -229,7 +229,7 @@ class Program:
                     needed[gate.index] = gate
                     pending.append(gate)
         self.steps: list[tuple[Gate, list[int], list[int]]] = []
-        """Each with the indices of its inputs, and of those that no later step reads."""
+        """Each gate, with the indices of its inputs, and of those that no later step reads."""
         read = set(kept)
         for index in sorted(needed, reverse=True):
             inputs = [gate.index for gate in needed[index].inputs]

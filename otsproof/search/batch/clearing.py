@@ -1,4 +1,4 @@
-"""Clearing denominators: the same truth values, from a circuit that has whole numbers only."""
+"""Clearing denominators: turning a circuit into an equivalent one on whole numbers."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from otsproof.model.arithmetic import Truth
 from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
 from otsproof.search.batch.circuits import NOT_NEGATIVE, POSITIVE, Gate, Tracing
 
 
@@ -20,7 +21,7 @@ class Factored(NamedTuple):
 def _factored(whole: Num) -> Factored:
     if type(whole) is Gate:
         return Factored(Fraction(1), {whole: 1})
-    return Factored(Fraction(whole), {})
+    return Factored(fraction(whole), {})
 
 
 def _apart(a: Factored, b: Factored, sign: int) -> tuple[Factored, Num, Num]:
@@ -77,7 +78,10 @@ class Clearing:
                 nonzero = self.one_if(self.tracing.compare("!=", gate, 0))
                 powers = nonzero.powers | {self._or_one(gate): -power}
             else:
-                powers = {gate: power, self._or_one(gate * gate): -power}
+                powers = {
+                    gate: power,
+                    self._or_one(self.tracing.circuit.number(gate * gate)): -power,
+                }
             result = self.times(result, Factored(Fraction(1), powers))
         return result
 
@@ -103,5 +107,5 @@ class Clearing:
     def both(self, a: Truth, b: Truth) -> Truth:
         return self.tracing.every([a, b])
 
-    def denial(self, a: Truth) -> Truth:
+    def negation(self, a: Truth) -> Truth:
         return self.tracing.negate(a)

@@ -1,5 +1,7 @@
 """The batch judge: `Space.judge` at many points, by a circuit for each support of the sampling."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
@@ -8,9 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from otsproof.conjectures.holes import Point
+from otsproof.conjectures.holes import by_block
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
+from otsproof.engine.counting.quotients import NumberArray
 from otsproof.model.arithmetic import Truth, Undefined
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import ratio
@@ -19,20 +22,20 @@ from otsproof.search.batch.circuits import (
     NOT_NEGATIVE,
     POSITIVE,
     Inexpressible,
-    Program,
+    Subcircuit,
     Tracing,
 )
 from otsproof.search.batch.clearing import Clearing
-from otsproof.search.batch.machines import Array, Floats, Guesses, Machine, Rationals, Words
+from otsproof.search.batch.machines import Floats, Machine, Rationals, RoughFloats, WideIntegers
 from otsproof.search.runner import Deadline
 
 FAILS, HOLDS, NO_CASE = 0, 1, 2
 ANSWERS = (False, True, None)
 FEWEST = 8
-"""So many points of one support repay the making of its circuit."""
+"""The fewest points with one support that repay making its circuit."""
 PRICES: dict[type[Machine], tuple[float, float]] = {
     Floats: (2.5, 0.0012),
-    Words: (4, 0.0025),
+    WideIntegers: (4, 0.0025),
     Rationals: (1.5, 0.25),
 }
 """The microseconds that a gate takes, and what each point adds.
@@ -43,36 +46,36 @@ WIDTH = 2**14
 """The most points in a batch."""
 ENTRIES = 2**25
 """The most gates times points of one run, which bounds its memory."""
-PATIENCE = 200_000
+CLOCK_INTERVAL = 200_000
 """The most microseconds between two looks at the clock."""
 
 
 class Stage:
-    """One condition, as two truth values: whether it is defined, and whether it holds."""
+    """The circuit of one condition, with two outputs: whether it is defined, and whether true."""
 
     def __init__(
         self, truths: list[Truth], unknowns: Callable[[], tuple[Tracing, list[Num]]]
     ) -> None:
-        self.program, self.unknowns = Program(truths), unknowns
+        self.subcircuit, self.unknowns = Subcircuit(truths), unknowns
 
     @cached_property
-    def cleared(self) -> Program | None:
+    def cleared(self) -> Subcircuit | None:
         with suppress(Inexpressible):
-            return Program(self.program.run(Clearing(*self.unknowns())))
+            return Subcircuit(self.subcircuit.run(Clearing(*self.unknowns())))
         return None
 
-    def machines(self, left: Callable[[], int]) -> Iterator[tuple[type[Machine], Program]]:
-        """From the quickest to the surest. A few points do not repay the clearing."""
-        yield Floats, self.program
+    def machines(self, left: Callable[[], int]) -> Iterator[tuple[type[Machine], Subcircuit]]:
+        """The kinds of number to try, quickest first. A few points do not repay clearing."""
+        yield Floats, self.subcircuit
         if left() >= 16 * FEWEST and self.cleared is not None:
-            yield Words, self.cleared
-        yield Rationals, self.program
+            yield WideIntegers, self.cleared
+        yield Rationals, self.subcircuit
 
-    def answers(self, points: Array, deadline: Deadline) -> tuple[Array, float]:
+    def answers(self, points: NumberArray, deadline: Deadline) -> tuple[NumberArray, float]:
         answers, work = np.full(points.shape[1], -1, np.int8), 0.0
-        for kind, program in self.machines(lambda: int((answers < 0).sum())):
-            (start, each), gates = PRICES[kind], len(program) + 1
-            width = int(min(ENTRIES, PATIENCE / each)) // gates + 1
+        for kind, subcircuit in self.machines(lambda: int((answers < 0).sum())):
+            (start, each), gates = PRICES[kind], len(subcircuit) + 1
+            width = int(min(ENTRIES, CLOCK_INTERVAL / each)) // gates + 1
             waiting = np.flatnonzero(answers < 0)
             for first in range(0, len(waiting), width):
                 deadline.check()
@@ -83,7 +86,7 @@ class Stage:
                     suppress(FloatingPointError),
                     np.errstate(all="raise" if kind is Floats else "ignore"),
                 ):
-                    defined, holds = program.run(machine)
+                    defined, holds = subcircuit.run(machine)
                     answers[some] = np.where(machine.close, -1, np.where(defined, holds, NO_CASE))
         return answers, work
 
@@ -91,37 +94,35 @@ class Stage:
 Compiled: TypeAlias = dict[tuple[Shape, frozenset[int]], list[Stage] | None]
 
 
-class Judge:
-    """For one shape. Points are the columns of an array, with their blocks one under another."""
+class BatchJudge:
+    """The judge of one shape's points, which are the columns of an array as in `search.points`."""
 
     def __init__(self, space: Space, shape: Shape) -> None:
         self.space, self.shape, self.blocks = space, shape, space.blocks(shape)
         ends = accumulate((block.length for block in self.blocks), initial=0)
         self.rows = [slice(*pair) for pair in pairwise(ends)]
-        self.shaping = [
+        self.sampling_rows = [
             row
             for block, rows in zip(self.blocks, self.rows, strict=True)
             if block.key == "sampling"
             for row in range(rows.start, rows.stop)
         ]
-        """The places at which a weight of 0 changes the course of the engine."""
+        """The rows of the sampling's weights, where a 0 changes the engine's steps."""
         self._compiled: Compiled = vars(space).setdefault(__name__, {})
-        """It stays with the space, so that one compilation serves many tasks."""
+        """The circuits are kept on the space, so that one compilation serves many tasks."""
 
     @cached_property
     def case_work(self) -> int:
         return self.space.work(self.space.dense(self.shape))
 
-    def point(self, column: Array) -> Point:
-        return tuple(tuple(column[rows].tolist()) for rows in self.rows)
-
-    def exactly(self, column: Array) -> int:
-        return ANSWERS.index(self.space.judge(self.space.at_point(self.shape, self.point(column))))
+    def exactly(self, column: NumberArray) -> int:
+        case = self.space.at_point(self.shape, by_block(self.blocks, column.tolist()))
+        return ANSWERS.index(self.space.judge(case))
 
     def stages(self, zeros: frozenset[int] = frozenset()) -> list[Stage] | None:
-        """The conditions where just these shaping weights are 0; None if no circuit says them."""
+        """The conditions' circuits where just these sampling weights are 0, if they have any."""
         if (key := (self.shape, zeros)) not in (compiled := self._compiled):
-            kept = (stage.program for stages in compiled.values() for stage in stages or ())
+            kept = (stage.subcircuit for stages in compiled.values() for stage in stages or ())
             if sum(map(len, kept)) > MAX_GATES:
                 compiled.clear()
             try:
@@ -136,13 +137,14 @@ class Judge:
         weights: list[Num] = [
             0
             if place in zeros
-            else tracing.circuit.weight(place, POSITIVE if place in self.shaping else NOT_NEGATIVE)
+            else tracing.circuit.weight(
+                place, POSITIVE if place in self.sampling_rows else NOT_NEGATIVE
+            )
             for place in range(self.rows[-1].stop)
         ]
         for block, rows in zip(self.blocks, self.rows, strict=True):
             if block.is_distribution:
-                total: Num = sum(weights[rows])
-                total.sign = POSITIVE
+                tracing.circuit.number(sum(weights[rows])).sign = POSITIVE
         return tracing, weights
 
     def _traced(self, zeros: frozenset[int]) -> list[Stage]:
@@ -159,7 +161,7 @@ class Judge:
             tracing.defined.clear()
         return stages
 
-    def answers(self, points: Array, deadline: Deadline) -> tuple[Array, float]:
+    def answers(self, points: NumberArray, deadline: Deadline) -> tuple[NumberArray, float]:
         """`FAILS`, `HOLDS` or `NO_CASE` for each point; and the work, in counted microseconds."""
         answers, work = np.full(points.shape[1], NO_CASE, np.int8), 0.0
         for zeros, some in self._by_support(points):
@@ -178,18 +180,18 @@ class Judge:
                 some = some[said == HOLDS]
         return answers, work
 
-    def _by_support(self, points: Array) -> Iterator[tuple[frozenset[int], Array]]:
-        waiting, zeros = np.arange(points.shape[1]), points[self.shaping] == 0
+    def _by_support(self, points: NumberArray) -> Iterator[tuple[frozenset[int], NumberArray]]:
+        waiting, zeros = np.arange(points.shape[1]), points[self.sampling_rows] == 0
         while len(waiting):
             alike = (zeros == zeros[:, :1]).all(axis=0)
-            yield frozenset(np.compress(zeros[:, 0], self.shaping).tolist()), waiting[alike]
+            yield frozenset(np.compress(zeros[:, 0], self.sampling_rows).tolist()), waiting[alike]
             waiting, zeros = waiting[~alike], zeros[:, ~alike]
 
-    def margins(self, weights: Array) -> tuple[list[Num], float]:
+    def margins(self, weights: NumberArray) -> tuple[list[NumberArray | float], float]:
         """Roughly, by how much each condition holds at these positive weights; and the work."""
-        programs = [stage.program for stage in self.stages() or ()]
+        subcircuits = [stage.subcircuit for stage in self.stages() or ()]
         with np.errstate(all="ignore"):
-            found = [program.run(Guesses(weights))[1] for program in programs]
+            found = [subcircuit.run(RoughFloats(weights))[1] for subcircuit in subcircuits]
         start, each = PRICES[Floats]
-        work = sum(map(len, programs)) * (start / 2 + each * weights.shape[1])
+        work = sum(map(len, subcircuits)) * (start / 2 + each * weights.shape[1])
         return [2.0 * margin - 1 if type(margin) is bool else margin for margin in found], work

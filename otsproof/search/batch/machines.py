@@ -1,6 +1,6 @@
 """The kinds of number that a circuit runs on. Each value is an array, with an entry for each point.
 
-`Floats`, `Words` and `Rationals` are each right at every point that they do not mark as `close`.
+`Floats`, `WideIntegers` and `Rationals` are right at every point that they do not mark as `close`.
 """
 
 import math
@@ -12,30 +12,31 @@ import numpy as np
 
 from otsproof.model.gmp import mpq
 
-Array: TypeAlias = Any
+GateValues: TypeAlias = Any
+"""An array with an entry for each point, or one NumPy scalar that stands for them all."""
 UNIT = 2.0**-53
-"""One rounding moves a double by at most this share of its result, if that is in range."""
+"""The unit roundoff: the largest relative error of rounding a double that is in range."""
 SLACK = 1 + 2.0**-40
-"""It covers the rounding of sizes, and of the bounds themselves."""
+"""A factor that covers the rounding of sizes, and of the bounds themselves."""
 EXACT_BELOW = 2**53
 """Doubles hold all whole numbers below this."""
-WORD_BELOW = 2.0**62
+WIDE_BELOW = 2.0**62
 """A whole number that is known to be smaller than this is told by its last 64 bits."""
 CANCELLING = 2.0**12
 """A divisor that is smaller than its size by more than this factor makes a point close."""
 
 
 class Machine:
-    """What all have in common: the points' weights, a row for each place; and truth values."""
+    """A kind of number for circuits, with the points' weights and the operations on truths."""
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: GateValues) -> None:
         self.points = points
         self.close = np.zeros(points.shape[1], bool)
 
-    def both(self, a: Array, b: Array) -> Array:
+    def both(self, a: GateValues, b: GateValues) -> GateValues:
         return a & b
 
-    def denial(self, a: Array) -> Array:
+    def negation(self, a: GateValues) -> GateValues:
         return ~a
 
 
@@ -47,19 +48,19 @@ class Ball:
     cannot cancel: there `size` is `middle` itself, and the bound costs no work on arrays.
     """
 
-    middle: Array
-    size: Array
+    middle: GateValues
+    size: GateValues
     error: float
     most: float = math.inf
-    """If it is finite, the true value is a whole number of at most this magnitude."""
+    """If finite, the true value is a whole number of at most this magnitude."""
 
     @property
-    def plain(self) -> bool:
+    def never_negative(self) -> bool:
         return self.size is self.middle
 
 
-def _rounded(middle: Array, size: Array, error: float, most: float = math.inf) -> Ball:
-    """After one more rounding. Whole numbers that stay small have had none."""
+def _rounded(middle: GateValues, size: GateValues, error: float, most: float = math.inf) -> Ball:
+    """The ball after one more rounding. Whole numbers that stay small are not rounded."""
     if most < EXACT_BELOW:
         return Ball(middle, size if size is middle else abs(middle), 0, most)
     return Ball(middle, size, (error + UNIT) * SLACK)
@@ -80,12 +81,12 @@ class Floats(Machine):
 
     def add(self, a: Ball, b: Ball) -> Ball:
         middle = a.middle + b.middle
-        size = middle if a.plain and b.plain else a.size + b.size
+        size = middle if a.never_negative and b.never_negative else a.size + b.size
         return _rounded(middle, size, max(a.error, b.error), a.most + b.most)
 
     def times(self, a: Ball, b: Ball) -> Ball:
         middle = a.middle * b.middle
-        size = middle if a.plain and b.plain else a.size * b.size
+        size = middle if a.never_negative and b.never_negative else a.size * b.size
         error = a.error + b.error + a.error * b.error
         return _rounded(middle, size, error, max(a.most, 1) * max(b.most, 1))
 
@@ -94,141 +95,143 @@ class Floats(Machine):
 
     def inverse(self, a: Ball) -> Ball:
         error, usable = a.error, a.middle != 0
-        if not a.plain:
+        if not a.never_negative:
             cancelled = abs(a.middle) * CANCELLING < a.size
             self.close |= cancelled
             error, usable = error * CANCELLING, usable & ~cancelled
         if error > 1 / 4:
             raise FloatingPointError
         middle = 1 / np.where(usable, a.middle, np.inf)
-        return _rounded(middle, middle if a.plain else abs(middle), error / (1 - error))
+        return _rounded(middle, middle if a.never_negative else abs(middle), error / (1 - error))
 
     def least(self, a: Ball, b: Ball) -> Ball:
         middle, error = np.minimum(a.middle, b.middle), max(a.error, b.error)
         if error >= 1:
             raise FloatingPointError
-        size = middle if a.plain and b.plain else np.maximum(a.size, b.size)
+        size = middle if a.never_negative and b.never_negative else np.maximum(a.size, b.size)
         return Ball(middle, size, error, max(a.most, b.most))
 
-    def one_if(self, truth: Array) -> Ball:
+    def one_if(self, truth: GateValues) -> Ball:
         values = truth.astype(float)
         return Ball(values, values, 0, 1)
 
-    def gap(self, a: Ball, b: Ball) -> Array:
+    def gap(self, a: Ball, b: Ball) -> GateValues:
         """Numbers with the sign of a − b."""
         gap = self.add(a, self.negative(b))
         if a.error or b.error:
             self.close |= ~(abs(gap.middle) >= gap.error * SLACK * gap.size)
         return gap.middle
 
-    def above(self, a: Ball, b: Ball) -> Array:
+    def above(self, a: Ball, b: Ball) -> GateValues:
         return self.gap(a, b) > 0
 
-    def same(self, a: Ball, b: Ball) -> Array:
+    def same(self, a: Ball, b: Ball) -> GateValues:
         return self.gap(a, b) == 0
 
 
 @dataclass(slots=True)
-class Word:
+class WideInteger:
     """A whole number, by its first bits and its last 64. An exact ball has those too."""
 
     ball: Ball
-    last: Array = None
+    last: GateValues = None
 
-    def bits(self) -> Array:
+    def bits(self) -> GateValues:
         if self.last is None:
             self.last = self.ball.middle.astype(np.int64).view(np.uint64)
         return self.last
 
 
-class Words(Machine):
+class WideIntegers(Machine):
     """Whole numbers of up to about 105 bits, for a circuit whose denominators are cleared.
 
     Where the ball of a difference holds 0, it shows the difference to be small. Then arithmetic
     modulo 2⁶⁴ gives it exactly. An overflow leaves a size that is not finite, and so a close point.
     """
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: GateValues) -> None:
         super().__init__(points)
         self.floats = Floats(points)
 
-    def weight(self, place: int) -> Word:
-        return Word(self.floats.weight(place), self.points[place].astype(np.uint64))
+    def weight(self, place: int) -> WideInteger:
+        return WideInteger(self.floats.weight(place), self.points[place].astype(np.uint64))
 
-    def number(self, value: Fraction) -> Word:
-        return Word(self.floats.number(value), np.uint64(value.numerator % 2**64))
+    def number(self, value: Fraction) -> WideInteger:
+        return WideInteger(self.floats.number(value), np.uint64(value.numerator % 2**64))
 
-    def add(self, a: Word, b: Word) -> Word:
+    def add(self, a: WideInteger, b: WideInteger) -> WideInteger:
         ball = self.floats.add(a.ball, b.ball)
-        return Word(ball, a.bits() + b.bits() if ball.error else None)
+        return WideInteger(ball, a.bits() + b.bits() if ball.error else None)
 
-    def times(self, a: Word, b: Word) -> Word:
+    def times(self, a: WideInteger, b: WideInteger) -> WideInteger:
         ball = self.floats.times(a.ball, b.ball)
-        return Word(ball, a.bits() * b.bits() if ball.error else None)
+        return WideInteger(ball, a.bits() * b.bits() if ball.error else None)
 
-    def negative(self, a: Word) -> Word:
-        return Word(self.floats.negative(a.ball), -a.bits() if a.ball.error else None)
+    def negative(self, a: WideInteger) -> WideInteger:
+        return WideInteger(self.floats.negative(a.ball), -a.bits() if a.ball.error else None)
 
-    def least(self, a: Word, b: Word) -> Word:
+    def least(self, a: WideInteger, b: WideInteger) -> WideInteger:
         ball = self.floats.least(a.ball, b.ball)
-        return Word(ball, np.where(self.above(a, b), b.bits(), a.bits()) if ball.error else None)
+        return WideInteger(
+            ball, np.where(self.above(a, b), b.bits(), a.bits()) if ball.error else None
+        )
 
-    def one_if(self, truth: Array) -> Word:
-        return Word(self.floats.one_if(truth))
+    def one_if(self, truth: GateValues) -> WideInteger:
+        return WideInteger(self.floats.one_if(truth))
 
-    def gap(self, a: Word, b: Word) -> Array:
+    def gap(self, a: WideInteger, b: WideInteger) -> GateValues:
         gap = self.floats.add(a.ball, self.floats.negative(b.ball))
         if not (a.ball.error or b.ball.error):
             return gap.middle
         reach = gap.error * SLACK * gap.size
         clear = abs(gap.middle) > reach
-        self.close |= ~(clear | (reach < WORD_BELOW))
+        self.close |= ~(clear | (reach < WIDE_BELOW))
         return np.where(clear, gap.middle, (a.bits() - b.bits()).view(np.int64))
 
-    def above(self, a: Word, b: Word) -> Array:
+    def above(self, a: WideInteger, b: WideInteger) -> GateValues:
         return self.gap(a, b) > 0
 
-    def same(self, a: Word, b: Word) -> Array:
+    def same(self, a: WideInteger, b: WideInteger) -> GateValues:
         return self.gap(a, b) == 0
 
 
 class Rationals(Machine):
-    """GMP's, one by one. No point is close."""
+    """GMP's exact rationals, computed one by one. No point is close."""
 
     add, times, negative, least = np.add, np.multiply, np.negative, np.minimum
     above, same = np.greater, np.equal
     inverse = np.frompyfunc(lambda value: 1 / mpq(value) if value else 0, 1, 1)
 
-    def weight(self, place: int) -> Array:
+    def weight(self, place: int) -> GateValues:
         return self.points[place].astype(object)
 
-    def number(self, value: Fraction) -> Array:
+    def number(self, value: Fraction) -> GateValues:
         return np.array([mpq(value)], object)
 
-    def one_if(self, truth: Array) -> Array:
+    def one_if(self, truth: GateValues) -> GateValues:
         return truth.astype(int).astype(object)
 
 
-class Guesses:
+class RoughFloats:
     """Doubles with no bound, on weights that need not be whole: only to guide a search.
 
     A truth value is a margin between −1 and 1, which is negative for false.
     """
 
     add, times, negative, least = np.add, np.multiply, np.negative, np.minimum
-    both, denial, number = np.minimum, np.negative, float
+    both, negation, number = np.minimum, np.negative, float
 
-    def __init__(self, points: Array) -> None:
+    def __init__(self, points: GateValues) -> None:
         self.weight = points.__getitem__
 
-    def inverse(self, a: Array) -> Array:
+    def inverse(self, a: GateValues) -> GateValues:
         return (a != 0) / (a + (a == 0))
 
-    def one_if(self, margin: Array) -> Array:
+    def one_if(self, margin: GateValues) -> GateValues:
         return (margin >= 0) * 1.0
 
-    def above(self, a: Array, b: Array) -> Array:
+    def above(self, a: GateValues, b: GateValues) -> GateValues:
         return (a - b) / (abs(a) + abs(b) + 1e-3)
 
-    def same(self, a: Array, b: Array) -> Array:
+    def same(self, a: GateValues, b: GateValues) -> GateValues:
         return -abs(self.above(a, b))

@@ -50,14 +50,14 @@ class Cluster:
             warnings.warn(f"the cluster at {address} has no workers; waiting for one", stacklevel=1)
 
     def submit(self, payload: bytes, deadline: Deadline, seconds: float, fresh: bool) -> Any:
-        """A future; or None, if the cluster is gone."""
+        """Send a job, and return dask's future for it; None if the cluster is gone."""
         with suppress(Exception):  # a closed client raises a plain `Exception`
             arguments = self.runner_id, payload, deadline.left(), seconds, fresh
             return self.client.submit(_on_worker, *arguments, pure=False)
         return None
 
     def wait(self, future: Any, deadline: Deadline) -> Ending[Any]:
-        """A job may start long after it was sent, so the time is kept here too."""
+        """Await a job. It may start long after it was sent, so its deadline is kept here too."""
         from distributed import KilledWorker
 
         while future is not None and self.client.status == "running":

@@ -23,7 +23,7 @@ class _ForFork(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def for_fork(value: object, shared: Mapping[int, object]) -> bytes:
-    """A fork has the caller's modules, and the `shared` objects, which are sent as their ids."""
+    """Pickle for a fork, which already has the caller's modules and the `shared` objects."""
     _ForFork(file := io.BytesIO(), shared).dump(value)
     return file.getvalue()
 
@@ -82,7 +82,7 @@ def _users_modules() -> dict[str, ModuleType]:
 
 
 def for_new_interpreter(value: object) -> bytes:
-    """The user's own modules go by value, as they stand now; libraries go by name."""
+    """Pickle the user's own modules by value, as they stand now, and libraries by name."""
     modules = _users_modules()
     with ExitStack() as registered:
         for name in modules.keys() - cloudpickle.list_registry_pickle_by_value():
