@@ -252,7 +252,7 @@ def count_choices(model: Model, learner: Learner, size: int) -> int:
 def _on_a_training_set(
     model: Model, learner: Learner, size: int, v: Variable, targets: int
 ) -> float:
-    """One variable on one training set, which so many targets fit."""
+    """The work for one variable on one training set, which so many targets fit."""
     guess, distinct = guess_work(model, learner, size) + 10 * CALL, min(size, model.n * model.r)
     if v.kind == "kfold":
         return (distinct if learner.ignores_order else size) * (guess + size * STEP)

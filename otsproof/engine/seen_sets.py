@@ -62,8 +62,9 @@ def weight_groups(model: Model) -> list[WeightGroup]:
     return groups
 
 
+@per_model
 def total_mass(model: Model) -> int:
-    return sum(group.weight * group.inputs for group in weight_groups(model))
+    return sum(sampling_weights(model))
 
 
 @per_model

@@ -229,7 +229,7 @@ def _targets_left(model: Model, size: int) -> int:
 
 
 def guess_work(model: Model, learner: Learner, size: int) -> float:
-    """One guess of the learner."""
+    """The microseconds of one guess of the learner."""
     steps = capped(learner.effort(model, size))
     if learner.measured:
         return steps

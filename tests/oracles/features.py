@@ -240,7 +240,7 @@ def wide_problem_and_learner(rng):
     r = rng.choice([2, 2, 3])
     n = rng.randint(1, 7 if r == 2 else 4)
     keys = wide_inputs(rng, n, r)
-    guesses = r if name == "gibbs" or "data" in keys else rng.choice([r, r, r + 1])
+    guesses = r if name == "gibbs" or "data" in keys else rng.choice([r, r + 1])
     entries = [0, 1, 2, 3, -1, "1/2", "2/3", rng.choice([0, huge(rng)])]
     losses = [rng.choices(entries, k=r) for _ in range(guesses)]
     keys |= {
@@ -251,6 +251,8 @@ def wide_problem_and_learner(rng):
     }
     if guesses > r:
         keys["guesses"] = guesses
+        if name not in ("erm", "map") and rng.random() < 0.7:  # then no label keeps its position
+            keys["guesses"] = [r, *range(r)]
     if rng.random() < 0.4:
         some_inputs = [min(weight, 1) for weight in weights(rng, n)]
         keys["sampling"] = rng.choice(["uniform", some_inputs, wide_weights(rng, n)])

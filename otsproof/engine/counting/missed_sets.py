@@ -50,7 +50,7 @@ class Seen(NamedTuple):
     """The sum of `test_weights` over their test points."""
 
 
-def by_mass(model: Model) -> bool:
+def mass_suffices(model: Model) -> bool:
     """Whether the chance of missing a set depends on its mass alone, which is then its code."""
     return model.design.repeats and not model.design.off_training
 
@@ -62,7 +62,7 @@ def tracks_unseen(model: Model) -> bool:
 
 def marks(model: Model) -> list[int]:
     """For each input, what it adds to the code of a set."""
-    return sampling_weights(model) if by_mass(model) else input_codes(model)
+    return sampling_weights(model) if mass_suffices(model) else input_codes(model)
 
 
 @per_model
@@ -98,7 +98,7 @@ def _per_test_weight(sums: Mapping[Seen, int]) -> tuple[dict[Seen, int], int]:
 def by_seen_set(model: Model, terms: Mapping[int, int], most: int) -> dict[Seen, int]:
     """A polynomial's values, summed over each class of seen sets of up to `most` inputs."""
     design, asked = model.design, sum(test_weights(model))
-    if by_mass(model):
+    if mass_suffices(model):
         total = total_mass(model)
         return {Seen(0, total - code, asked): c for code, c in terms.items() if c}
     # A key is the digits of the missed set that are still to be read, then the fields of `Seen`.
@@ -138,7 +138,7 @@ def _weights(
 ) -> Iterator[tuple[int, list[int]]]:
     """At each size: the first class that can occur, and the weights of the classes from there."""
     codes = [seen.code for seen in classes]
-    if by_mass(model):
+    if mass_suffices(model):
         powers, reached = [mpz(1)] * len(codes), 0
         for size in sizes:
             powers = [p * mass ** (size - reached) for p, mass in zip(powers, codes, strict=True)]
@@ -162,14 +162,14 @@ def _weights(
 def count_codes(model: Model) -> int:
     """How many different codes the sets of inputs have."""
     grid = prod(group.inputs + 1 for group in weight_groups(model)[:64])
-    return capped(min(grid, total_mass(model) + 1) if by_mass(model) else grid)
+    return capped(min(grid, total_mass(model) + 1) if mass_suffices(model) else grid)
 
 
 def expansion_work(model: Model, most: int, terms: float, bits: float) -> tuple[float, float]:
     """`by_seen_set` on so many terms of so many bits: its work, and the classes that it gives."""
     design, groups = model.design, weight_groups(model)
     terms = min(terms, count_codes(model))
-    if by_mass(model):
+    if mass_suffices(model):
         return terms * CALL, terms
     unread = [1.0]  # how many values the digits of the last few groups take
     for group in reversed(groups):
@@ -199,7 +199,7 @@ def weighing_work(
     if not model.design.repeats:
         return classes * (CALL + term) + quotients
     step = 1.5 * STEP + 2 * addition(length)
-    if by_mass(model):
+    if mass_suffices(model):
         return len(sizes) * classes * (step + term) + quotients
     reached = classes * (1 - min(m, model.n) / (2 * m + 2))  # on average over the sizes
     covering = classes * groups * CALL + m * reached * (1 + groups) * step

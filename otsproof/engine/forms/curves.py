@@ -157,7 +157,7 @@ def _by_version_spaces(model: Model, learner: Learner) -> Exponentials:
 
 def over_seen(model: Model, sums: Mapping[missed_sets.Seen, Num]) -> Exponentials:
     """`over_kinds`, for sums that `missed_sets` has grouped by code or by mass."""
-    if not missed_sets.by_mass(model):
+    if not missed_sets.mass_suffices(model):
         return over_kinds(model, {seen.code: c for seen, c in sums.items()})
     return as_powers(model, {seen.code: c for seen, c in sums.items()})
 

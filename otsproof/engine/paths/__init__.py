@@ -91,7 +91,7 @@ def plan(
         if estimate.bytes <= MEMORY_LIMIT:
             to_beat = min(to_beat, estimate.microseconds)
         if to_beat < QUICK:
-            break
+            return plans[-1]
     fitting = [each for each in plans if each.estimate.bytes <= MEMORY_LIMIT]
     return min(fitting or plans, key=lambda each: each.estimate.microseconds)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from math import gcd, log2, perm, prod
 from typing import TypeAlias
 
-from otsproof.engine.counting.missed_sets import by_mass
+from otsproof.engine.counting.missed_sets import mass_suffices
 from otsproof.engine.counting.quotients import NumberArray
 from otsproof.engine.counting.row_costs import Risk
 from otsproof.engine.draws import splits
@@ -78,7 +78,9 @@ def _kinds(model: Model) -> tuple[list[Kind], list[int], int]:
         for vector in filter(any, column):
             told[tuple(v // gcd(*vector) for v in vector)] += gcd(*vector)
         outcomes = tuple(sorted(tuple(v * k for v in vector) for vector, k in told.items()))
-        if by_mass(model):  # the kind acts as one input, since it does not matter which were seen
+        if mass_suffices(
+            model
+        ):  # the kind acts as one input, since it does not matter which were seen
             kind = kinds.setdefault((outcomes, 0), Kind(outcomes, 0, inputs=1))
             kind.weight += sampling[x]
         else:
@@ -107,7 +109,7 @@ def run(request: Request) -> list[Num]:
     known: dict[tuple[int, int], NumberArray] = {}
 
     def likelihoods(i: int, count: int) -> NumberArray:
-        """One row for each way that `count` draws of kind i turn out, times its orders."""
+        """A row for each way that `count` draws of kind i turn out, times its orders."""
         if (i, count) not in known:
             outcomes = np.array(kinds[i].outcomes, dtype=object)
             rows = [

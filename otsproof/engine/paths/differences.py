@@ -64,7 +64,7 @@ Groups: TypeAlias = list[list[tuple[int, int]]]
 
 
 class Move(NamedTuple):
-    """One thing that can happen at an input."""
+    """A way for an input to be drawn, labelled and tested, with the race that follows."""
 
     race: Race
     tested: bool
@@ -249,7 +249,7 @@ def run(request: Request) -> list[Num]:
     return [contest.test.mean(tops[size], bottoms[size]) for size in sizes]
 
 
-class Stage(NamedTuple):
+class StageSize(NamedTuple):
     """What the recursion meets at one input."""
 
     groups: int
@@ -260,7 +260,7 @@ class Stage(NamedTuple):
 
 
 @per_learner
-def _count_stages(model: Model, learner: Learner) -> list[Stage]:
+def _count_stages(model: Model, learner: Learner) -> list[StageSize]:
     words, stages = _contest(model, learner).words, []
     futures = {frozenset(targets_of(model).weights.items())}
     for x in range(model.n):
@@ -269,7 +269,7 @@ def _count_stages(model: Model, learner: Learner) -> list[Stage]:
             pasts[word[x:]].add(word[:x])
         rests = [rest for future in futures for _, _, rest in _branches(future)]
         futures, different = set(rests), set(map(frozenset, pasts.values()))
-        stages.append(Stage(len(pasts), list(map(len, different)), len(rests)))
+        stages.append(StageSize(len(pasts), list(map(len, different)), len(rests)))
     return stages
 
 

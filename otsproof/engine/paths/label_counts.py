@@ -74,7 +74,7 @@ def applies(request: Request) -> bool:
         return False
     if missed_sets.tracks_unseen(model) and sum(sampling_weights(model)) > MAX_WEIGHT:
         return False
-    return missed_sets.by_mass(model) or model.labels_are_certain
+    return missed_sets.mass_suffices(model) or model.labels_are_certain
 
 
 @per_model
@@ -125,7 +125,7 @@ def _slot(model: Model, ballot: Ballot) -> int:
 def _votes(model: Model, census: Census, upto: int, slot: int) -> Iterator[Vote]:
     """A vote for each tie rule; off the training set, also for each label of the test point."""
     shows, labels = targets_of(model).shows, range(model.r)
-    if missed_sets.by_mass(model):
+    if missed_sets.mass_suffices(model):
         drawn = (sum(shows[f][y] * w * k for (f, w, _, _), k in census) for y in labels)
         series = [urn(weight, 0, upto) for weight in drawn]
     else:
@@ -192,7 +192,7 @@ def estimate(request: Request) -> Estimate:
         if design.off_training:
             votes *= sum(map(bool, inputs))
         work += votes * ballot_work(model, learner.sign, lengths, m, bits * 0.7)
-        if missed_sets.by_mass(model):
+        if missed_sets.mass_suffices(model):
             continue
         before = max(lengths) if len(census) > model.r else 1
         for _, count in census:  # `_of_label`

@@ -51,7 +51,7 @@ def _counts_repeats(model: Model) -> bool:
     """Whether it matters how often an input is drawn."""
     if model.inputs.has_equal_values:
         return model.design.repeats
-    return missed_sets.by_mass(model) and not model.labels_are_certain
+    return missed_sets.mass_suffices(model) and not model.labels_are_certain
 
 
 def applies(request: Request) -> bool:
@@ -61,7 +61,7 @@ def applies(request: Request) -> bool:
     if not model.inputs.has_equal_values:
         return isinstance(model.nature, Dirichlet | Radial) or is_listed(model)
     by_sets = not model.design.repeats and model.labels_are_certain and model.uniform_sampling
-    return is_listed(model) and (by_sets or missed_sets.by_mass(model))
+    return is_listed(model) and (by_sets or missed_sets.mass_suffices(model))
 
 
 @per_model

@@ -47,7 +47,8 @@ class SeenSetCosts:
     """A learner's cost, given which inputs the training set holds."""
 
     def __init__(self, model: Model, learner: Learner) -> None:
-        self.model, self.learner, self.test = model, learner, test_weights(model)
+        self.model, self.learner, self.r = model, learner, model.r
+        self.test = {q: weight for q, weight in enumerate(test_weights(model)) if weight}
         nature = model.nature.listed()
         weights = integers(nature.weights)[0]
         self.targets = [  # with the labels packed in an integer, for a quick mask
@@ -60,15 +61,26 @@ class SeenSetCosts:
 
     def total(self, seen: Inputs) -> Num:
         """Σ test weight · E(c | these inputs, q), over the test points q that they leave."""
-        model, risk, r = self.model, self.risk, self.model.r
-        excluded = seen if model.design.off_training else ()
-        asked = [(q, w) for q, w in enumerate(self.test) if w and q not in excluded]
+        return self._total(seen, self._test_points(seen), 1)
+
+    def mean(self, seen: Inputs) -> Num:
+        """E(c | these inputs), or 0 if they leave no test point."""
+        asked = self._test_points(seen)
+        return self._total(seen, asked, sum(asked.values())) if asked else 0
+
+    def _test_points(self, seen: Inputs) -> dict[int, int]:
+        if not self.model.design.off_training:
+            return self.test
+        return {q: weight for q, weight in self.test.items() if q not in seen}
+
+    def _total(self, seen: Inputs, asked: dict[int, int], divisor: int) -> Num:
+        model, risk, r = self.model, self.risk, self.r
         mask, by_training_set = sum(255 << 8 * x for x in seen), defaultdict(list)
         for packed, f, weight in self.targets:
             by_training_set[packed & mask].append((f, weight))
         total: Num = 0
         for targets in by_training_set.values():
-            for q, chance in asked:
+            for q, chance in asked.items():
                 row = [0] * r
                 for f, weight in targets:
                     row[f[q]] += weight
@@ -78,14 +90,7 @@ class SeenSetCosts:
                     d = tuple((x, targets[0][0][x]) for x in seen)
                     guess = self.learner.guess(model, d, q)
                     total += chance * quick(expected_loss(model, guess, row))
-        return quick(total) / self.scale
-
-    def mean(self, seen: Inputs) -> Num:
-        """E(c | these inputs), or 0 if they leave no test point."""
-        asked = sum(self.test)
-        if self.model.design.off_training:
-            asked -= sum(map(self.test.__getitem__, seen))
-        return self.total(seen) / asked if asked else 0
+        return quick(total) / (self.scale * divisor)
 
 
 def applies(request: Request) -> bool:

@@ -55,7 +55,7 @@ def applies(request: Request) -> bool:
         return False
     uniform = len(set(sampling_weights(model)) - {0}) == 1
     if learner.k == 1:
-        return uniform or missed_sets.by_mass(model)
+        return uniform or missed_sets.mass_suffices(model)
     return uniform and not model.design.repeats and len(targets_of(model).shows) <= MAX_KINDS
 
 

@@ -128,7 +128,7 @@ TRIAL = 2 * 10**6
 
 @per_model
 def dimension_work(model: Model) -> int:
-    """Most searches end soon, so one is begun. At worst it tries each set that is small enough."""
+    """The microseconds of finding the VC dimension. Most searches end soon, so one is begun."""
     words = model.hypotheses or ()
     each = 5 + len(words) * (3 + model.n // 100) * STEP
     allowed = int(TRIAL / each) + model.n
