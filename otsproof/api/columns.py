@@ -30,7 +30,7 @@ class BoundTerm:
         return lists or tells_targets_apart(self.learners.values())
 
 
-def cost_of(name: str, learner: Learner) -> BoundTerm:
+def _cost_of(name: str, learner: Learner) -> BoundTerm:
     return BoundTerm(Call(COST, (LearnerName(name), Call("m"))), {name: learner})
 
 
@@ -38,7 +38,7 @@ def learners_in(columns: Mapping[str, BoundTerm]) -> dict[str, Learner]:
     return {name: each for column in columns.values() for name, each in column.learners.items()}
 
 
-def texts_of(of: object) -> list[str]:
+def _texts_of(of: object) -> list[str]:
     """The argument `of`, which is one term or several, as a list of texts."""
     texts = list(of) if isinstance(of, list | tuple) else [] if of is None else [of]
     for text in texts:
@@ -47,9 +47,7 @@ def texts_of(of: object) -> list[str]:
     return list(map(str, texts))
 
 
-def read(
-    problem: Problem, text: str, given: dict[str, Learner], within: str | None = None
-) -> BoundTerm:
+def _read(problem: Problem, text: str, given: dict[str, Learner], within: str | None) -> BoundTerm:
     """Parse a term. It calls learners by name, and one given as `file.py:name` by `name`."""
     extra = {spelling(name.rpartition(":")[2]): learner for name, learner in given.items()}
     parameters = parameters_of(problem)
@@ -64,16 +62,16 @@ def read(
 
 
 def columns_of(
-    problem: Problem, learners: object, of: object, costs: bool = True
+    problem: Problem, learners: object, of: object, costs: bool = True, within: str | None = None
 ) -> tuple[dict[str, BoundTerm], dict[str, BoundTerm]]:
     """The learners' costs and the terms, each by its title. Terms displace the usual learners."""
-    texts = texts_of(of)
+    texts = _texts_of(of)
     given = {} if texts and learners is None else resolve_all(problem, learners)
-    terms = {text: read(problem, text, given) for text in texts}
+    terms = {text: _read(problem, text, given, within) for text in texts}
     wanted = (column.term for column in terms.values())
     if cause := analysis.why_irrational(wanted, model_of(problem)):
         needs_numbers(problem, f"{cause}, which has no rational formula,")
-    return {name: cost_of(name, each) for name, each in given.items() if costs}, terms
+    return {name: _cost_of(name, each) for name, each in given.items() if costs}, terms
 
 
 def check(problem: Problem, columns: Iterable[BoundTerm], sizes: Iterable[int]) -> None:

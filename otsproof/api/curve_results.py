@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from otsproof.api import job
@@ -99,9 +98,9 @@ class _CurveTable(Result):
         return {name: form if isinstance(form, ClosedForm) else None for name, form in forms}
 
     def _text(self, value: Any) -> str | None:
-        if value is None:
-            return None
-        return _printing().text(value.expression) if self._parameters else show(value)
+        if self._parameters and value is not None:
+            return str(value._text())
+        return tables.json_number(value)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints. Numbers are exact text, however long."""
@@ -110,8 +109,7 @@ class _CurveTable(Result):
         data["curves"] = {name: list(map(self._text, values)) for name, values in columns}
         if self._parameters:
             data["breakpoints"] = {
-                name: [f and list(map(_printing().text, f.breakpoints)) for f in values]
-                for name, values in columns
+                name: [f and f._breakpoint_texts() for f in values] for name, values in columns
             }
         else:
             data["test_point_exists"] = list(map(self._text, self._context.chances))
@@ -172,7 +170,7 @@ class _CurveTable(Result):
             if value is None:
                 return "--"
             if self._parameters:
-                return f"${_printing().latex(value.expression)}$"
+                return f"${value.latex()}$"
             return latex.number(value)
 
         names, columns = zip(*self._exported(), strict=True)
@@ -236,12 +234,6 @@ class _CurveTable(Result):
         return document if others else [*document, Picture("curves", Curves._title, draw)]
 
 
-def _printing() -> ModuleType:
-    from otsproof.symbolic import printing as of_formulas  # loads sympy
-
-    return of_formulas
-
-
 class Curves(_CurveTable, ByName["Curve"]):
     """Several curves on one problem, by a learner's name or a term as it was typed."""
 
@@ -256,7 +248,7 @@ class Curves(_CurveTable, ByName["Curve"]):
 
 
 class Curve(_CurveTable, Sequence[Any]):
-    """One learner's expected cost, or one term. `curve[m]` is its value at size m.
+    """A learner's expected cost, or a term. `curve[m]` is its value at size m.
 
     A value is a `Fraction`, None where it is undefined, or a `Formula` if the problem has
     parameters.

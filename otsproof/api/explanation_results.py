@@ -1,4 +1,4 @@
-"""One training set, worked through: the result, and how it is shown."""
+"""The explanation of one training set, and how it is shown."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -20,7 +20,7 @@ from otsproof.model.numbers import brief, dot, fraction, show
 from otsproof.model.priors import Dirichlet, observed
 from otsproof.model.rows import Rows
 from otsproof.report import exhibits, inclusion, notes, plots
-from otsproof.report.choices import Choices
+from otsproof.report.choices import TrainingSummary
 from otsproof.report.data import as_json, spell_row
 from otsproof.report.document import Document, Grid, Heading, Picture
 from otsproof.report.tables import guess_text, json_number, more_rows, with_decimal
@@ -78,7 +78,7 @@ class Explanation(Result):
             chances = [point.chance for point in points.values()]
             for name in learners:
                 self.costs[name] = dot(chances, [self._cost(name, q) for q in points])
-        self._choices = Choices(self._model, d, learners if with_choices else {})
+        self._choices = TrainingSummary(self._model, d, learners if with_choices else {})
         if not with_choices:
             self._choices.notes.append(
                 f"Choices and errors on d are left out, as they would take too long. {TO_INSIST}"

@@ -1,4 +1,4 @@
-"""One training set, worked through: reading it, checking that it can occur, and the job."""
+"""The job that explains one training set: it reads the pairs, and checks that they can occur."""
 
 import re
 from collections.abc import Iterator, Sequence

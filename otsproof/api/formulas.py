@@ -22,7 +22,7 @@ from otsproof.symbolic.pieces import Piece, interval_text, value_at
 
 
 class Formula:
-    """One value of a curve, as an exact function of the parameters.
+    """A curve's value at one size, as an exact function of the parameters.
 
     >>> from otsproof import Problem, curve
     >>> twins = Problem(inputs=2, prior={"00": 2, "11": 1}, noise="e", parameters={"e": "0..1/2"})
@@ -83,7 +83,7 @@ class Formula:
         """Each piece as text, with where it holds."""
         (name, *others) = self._parameters.ranges
         if others:
-            return [(printing.text(self.expression), "everywhere")]
+            return [(self._text(), "everywhere")]
         return [
             ("undefined" if p.value is None else printing.text(_value(p)), interval_text(p, name))
             for p in self._pieces
@@ -101,6 +101,13 @@ class Formula:
             traces.append((list(map(float, xs)), list(map(float, ys))))
         return traces
 
+    def _text(self) -> str:
+        """The expression, as JSON and CSV have it."""
+        return printing.text(self.expression)
+
+    def _breakpoint_texts(self) -> list[str]:
+        return list(map(printing.text, self.breakpoints))
+
     def latex(self) -> str:
         return printing.latex(self.expression)
 
@@ -109,11 +116,9 @@ class Formula:
 
     def __str__(self) -> str:
         lines = self._lines()
-        return (
-            lines[0][0]
-            if len(lines) == 1
-            else "; ".join(f"{value} for {where}" for value, where in lines)
-        )
+        if len(lines) == 1:
+            return lines[0][0]
+        return "; ".join(f"{value} for {where}" for value, where in lines)
 
     def __repr__(self) -> str:
         return f"<Formula: {self}>"

@@ -195,8 +195,8 @@ class SearchResult(Result):
         value_of = by_forms if witness.engine == FORMS else evaluate
         with suppress(NoForm):  # a value may be too long to write out
             if isinstance(claim, Condition) and not witness.past_limit:
-                valued = claim.sides(witness.instance, lambda t, case: (t, value_of(t, case)))
-                return list(dict(valued).values())
+                sides = claim.sides(witness.instance, value_of)
+                return list({printing.as_written(t): (t, value) for t, value in sides}.values())
         return []
 
     def _curves(self, witness: Witness) -> Document:

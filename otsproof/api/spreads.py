@@ -76,8 +76,7 @@ class SpreadJob(ProblemJob[Spread]):
         problem, self.over = self.problem, "outcomes"
         if over is not None and spelling(over) != self.over:
             raise InputError(f"over: a variable is spread over outcomes, not {quoted(over)}")
-        given = {} if learners is None else resolve_all(problem, learners)
-        wanted = {text: columns.read(problem, text, given, "E") for text in columns.texts_of(of)}
+        _, wanted = columns.columns_of(problem, learners, of, costs=False, within="E")
         columns.check(problem, wanted.values(), [self.size])
         self.terms = {title: column.term for title, column in wanted.items()}
         case = Instance(self.model, self.size, columns.learners_in(wanted))

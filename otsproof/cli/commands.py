@@ -1,4 +1,4 @@
-"""One function for each command. Each returns the exit code."""
+"""A function for each command, which returns the exit code; and the driver that they share."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import json
 import runpy
 import sys
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -18,14 +19,12 @@ from otsproof.cli.supervision import loading
 from otsproof.model.errors import InputError, at, quoted, suggestion
 
 if TYPE_CHECKING:
-    from otsproof.api.curve_job import CurveJob
     from otsproof.api.job import ProblemJob
     from otsproof.api.results import Printable, Result
     from otsproof.formats.problem import Problem
 
 _SEARCH_CODES = {"refuted": 1, "vacuous": 3, "unknown": 3}
 R = TypeVar("R", bound="Result")
-J = TypeVar("J")
 
 
 def _serve(job: ProblemJob[R], options: Namespace) -> R:
@@ -41,11 +40,12 @@ def _serve(job: ProblemJob[R], options: Namespace) -> R:
     return result
 
 
-def _planned(options: Namespace, plan: Callable[[Problem, object], J]) -> J:
-    """The job that `plan` makes of the command's problem and learners."""
+@contextmanager
+def _planning(options: Namespace) -> Iterator[tuple[Problem, dict[str, object] | None]]:
+    """Load the command's problem and learners, for a block that makes a job of them."""
     problem, learners = _problem(options), _learners(options)
     with at(options.file), prints_aside():
-        return plan(problem, learners)
+        yield problem, learners
 
 
 def _text(result: Printable, options: Namespace, *details: str) -> str:
@@ -153,14 +153,11 @@ def curve(options: Namespace) -> int:
         if options.start is not None or upto is not None:
             raise InputError("--size is one size, so it goes without --from and --upto")
         start = upto = checked_size("size", options.size)
-
-    def plan(problem: Problem, learners: object) -> CurveJob:
+    with _planning(options) as (problem, learners):
         asked = CurveRequest(
             learners, upto, start, options.of, engine=options.engine, formula=options.formula
         )
-        return plan_curves(problem, asked, options.force, options.jobs)
-
-    job = _planned(options, plan)
+        job = plan_curves(problem, asked, options.force, options.jobs)
     if options.verbose:
         for name, (engine, work) in job.engines().items():
             _tell(f"{name}: engine {engine}, estimated at {work / 10**6:.3f} s")
@@ -178,26 +175,29 @@ def curve(options: Namespace) -> int:
 def spread(options: Namespace) -> int:
     from otsproof.api.spreads import SpreadJob
 
-    asked = options.size, options.over, options.of, options.force, options.jobs
-    _serve(_planned(options, lambda problem, given: SpreadJob(problem, given, *asked)), options)
+    with _planning(options) as (problem, learners):
+        job = SpreadJob(
+            problem, learners, options.size, options.over, options.of, options.force, options.jobs
+        )
+    _serve(job, options)
     return 0
 
 
 def explain(options: Namespace) -> int:
     from otsproof.api.explanations import ExplanationJob
 
-    def plan(problem: Problem, learners: object) -> ExplanationJob:
-        return ExplanationJob(problem, options.training, learners, options.force)
-
-    _serve(_planned(options, plan), options)
+    with _planning(options) as (problem, learners):
+        job = ExplanationJob(problem, options.training, learners, options.force)
+    _serve(job, options)
     return 0
 
 
 def minimax(options: Namespace) -> int:
     from otsproof.api.minimaxes import MinimaxJob
 
-    asked = options.size, options.proper, options.force
-    found = _serve(_planned(options, lambda problem, _: MinimaxJob(problem, *asked)), options)
+    with _planning(options) as (problem, _):
+        job = MinimaxJob(problem, options.size, options.proper, options.force)
+    found = _serve(job, options)
     if options.certificate:
         with working("certificate", "a few minutes at most"):
             found.save_certificate(options.certificate)
@@ -267,22 +267,18 @@ def verify(options: Namespace) -> int:
     for path in options.files:
         results.append(result := certificates.verify(path))
         if not options.json:
-            print(
-                f"{shown(path)}: valid. {result.statement}"
-                if result
-                else f"{shown(path)}: NOT valid: {result.reason}",
-                flush=True,
-            )
+            answer = f"valid. {result.statement}" if result else f"NOT valid: {result.reason}"
+            print(f"{shown(path)}: {answer}", flush=True)
     if options.json:
         print(json.dumps({"certificates": [vars(result) for result in results]}, indent=2))
-    return max(0 if result else 1 if result.readable else 2 for result in results)
+    if all(results):
+        return 0
+    return 1 if all(result.readable for result in results) else 2
 
 
 def init(options: Namespace) -> int:
-    print(
-        files("otsproof.cli").joinpath(f"starter-{options.kind}.toml").read_text(encoding="utf-8"),
-        end="",
-    )
+    starter = files("otsproof.cli") / f"starter-{options.kind}.toml"
+    print(starter.read_text(encoding="utf-8"), end="")
     return 0
 
 

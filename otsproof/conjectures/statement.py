@@ -53,8 +53,8 @@ class Condition:
         return analysis.work(self.term, instance)
 
     def sides(
-        self, instance: Instance, value_of: Callable[[Term, Instance], Num] = evaluate
-    ) -> Iterator[tuple[str, Num]]:
+        self, instance: Instance, value_of: Callable[[Term, Instance], Num | None] = evaluate
+    ) -> Iterator[tuple[Term, Num]]:
         """Each defined side of each comparison with its value, but for plain numbers."""
         clauses = [self.term]  # a comparison within a side, as in P(…), has no one value
         for part in clauses:
@@ -65,7 +65,8 @@ class Condition:
             for side in part.sides:
                 if any(isinstance(inner, Call | Parameter) for inner in parts(side)):
                     with suppress(Undefined):
-                        yield as_written(side), value_of(side, instance)
+                        if (value := value_of(side, instance)) is not None:
+                            yield side, value
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     h: Learner
 
 
-class Choices:
+class TrainingSummary:
     """Each learner's choices and errors. Where a learner fails, a note says so."""
 
     def __init__(self, model: Model, d: Training, learners: Mapping[str, Learner]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, Training
-from otsproof.model.inclusion import Orientation, fitting, orientation
+from otsproof.model.inclusion import fitting, orientation
 from otsproof.model.numbers import brief, show
 from otsproof.report import plots
 from otsproof.report.document import Document, Grid, Heading, Picture
@@ -16,7 +16,8 @@ MAX_PANELS = 6
 MAX_WORDS = 32
 MAX_INPUTS = 12
 MAX_ROWS = 32
-_FITS, _DENSE, _USED = "#d6e9f5", plots.COLOURS[0], plots.COLOURS[1]
+_BOLD = {"edgecolor": plots.COLOURS[0], "linewidth": 1.8}
+_THIN = {"edgecolor": "0.6", "linewidth": 0.8}
 
 
 class _View:
@@ -78,21 +79,9 @@ def part(model: Model, d: Training, points: Sequence[int]) -> Document:
     return [*document, f"It is drawn for at most {MAX_WORDS} words on {MAX_INPUTS} inputs."]
 
 
-def _places(oriented: Orientation) -> dict[Word, tuple[float, int]]:
-    """Where each vertex is drawn. Its height is its number of ones, so edges join next levels."""
-    levels: dict[int, list[Word]] = {}
-    for word in oriented.graph:
-        levels.setdefault(sum(word), []).append(word)
-    return {
-        word: (i - (len(words) - 1) / 2, height)
-        for height, (_, words) in enumerate(sorted(levels.items()))
-        for i, word in enumerate(words)
-    }
-
-
 @plots.own_settings()
 def _picture(views: Sequence[_View]) -> Any:
-    places = [_places(view.oriented) for view in views]
+    places = [plots.in_levels(view.oriented.graph, sum) for view in views]
     letters = max(len(view.model.labels.spell(w)) for view in views for w in view.oriented.graph)
     across = 1 + 2 * max(x for place in places for x, _ in place.values())
     levels = 1 + max(y for place in places for _, y in place.values())
@@ -114,31 +103,19 @@ def _picture(views: Sequence[_View]) -> Any:
 
 def _panel(axes: Any, view: _View, place: dict[Word, tuple[float, int]]) -> None:
     model, oriented, boxes = view.model, view.oriented, {}
-    text = {"ha": "center", "va": "center", "parse_math": False}
-    for word, (x, y) in place.items():
-        dense = word in oriented.densest
-        box = {
-            "boxstyle": "round",
-            "facecolor": _FITS if word in view.fits else "white",
-            "edgecolor": _DENSE if dense else "0.6",
-            "linewidth": 1.8 if dense else 0.8,
-        }
-        label = axes.text(x, y, model.labels.spell(word), size=9, bbox=box, **text)
-        boxes[word] = label.get_bbox_patch()
+    for word in place:
+        frame = _BOLD if word in oriented.densest else _THIN
+        boxes[word] = plots.vertex(
+            axes, place[word], model.labels.spell(word), word in view.fits, **frame
+        )
     for u, v, chance in oriented.edges():
         tail, head, chance = (u, v, chance) if 2 * chance >= 1 else (v, u, 1 - chance)
-        used = {u, v} == set(view.fits)
-        arrow = {
-            "arrowstyle": "<|-|>" if 2 * chance == 1 else "-|>",
-            "color": _USED if used else "0.55",
-            "linewidth": 1.8 if used else 0.8,
-            "patchA": boxes[tail],
-            "patchB": boxes[head],
-        }
-        axes.annotate("", place[head], place[tail], arrowprops=arrow)
+        style = "<|-|>" if 2 * chance == 1 else "-|>"
+        plots.arrow(axes, boxes[tail], boxes[head], {u, v} == set(view.fits), "0.55", style)
         if 1 < 2 * chance < 2:
             spot = (0.62 * a + 0.38 * b for a, b in zip(place[tail], place[head], strict=True))
             back = {"facecolor": "white", "edgecolor": "none", "pad": 0.6}
+            text = {"ha": "center", "va": "center", "parse_math": False}
             axes.text(*spot, brief(chance), size=7, bbox=back, zorder=4, **text)
     title = f"Test point {model.inputs.names[view.q]}, on the inputs {view.names}"
     degree = f"greatest out-degree {brief(oriented.density)}"

@@ -11,7 +11,7 @@ import os
 import sys
 import textwrap
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
@@ -237,42 +237,53 @@ def distributions(
     return finished(axes, notes)
 
 
+def in_levels(words: Iterable[Word], level: Callable[[Word], int]) -> dict[Word, tuple[float, int]]:
+    """Where each vertex of a graph is drawn: in centred rows, with the least level lowest."""
+    rows: dict[int, list[Word]] = {}
+    for word in words:
+        rows.setdefault(level(word), []).append(word)
+    return {
+        word: (i - (len(row) - 1) / 2, height)
+        for height, (_, row) in enumerate(sorted(rows.items()))
+        for i, word in enumerate(row)
+    }
+
+
+def vertex(axes: Any, place: tuple[float, int], text: str, filled: bool, **frame: object) -> Any:
+    """Draw text in a rounded box."""
+    box = {"boxstyle": "round", "facecolor": "#d6e9f5" if filled else "white", **frame}
+    return axes.text(*place, text, ha="center", va="center", size=9, bbox=box, parse_math=False)
+
+
+def arrow(axes: Any, tail: Any, head: Any, marked: bool, grey: str, style: str = "-|>") -> None:
+    """Draw an edge between two results of `vertex`. A marked edge is red and bold."""
+    look = {"color": COLOURS[1] if marked else grey, "linewidth": 1.8 if marked else 0.8}
+    ends = {"patchA": tail.get_bbox_patch(), "patchB": head.get_bbox_patch()}
+    props = {"arrowstyle": style, **look, **ends}
+    axes.annotate("", head.get_position(), tail.get_position(), arrowprops=props)
+
+
 @own_settings()
 def hamming_cube(weights: cube.WordWeights, center: Word, labels: Alphabet) -> Figure:
     """The cube with its center at the bottom. An edge along which the weight falls is red."""
     if len(center) > MAX_CUBE:
         raise InputError(f"the cube is drawn for at most {MAX_CUBE} inputs")
-    graph, layers = cube.oriented(center), dict[int, list[Word]]()
-    for word in graph:
-        layers.setdefault(graph.out_degree(word), []).append(word)
-    place = {w: (i - (len(ws) - 1) / 2, k) for k, ws in layers.items() for i, w in enumerate(ws)}
-    widest = max(map(len, layers.values()))
+    graph = cube.oriented(center)
+    place = in_levels(graph, graph.out_degree)
+    widest = 1 + 2 * max(x for x, _ in place.values())
     axes = _axes(
         "", "", (max(4.5, widest * (0.5 + 0.11 * len(labels.spell(center)))), 1 + len(center))
     )
     axes.set(xlim=(-widest / 2, widest / 2), ylim=(-0.4, len(center) + 0.4))
     axes.set_axis_off()
     boxes = {}
-    for word, (x, y) in place.items():
+    for word in place:
         weight = weights.get(word, 0)
-        box = {
-            "boxstyle": "round",
-            "facecolor": "#d6e9f5" if weight else "white",
-            "edgecolor": "0.5",
-        }
         text = f"{labels.spell(word)}\n{brief(weight, 6)}"
-        boxes[word] = axes.text(
-            x, y, text, ha="center", va="center", size=9, bbox=box, parse_math=False
-        )
+        boxes[word] = vertex(axes, place[word], text, filled=bool(weight), edgecolor="0.5")
     for tail, head in graph.edges:
         falls = as_ordered(weights.get(tail, 0)) > weights.get(head, 0)
-        arrow = {
-            "arrowstyle": "-|>",
-            "color": COLOURS[1] if falls else "0.7",
-            "linewidth": 1.8 if falls else 0.8,
-        }
-        ends = {"patchA": boxes[tail].get_bbox_patch(), "patchB": boxes[head].get_bbox_patch()}
-        axes.annotate("", place[head], place[tail], arrowprops=arrow | ends)
+        arrow(axes, boxes[tail], boxes[head], marked=falls, grey="0.7")
     title = f"Edges point toward {labels.spell(center)}; red where the weight falls"
     axes.set_title(title, size=10, parse_math=False)
     return finished(axes, ())
