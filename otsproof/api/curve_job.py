@@ -129,15 +129,12 @@ class CurveJob(ProblemJob[Curves]):
             known[size] = self.series.plans(terms, self.sizes(size), self.needed(learners))
         return known[size]
 
-    def engines(self) -> dict[str, tuple[str, int]]:
-        """For each quantity that is computed, the name of its path and its microseconds."""
+    def engines(self) -> dict[str, paths.Plan]:
+        """For each quantity that is computed, its path and that path's estimate."""
         found = {}
-        for (name, quantity), (path, estimate) in self._plans(self.learners, self.size).items():
+        for (name, quantity), plan in self._plans(self.learners, self.size).items():
             titles = {MEAN_COST: name, TARGET_INFORMATION: quantity.name}
-            found[titles.get(quantity, f"{name}, {quantity.name}")] = (
-                path.name,
-                estimate.microseconds,
-            )
+            found[titles.get(quantity, f"{name}, {quantity.name}")] = plan
         return found
 
     def worth_timing(self, name: str, learner: Learner, size: int) -> bool:

@@ -18,7 +18,7 @@ from otsproof.api.curve_job import QUICK_SECONDS, CurveJob, CurveRequest
 from otsproof.api.estimators import Estimator
 from otsproof.api.formulas import Formula
 from otsproof.api.job import Learners, Progress
-from otsproof.engine.paths import Estimate
+from otsproof.engine.paths import TABLE, Estimate, Plan
 from otsproof.engine.paths.table import formula_work
 from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.formats.parameters import Parameters
@@ -106,9 +106,9 @@ class FormulaCurveJob(CurveJob):
         count = len(self.parameters.ranges)
         return Estimate(sum(formula_work(self.model, learner, m, count) for m in sizes), 0)
 
-    def engines(self) -> dict[str, tuple[str, int]]:
+    def engines(self) -> dict[str, Plan]:
         alone = {name: self.estimate({name: self.learners[name]}, self.size) for name in self.costs}
-        return {name: ("table", estimate.microseconds) for name, estimate in alone.items()}
+        return {name: Plan(TABLE, estimate) for name, estimate in alone.items()}
 
     def values(self, progress: Progress) -> Mapping[str, Sequence[Formula | None]]:
         curves = {

@@ -159,8 +159,10 @@ def curve(options: Namespace) -> int:
         )
         job = plan_curves(problem, asked, options.force, options.jobs)
     if options.verbose:
-        for name, (engine, work) in job.engines().items():
-            _tell(f"{name}: engine {engine}, estimated at {work / 10**6:.3f} s")
+        for name, (path, estimate) in job.engines().items():
+            seconds = estimate.microseconds / 10**6
+            memory = f" and {estimate.bytes / 10**6:,.1f} MB" if estimate.bytes else ""
+            _tell(f"{name}: engine {path.name}, estimated at {seconds:.3f} s{memory}")
     found = _serve(job, options)
     if options.export == "csv":
         for form in filter(None, found.formulas.values()):

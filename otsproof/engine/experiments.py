@@ -234,10 +234,6 @@ def joint_law(
 # Estimates, in microseconds
 
 
-def _count_samples(model: Model, learner: Learner, size: int, variables: Variables) -> int:
-    return count_samples(model, variables.blocks(size), variables.merging(model, learner))
-
-
 def count_choices(model: Model, learner: Learner, size: int) -> int:
     """How many choices the learner has on a typical training set."""
     if isinstance(learner, CrossValidation):
@@ -249,18 +245,17 @@ def count_choices(model: Model, learner: Learner, size: int) -> int:
     return 1 + model.prior.count // (1 + size) if learner.chooses and learner.reads_prior else 1
 
 
-def _on_a_training_set(
-    model: Model, learner: Learner, size: int, v: Variable, targets: int
-) -> float:
+def _variable_work(model: Model, learner: Learner, size: int, v: Variable, targets: int) -> float:
     """The work for one variable on one training set, which so many targets fit."""
     guess, distinct = guess_work(model, learner, size) + 10 * CALL, min(size, model.n * model.r)
     if v.kind == "kfold":
         return (distinct if learner.ignores_order else size) * (guess + size * STEP)
-    points, choices = model.n if v.tested else distinct, count_choices(model, learner, size)
-    asking = guess if learner.chooses else guess * points
-    anew = v.tested and (model.design.off_training or not learner.chooses)
-    each = 3 * CALL + (points * CALL * (1 + model.r / 2) if anew or not v.tested else 0)
-    return asking + choices * (targets * 3 * CALL + (targets if v.tested else 1) * each)
+    points, scorings = (model.n, targets) if v.tested else (distinct, 1)
+    guesses = 1 if learner.chooses else points
+    remembered = v.tested and learner.chooses and not model.design.off_training
+    scoring = 3 if remembered else 3 + points * (1 + model.r / 2)
+    each_choice = (3 * targets + scorings * scoring) * CALL
+    return guesses * guess + count_choices(model, learner, size) * each_choice
 
 
 def _draws_a_target(learner: Learner) -> bool:
@@ -273,54 +268,45 @@ def count_monomials(model: Model, learner: Learner, variables: Variables) -> int
     """The monomials of the variables' values, which are polynomials under a Dirichlet law."""
     total = 0
     for v in variables.each:
-        f = v.tested and isinstance(model.nature, Dirichlet)
-        h = v.chosen and isinstance(model.prior, Dirichlet) and _draws_a_target(v.learner(learner))
-        total += model.n * (model.r ** (f + h) - 1)
+        unknowns = int(v.tested and isinstance(model.nature, Dirichlet))
+        if v.chosen and isinstance(model.prior, Dirichlet) and _draws_a_target(v.learner(learner)):
+            unknowns += 1
+        total += model.n * (model.r**unknowns - 1)
     return total
-
-
-def _count_values(
-    model: Model, learner: Learner, size: int, variables: Variables
-) -> tuple[int, int]:
-    """The targets that a training set leaves, and the joint values for each."""
-    targets = (
-        count_fitting(model, model.nature.count, size)
-        if variables.tested_size(size) is not None
-        else 1
-    )
-    counts: dict[tuple[object, int], int] = {}
-    for v in (v for v in variables.each if v.chosen):
-        count = count_choices(model, v.learner(learner), size - v.fewer)
-        levels = model.n + 1 if model.uniform_sampling and model.nature.on_functions else count
-        counts[v.other, v.fewer] = min(count, counts.get((v.other, v.fewer), 1) * levels)
-    return targets, capped(prod(counts.values()))
 
 
 def law_work(model: Model, learner: Learner, size: int, variables: Variables) -> int:
     """`joint_law`: each training set trains the learners, and meets each target that fits it."""
-    targets, values = _count_values(model, learner, size, variables)
-    one = (20 + size / 4 + 2 * model.n) * CALL + count_fitting(
-        model, model.nature.count, size
-    ) * 4 * CALL
-    one += targets * values * (8 + size / 10) * CALL
+    merging = variables.merging(model, learner)
+    sets = count_samples(model, variables.blocks(size), merging)
+    fitting = count_fitting(model, model.nature.count, size)
+    targets = 1 if variables.tested_size(size) is None else fitting
+    each_set = (20 + size / 4 + 2 * model.n + 4 * fitting) * CALL
+    each_set += 40 * count_monomials(model, learner, variables) * CALL
+    by_chooser: dict[tuple[object, int], int] = {}  # the joint values of one learner's variables
     for v in variables.each:
-        one += 10 * CALL + _on_a_training_set(model, v.learner(learner), size - v.fewer, v, targets)
-    one += 40 * count_monomials(model, learner, variables) * CALL
-    sets = _count_samples(model, learner, size, variables)
-    total = capped(model.nature.count) * model.n * CALL + sets * one * (
-        5 if model.loss.is_log else 1
-    )
+        own, pairs = v.learner(learner), size - v.fewer
+        each_set += 10 * CALL + _variable_work(model, own, pairs, v, targets)
+        if v.chosen:
+            choices, key = count_choices(model, own, pairs), (v.other, v.fewer)
+            few_levels = model.uniform_sampling and model.nature.on_functions
+            levels = model.n + 1 if few_levels else choices
+            by_chooser[key] = min(choices, by_chooser.get(key, 1) * levels)
+    values = capped(prod(by_chooser.values()))
+    each_set += targets * values * (8 + size / 10) * CALL
+    if model.loss.is_log:
+        each_set *= 5
+    total = (50 + capped(model.nature.count) * model.n) * CALL + sets * each_set
     if not model.noise_free and any(_draws_a_target(v.learner(learner)) for v in variables.each):
         total += 4 * values * summing(sets, sets * size)  # each posterior brings its denominator
-    ordered = not variables.merging(model, learner)
-    return capped(int(50 + total) + pair_by_pair_work(model, size, ordered))
+    return capped(int(total) + pair_by_pair_work(model, size, ordered=not merging))
 
 
 def summing_work(
     model: Model, learner: Learner, size: int, variables: Variables, steps: int, degree: int
 ) -> int:
     """Evaluating a term of so many steps at each joint value. Many outcomes share one value."""
-    sets = _count_samples(model, learner, size, variables)
+    sets = count_samples(model, variables.blocks(size), variables.merging(model, learner))
     if monomials := count_monomials(model, learner, variables):
         products = binomial(monomials + degree, max(0, degree - 1)) * (1 + monomials)
         return capped(int(sets * min(products, degree * MAX_PRODUCTS) * 10 * CALL))

@@ -107,15 +107,15 @@ def hypotheses(model: Model, learner: Learner, choices: dict[Learner, Num]) -> d
     return law
 
 
-def information_work(model: Model, learner: Learner, size: int, score: Information) -> int:
+def information_work(model: Model, learner: Learner, size: int, asked: Information) -> int:
     """Microseconds: a belief and some choices for each training set, and their logarithms."""
     sets = count_samples(model, [size], may_merge(model, [learner]))
-    one = (15 + size / 2 + 4 * count_fitting(model, model.nature.count, size)) * CALL
-    logarithms = count_choices(model, learner, size) if score.of_choice else 1
-    if score.of_choice:
-        one += guess_work(model, learner, size) + logarithms * (8 + model.n) * CALL
-    if not score.of_choice or learner.reads_prior:  # the others' chances are few and short
-        one += logarithms_work(model, size, logarithms)
+    each_set = (15 + size / 2 + 4 * count_fitting(model, model.nature.count, size)) * CALL
+    logarithms = count_choices(model, learner, size) if asked.of_choice else 1
+    if asked.of_choice:
+        each_set += guess_work(model, learner, size) + logarithms * (8 + model.n) * CALL
+    if not asked.of_choice or learner.reads_prior:  # the others' chances are few and short
+        each_set += logarithms_work(model, size, logarithms)
     listing = capped(model.nature.count) * model.n * (3 if model.noise_free else 10) * CALL
     listing += pair_by_pair_work(model, size, not may_merge(model, [learner]))
-    return capped(int(100 + listing + sets * one))
+    return capped(int(100 + listing + sets * each_set))

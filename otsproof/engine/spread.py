@@ -10,12 +10,7 @@ from otsproof.engine import table
 from otsproof.engine.experiments import Hypothesis
 from otsproof.engine.outcomes import Outcome, targets_by_id
 from otsproof.engine.prices import CALL, capped, reduction
-from otsproof.engine.training_sets import (
-    count_tested,
-    pair_by_pair_work,
-    samples,
-    total_chance,
-)
+from otsproof.engine.training_sets import count_tested, pair_by_pair_work, samples, total_chance
 from otsproof.model.core import Model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Guess, Learner, is_bayes, is_gibbs, is_random

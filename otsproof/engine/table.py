@@ -11,16 +11,7 @@ from numbers import Rational
 from typing import TypeAlias
 
 from otsproof.engine.merging import Merging, may_merge
-from otsproof.engine.prices import (
-    CALL,
-    ITEM,
-    OUT_OF_REACH,
-    STEP,
-    at_each,
-    bits_of,
-    capped,
-    summing,
-)
+from otsproof.engine.prices import CALL, ITEM, OUT_OF_REACH, STEP, at_each, bits_of, capped, summing
 from otsproof.engine.training_sets import (
     Sample,
     count_input_lists,

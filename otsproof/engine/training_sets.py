@@ -18,12 +18,7 @@ from math import ceil, comb, factorial, prod
 from typing import NamedTuple
 
 from otsproof.engine.merging import Merging
-from otsproof.engine.prices import (
-    CALL,
-    at_each,
-    binomial,
-    capped,
-)
+from otsproof.engine.prices import CALL, at_each, binomial, capped
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training

@@ -140,7 +140,7 @@ def test_other_ways_are_named_only_where_they_fit():
 
 def test_the_chance_of_a_test_point_is_estimated_and_computed_with_progress(cli, monkeypatch):
     job = planned(Problem(inputs=3000), "bayes", 6000)
-    assert job.work > 100 * job.engines()["bayes"][1]
+    assert job.work > 100 * job.engines()["bayes"].estimate.microseconds
 
     @contextmanager
     def working(*arguments):
@@ -167,7 +167,7 @@ def test_a_column_that_is_out_of_reach_is_left_out_and_says_so(monkeypatch):
 def test_the_note_on_data_ruled_out_is_estimated():
     wrong = Problem(inputs=12, prior="thresholds", truth="intervals", size="distinct")
     job = planned(wrong, "bayes", 8)
-    assert job.work > 1.1 * job.engines()["bayes"][1]
+    assert job.work > 1.1 * job.engines()["bayes"].estimate.microseconds
 
 
 def test_work_past_the_limit_on_memory_is_refused(monkeypatch):

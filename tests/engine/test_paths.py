@@ -4,10 +4,12 @@ test_conformance.py holds every path equal to the reference engine on small prob
 """
 
 import random
+import re
 import sys
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
+from pathlib import Path
 
 import pytest
 
@@ -212,6 +214,12 @@ def test_a_path_that_needs_too_much_memory_is_passed_over(monkeypatch):
     assert path is not hungry and slower.microseconds > estimate.microseconds
     monkeypatch.setattr(paths, "MEMORY_LIMIT", 0)  # if none fits, the quickest is taken
     assert paths.plan(model, bayes, range(9)).path is hungry
+
+
+def test_a_verbose_curve_tells_its_path_time_and_memory(cli):
+    Path("in.toml").write_text("inputs = 1000")
+    said = cli("curve", "in.toml", "--learner", "bayes", "--upto", "1", "-v").err
+    assert re.search(r"bayes: engine conjugate, estimated at \d\.\d{3} s and \d\.\d MB", said)
 
 
 def test_the_tables_estimate_counts_the_runs_of_a_design_that_is_not_independent():

@@ -9,14 +9,7 @@ from fractions import Fraction
 from math import log2
 
 from otsproof.engine.counting.row_costs import Risk
-from otsproof.engine.prices import (
-    CALL,
-    STEP,
-    addition,
-    multiplication,
-    number_bytes,
-    reduction,
-)
+from otsproof.engine.prices import CALL, STEP, addition, multiplication, number_bytes, reduction
 from otsproof.engine.seen_sets import sequences
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model

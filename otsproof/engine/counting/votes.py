@@ -10,12 +10,7 @@ from math import factorial, log2
 from typing import TypeAlias, TypeVar
 
 from otsproof.engine.counting.whole_numbers import Losses
-from otsproof.engine.prices import (
-    CALL,
-    STEP,
-    addition,
-    multiplication,
-)
+from otsproof.engine.prices import CALL, STEP, addition, multiplication
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpz, pack, unpack
 from otsproof.model.number_types import RationalNum

@@ -12,11 +12,7 @@ from math import log2
 from operator import getitem
 from typing import NamedTuple, Self, TypeVar
 
-from otsproof.engine.prices import (
-    ITEM,
-    bits_of,
-    capped,
-)
+from otsproof.engine.prices import ITEM, bits_of, capped
 from otsproof.engine.seen_sets import total_mass
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model, per_model

@@ -29,11 +29,7 @@ from otsproof.engine.prices import (
     reduction,
     summing,
 )
-from otsproof.engine.seen_sets import (
-    sampling_weights,
-    sequences,
-    test_weights,
-)
+from otsproof.engine.seen_sets import sampling_weights, sequences, test_weights
 from otsproof.engine.table import loss_products, pays_by_row
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq, mpz

@@ -32,12 +32,7 @@ from otsproof.engine.prices import (
     multiplication,
     number_bytes,
 )
-from otsproof.engine.seen_sets import (
-    sampling_weights,
-    test_weights,
-    total_mass,
-    weight_groups,
-)
+from otsproof.engine.seen_sets import sampling_weights, test_weights, total_mass, weight_groups
 from otsproof.model.alphabets import Word
 from otsproof.model.core import Model
 from otsproof.model.gmp import bit_scan1, mpq, mpz, unpack

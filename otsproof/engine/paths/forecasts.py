@@ -4,14 +4,8 @@ from collections import defaultdict
 
 from otsproof.engine import table
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    ITEM,
-)
-from otsproof.engine.table import (
-    log_loss_work,
-    rows_work,
-    table_memory,
-)
+from otsproof.engine.prices import ITEM
+from otsproof.engine.table import log_loss_work, rows_work, table_memory
 from otsproof.engine.training_sets import count_training_sets, total_chance
 from otsproof.model.core import Model
 from otsproof.model.forecasts import Forecast, total_loss

@@ -29,12 +29,7 @@ from otsproof.engine.counting.whole_numbers import (
     targets_of,
 )
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    addition,
-    number_bytes,
-    reduction,
-)
+from otsproof.engine.prices import CALL, addition, number_bytes, reduction
 from otsproof.engine.seen_sets import (
     sampling_weights,
     sequences,

@@ -15,14 +15,8 @@ from otsproof.engine.counting.votes import Ballot, ballot_work, plus, scaled, ur
 from otsproof.engine.counting.whole_numbers import is_listed, preferred_labels, targets_of
 from otsproof.engine.draws import binomial_means, binomial_means_work
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    number_bytes,
-    reduction,
-)
-from otsproof.engine.seen_sets import (
-    test_weights,
-)
+from otsproof.engine.prices import CALL, number_bytes, reduction
+from otsproof.engine.seen_sets import test_weights
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Memoriser

@@ -6,18 +6,8 @@ from otsproof.engine import reference
 from otsproof.engine.experiments import count_choices, count_monomials
 from otsproof.engine.outcomes import Law
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    FRACTION,
-    ITEM,
-    STEP,
-    capped,
-)
-from otsproof.engine.quantities import (
-    CostVariance,
-    Information,
-    MeanCost,
-)
+from otsproof.engine.prices import CALL, FRACTION, ITEM, STEP, capped
+from otsproof.engine.quantities import CostVariance, Information, MeanCost
 from otsproof.engine.table import guess_work
 from otsproof.engine.training_sets import count_runs, count_training_sets
 from otsproof.engine.variables import Variables

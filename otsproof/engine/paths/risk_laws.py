@@ -11,30 +11,13 @@ from functools import cache
 from math import lcm, log2
 
 from otsproof.engine.counting import missed_sets
-from otsproof.engine.counting.lattice import (
-    Lattice,
-    has_lattice,
-    lattice_of,
-    lattice_size,
-)
+from otsproof.engine.counting.lattice import Lattice, has_lattice, lattice_of, lattice_size
 from otsproof.engine.counting.missed_sets import expansion_work, weighing_work
 from otsproof.engine.outcomes import Law
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    ITEM,
-    STEP,
-    addition,
-    capped,
-    number_bytes,
-    reduction,
-)
+from otsproof.engine.prices import CALL, ITEM, STEP, addition, capped, number_bytes, reduction
 from otsproof.engine.quantities import RISK_LAW, WORST_RISK_LAW
-from otsproof.engine.seen_sets import (
-    members,
-    test_weights,
-    total_mass,
-)
+from otsproof.engine.seen_sets import members, test_weights, total_mass
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.learners import Learner, is_bayes

@@ -23,16 +23,8 @@ from otsproof.engine.counting.whole_numbers import (
     targets_of,
 )
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    ITEM,
-    binomial,
-    capped,
-)
-from otsproof.engine.seen_sets import (
-    sampling_weights,
-    test_weights,
-)
+from otsproof.engine.prices import CALL, ITEM, binomial, capped
+from otsproof.engine.seen_sets import sampling_weights, test_weights
 from otsproof.model.core import Model
 from otsproof.model.gmp import lcm, mpq
 from otsproof.model.learners import Nearest

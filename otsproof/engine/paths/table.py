@@ -5,14 +5,7 @@ from collections.abc import Iterable, Sequence
 from otsproof.engine import experiments, information, spread, table
 from otsproof.engine.outcomes import Law, variance
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    ITEM,
-    POLYNOMIAL,
-    at_each,
-    binomial,
-    capped,
-    factoring,
-)
+from otsproof.engine.prices import ITEM, POLYNOMIAL, at_each, binomial, capped, factoring
 from otsproof.engine.quantities import CostVariance, Information, MeanCost
 from otsproof.engine.table import table_work
 from otsproof.engine.training_sets import count_training_sets

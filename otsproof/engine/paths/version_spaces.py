@@ -22,21 +22,11 @@ from otsproof.engine.counting.lattice import (
 from otsproof.engine.counting.missed_sets import count_codes, means_memory, means_work
 from otsproof.engine.counting.whole_numbers import least
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import (
-    CALL,
-    STEP,
-    summing,
-)
-from otsproof.engine.seen_sets import (
-    members,
-    test_weights,
-)
+from otsproof.engine.prices import CALL, STEP, summing
+from otsproof.engine.seen_sets import members, test_weights
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
-from otsproof.model.learners import (
-    Learner,
-    is_bayes,
-)
+from otsproof.model.learners import Learner, is_bayes
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import balanced_sum
 
