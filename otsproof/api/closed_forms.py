@@ -42,7 +42,7 @@ class ClosedForm(Result):
         """The size from which the formula holds."""
         rises = fraction(closed.leading[1]) > 0
         self.limit: Any = closed.limit
-        """A `Fraction`, or an infinity."""
+        """The limit as m grows: a `Fraction`, or an infinity."""
         if self.limit is None:
             self.limit = INFINITY if rises else -INFINITY
         self.leading: str = forms.text_of(*closed.leading)

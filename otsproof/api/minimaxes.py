@@ -93,7 +93,7 @@ class Minimax(Result):
             yield {"training": [[inputs[x], labels[y]] for x, y in d], **answer}
 
     def save_certificate(self, path: FilePath) -> None:
-        """Write the prior and the learner, once the verifier has found that they meet."""
+        """Write the prior and the learner, once the verifier finds that their bounds agree."""
         certificate = minimax_certificate(self._solution)
         try:
             verifier.verify(certificate)

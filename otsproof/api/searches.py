@@ -1,4 +1,4 @@
-"""The search for counterexamples."""
+"""The search for counterexamples. A hole is a key of a problem that a conjecture leaves open."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ from otsproof.search.tasks import job
 
 SECONDS = 30
 STARTUP_SECONDS = 2
-"""Only what reading a conjecture takes beyond this counts against the time limit."""
+"""So many seconds of reading a conjecture load libraries and are not counted."""
 CURVE_SECONDS = 5
 """The time limit for the curves of a counterexample."""
 _NO_CURVES = "No curves are shown, as your learner fails, or is slow, at some other size."
@@ -84,15 +84,15 @@ class SearchResult(Result):
         """How many of the cases tried met the assumptions."""
         self.counterexample: Problem | None = witness.problem if witness else None
         self.m: int | None = witness.instance.m if witness and not witness.past_limit else None
-        """None too if the claim fails only past the limit on sizes."""
+        """The counterexample's size; None if there is none, or it is past the limit on sizes."""
         self.smallest: str | None = witness.smallest if witness else None
-        """In what order the counterexample is the smallest, if all before it were enumerated."""
+        """The order in which the counterexample is smallest, if all smaller cases were tried."""
         self.holds_on: str | None = outcome.holds_on
         """With one parameter and no other hole: the exact set of values where the claim holds."""
         self.certified: bool = outcome.certificate is not None
         self.interrupted: bool = outcome.interrupted
         self._quoted: propositions.Quoted | None = None
-        """The claim in words, if it is one of the papers."""
+        """The claim in English, if it is a claim of the papers."""
         self._theorems = {} if self.verdict in ("refuted", "vacuous") else _known_theorems(space)
 
     @property

@@ -16,6 +16,7 @@ from otsproof.engine.experiments import law_work
 from otsproof.engine.merging import Merging
 from otsproof.engine.outcomes import Law, Outcome
 from otsproof.engine.paths import Estimate
+from otsproof.engine.quantities import CostVariance
 from otsproof.engine.spread import OVER, Watched, cost_outcomes, rivalry_work, spread_work
 from otsproof.formats.problem import Problem
 from otsproof.language import analysis
@@ -107,6 +108,9 @@ class SpreadJob(ProblemJob[Spread]):
             for learner in learners.values():
                 own = spread_work(model, learner, size, over, ordered)
                 work += own + learner.repeating(own)
+                if model.defined(size):  # a variance keeps the same outcomes in memory
+                    request = paths.Request(model, learner, [size], CostVariance(over))
+                    steps.append(Estimate(0, paths.TABLE.estimate(request).bytes))
         return job.in_turn(steps, work + self.notes_work(learners, size))
 
     def ways_to_fit(self, size: int) -> Iterator[str]:

@@ -53,7 +53,9 @@ def _report_files(options: Namespace) -> list[Path]:
 
         folder = pages.folder_of(options.report)
         ids = {catalogue.find(name).id for name in options.claims or catalogue.CLAIMS}
-        names = ["README.md", "errata.md"] + ["open-questions.md"] * (not options.claims)
+        names = ["README.md", "errata.md"]
+        if not options.claims:
+            names.append("open-questions.md")
         for claim in sorted(ids):
             names += [f"claims/{claim}.md", f"certificates/{claim}.json"]
         return [folder / name for name in names]

@@ -38,8 +38,9 @@ class TrainingSummary:
         model, named = self.model, dict[str, Choice]()
         if isinstance(model.prior, Dirichlet) and learner.reads_prior:
             return []  # a continuous choice has no list
-        listed = model.prior.listed().merged() if learner.reads_prior else ()
-        targets = {observed(f, model.r, model.noise): f for f in listed}
+        targets = {}
+        if learner.reads_prior:
+            targets = {observed(f, model.r, model.noise): f for f in model.prior.listed().merged()}
         for h, chance in learner.choices(model, self.d).items():
             match h:
                 case Constant(_, word):

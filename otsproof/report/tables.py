@@ -98,7 +98,7 @@ def problem_block(problem: Problem) -> Code:
 
 
 def keys_block(keys: Json) -> Code:
-    """Some of a problem's keys."""
+    """Some of a problem's keys, as a block of TOML."""
     return _file_block(to_toml(keys))
 
 

@@ -181,6 +181,8 @@ def test_work_past_the_limit_on_memory_is_refused(monkeypatch):
     assert len(curves(problem, upto=2, engine="table").sizes) == 3  # one curve at a time
     assert len(curve(problem, engine="table")) == 3
     assert len(curve(problem, upto=3, engine="table", force=True)) == 4
+    monkeypatch.setattr("otsproof.api.job.MEMORY_LIMIT", 1000)
+    assert "GB of memory" in refusal(spread, Problem(inputs=4), size=3, over="both")
 
 
 def test_a_small_curve_is_planned_once(monkeypatch):
