@@ -67,8 +67,10 @@ def with_coincidences(
                 targets[i] = next((g for g in fixed if g is f or same(f, g)), f)
                 if targets[i] is f:
                     fixed.append(f)
+        if model.ties == "split":
+            return Mixture(tuple(targets), prior.weights, prior.sum_to_one)
         # Ties are broken by where a target is first listed with some weight.
-        counts = Counter(targets if model.ties != "split" else ())
+        counts = Counter(targets)
         weights = (
             0 if counts[f] > 1 and all_zero([weight]) else weight
             for f, weight in zip(targets, prior.weights, strict=True)
@@ -79,8 +81,9 @@ def with_coincidences(
 
 
 def _varies(target: Target) -> bool:
-    rows = () if isinstance(target, bytes) else target
-    return not all(isinstance(chance, Rational) for row in rows for chance in row)
+    if isinstance(target, bytes):
+        return False
+    return not all(isinstance(chance, Rational) for row in target for chance in row)
 
 
 def cases(

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -64,11 +64,8 @@ def read(given: Json) -> Reading:
         if isinstance(learner, Foreign):
             in_python[name] = learner.suited_to(model_of(first))
     ranges = parameters.ranges if (parameters := parameters_of(first)) else {}
-    for name in ranges if "parameters" in given else ():
-        if (entry := registry.names().get(name.lower())) and entry.reserved:
-            raise InputError(f"parameters: the name {name} has a meaning in claims already")
-        if name in holes:
-            raise InputError(f"parameters: the name {name} is that of a hole already")
+    if "parameters" in given:
+        _check_parameter_names(ranges, holes)
 
     def condition(spec: object) -> Condition | PythonCondition:
         if isinstance(spec, PythonCondition):
@@ -99,6 +96,14 @@ def read(given: Json) -> Reading:
     if not statement.uses_m:
         sizes, start = sizes[:1], None
     return Reading(statement, keys, bases, sizes, in_python, start is not None)
+
+
+def _check_parameter_names(names: Iterable[str], holes: dict[str, Hole]) -> None:
+    for name in names:
+        if (entry := registry.names().get(name.lower())) and entry.reserved:
+            raise InputError(f"parameters: the name {name} has a meaning in claims already")
+        if name in holes:
+            raise InputError(f"parameters: the name {name} is that of a hole already")
 
 
 def _take_python_learners(keys: Json) -> dict[str, Learner]:

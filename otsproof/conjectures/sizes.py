@@ -70,7 +70,7 @@ def scan(
     forms: float = FOR_FORMS,
     size_work: float = FOR_SINGLE_SIZES,
     is_late: Callable[[], bool] = lambda: False,
-    watch: Callable[[Stretch, bool | None], None] = lambda stretch, said: None,
+    watch: Callable[[Stretch, bool | None], None] | None = None,
 ) -> SizeScan:
     """Judge every size from the instance's m on, until one fails or the work is spent.
 
@@ -102,7 +102,8 @@ def scan(
                 break
             stretch.shorten()
         else:
-            watch(stretch, said)
+            if watch is not None:
+                watch(stretch, said)
             found = replace(found, by_forms=said is False)
         if (found := found.after(stretch, said)).failing is not None:
             break

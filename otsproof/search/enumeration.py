@@ -100,7 +100,9 @@ def _symmetries(n: int, r: int, with_words: bool) -> list[InputSymmetry]:
             swapped = list(range(n))
             swapped[a], swapped[b] = b, a
             orders.append(swapped)
-    position = {word: i for i, word in enumerate(words_of(n, r) if with_words else ())}
+    if not with_words:
+        return [{"inputs": order} for order in orders]
+    position = {word: i for i, word in enumerate(words_of(n, r))}
     return [
         {"inputs": order, "words": [position[bytes(w[x] for x in order)] for w in position]}
         for order in orders

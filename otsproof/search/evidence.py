@@ -75,11 +75,15 @@ class Sweep:
     """Each problem's scan, of the statement without its assumptions on the hole."""
     assumed: list[SizeScan] = field(default_factory=list)
     """Each problem's scan, of the whole statement."""
-    met: int = 0
     finished: bool = True
     counterexample: Counterexample | None = None
-    disputed: int | None = None
-    """A size at which the joint table gave another answer than the closed forms."""
+    disputed: list[int] = field(default_factory=list)
+    """The sizes at which the joint table gave another answer than the closed forms."""
+
+    @property
+    def met(self) -> int:
+        """How many problems met the assumptions at some size."""
+        return sum(scan.cases is not None for scan in self.assumed)
 
     @property
     def holds(self) -> bool:

@@ -161,11 +161,10 @@ def _certificate(space: Space, deadline: Deadline) -> Iterator[Json | Counterexa
 def _prove(rounds: Rounds) -> None:
     if not rounds.space.statement.all_in_text:
         return
-    ending = rounds.runner.run(
-        job(_certificate, rounds.space, isolated=True), _most_of_the_time(rounds)
-    )
-    evidence, cause = rounds.evidence, why_no_result(ending, "the prover")
-    for answer in [cause] if cause else ending.results:
+    evidence, proving = rounds.evidence, job(_certificate, rounds.space, isolated=True)
+    ending = rounds.runner.run(proving, _most_of_the_time(rounds))
+    evidence.no_proof = why_no_result(ending, "the prover")
+    for answer in ending.results:
         if isinstance(answer, str):
             evidence.no_proof = answer
         elif isinstance(answer, Counterexample):

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from operator import itemgetter
 
 from otsproof.conjectures import sizes
 from otsproof.conjectures.holes import Point
 from otsproof.conjectures.properties import NONLINEAR, degree
 from otsproof.conjectures.shapes import Shape
-from otsproof.conjectures.sizes import SizeScan
 from otsproof.conjectures.space import Space
 from otsproof.conjectures.statement import Condition, PythonCondition, Statement
 from otsproof.engine.forms.stretches import Stretch
@@ -66,35 +66,36 @@ def run(space: Space, timed: bool, deadline: Deadline) -> Iterator[Sweep]:
     """A sweep for each number of inputs and labels, up to the first at which the claim fails."""
     statement, tails = space.statement, [shape for shape in space.shapes if space.is_tail(shape)]
     kept = tuple(each for each in statement.assumptions if _degree(space, each) == 0)
-    stronger = replace(statement, assumptions=kept)
-    left = sum(block.length for shape in tails for block in space.blocks(shape)) or len(tails)
-    count = left
+    stronger = replace(statement, assumptions=kept)  # dropping assumptions is sound for a proof
+    problems = problems_left = sum(b.length for s in tails for b in space.blocks(s)) or len(tails)
     for shape in tails:
-        found, failures, doubts = Sweep(shape), list[Counterexample](), list[int]()
+        sweep = Sweep(shape)
+        failures: list[tuple[int, Counterexample]] = []
         for number, point in enumerate(_corners(space, shape)):
             if deadline.passed():
-                found.finished = False
+                sweep.finished = False
                 break
-            share = Deadline(max(deadline.left() / left, min(1, deadline.left())))
-            work = [500_000 * share.left()] * 2 if timed else [FORMS_WORK, SIZES_WORK / count]
-            case, left = replace(space.at_point(shape, point), m=space.start), left - 1
-            walk = partial(sizes.scan, instance=case, forms=work[0], size_work=work[1])
-            watch = partial(
-                _cross_check, stronger, case, doubts if number < CROSS_CHECKED else None
-            )
-            scan = real = walk(stronger, is_late=share.passed, watch=watch)
-            if kept != statement.assumptions:  # they were done without, which is sound
-                real = walk(statement, is_late=share.passed)
-            found.scans.append(scan)
-            found.assumed.append(real)
-            found.met += real.cases is not None
-            if real.failing is not None:
-                failures.append(Counterexample(shape, point, "a sweep of all sizes", real))
-        found.counterexample = min(failures, key=_first_failing, default=None)
-        found.disputed = min(doubts, default=None)
-        yield found
+            share = Deadline(max(deadline.left() / problems_left, min(1, deadline.left())))
+            problems_left -= 1
+            form_work, size_work = float(FORMS_WORK), SIZES_WORK / problems
+            if timed:
+                form_work = size_work = 500_000 * share.left()
+            case = replace(space.at_point(shape, point), m=space.start)
+            limits = form_work, size_work, share.passed
+            watch = partial(_cross_check, stronger, case, sweep) if number < CROSS_CHECKED else None
+            scan = assumed = sizes.scan(stronger, case, *limits, watch)
+            if kept != statement.assumptions:
+                assumed = sizes.scan(statement, case, *limits)
+            sweep.scans.append(scan)
+            sweep.assumed.append(assumed)
+            if assumed.failing is not None:
+                found = Counterexample(shape, point, "a sweep of all sizes", assumed)
+                failures.append((assumed.failing, found))
         if failures:
+            _, sweep.counterexample = min(failures, key=itemgetter(0))
+            yield sweep
             return
+        yield sweep
 
 
 def is_least(sweeps: list[Sweep], m: int) -> bool:
@@ -105,22 +106,14 @@ def is_least(sweeps: list[Sweep], m: int) -> bool:
     return whole and last.finished and min(ends) >= m
 
 
-def _first_failing(found: Counterexample) -> int:
-    return (found.scan or SizeScan()).failing or 0
-
-
 def _cross_check(
-    statement: Statement,
-    case: Instance,
-    doubts: list[int] | None,
-    stretch: Stretch,
-    said: bool | None,
+    statement: Statement, case: Instance, sweep: Sweep, stretch: Stretch, said: bool | None
 ) -> None:
-    """Add to `doubts` the small sizes at which the joint table contradicts a closed form."""
-    if doubts is None or stretch.first > case.m + 8:
+    """Record in the sweep each small size at which the joint table contradicts a closed form."""
+    if stretch.first > case.m + 8:
         return
     for m in islice(range(stretch.first, stretch.end or case.m + 12, stretch.period), 3):
         plain = replace(case, m=m).on("table")
         work = sizes.work_at(statement, plain)
         if work is not None and work <= CASE_WORK and statement.judge(plain) is not said:
-            doubts.append(m)
+            sweep.disputed.append(m)

@@ -96,9 +96,7 @@ def _disagreements(space: Space, evidence: Evidence) -> Iterator[str]:
         "The certificate": [s for s, known in coverage if known.failed and evidence.proof],
     }
     swept = evidence.sweeps or ()
-    disputed["A closed form"] = [
-        s.shape._replace(m=s.disputed) for s in swept if s.disputed is not None
-    ]
+    disputed["A closed form"] = [s.shape._replace(m=min(s.disputed)) for s in swept if s.disputed]
     cause = "This is a fault in otsproof; please report it."
     if space.in_python:
         cause = "Does your learner ignore all that it declares to? If so, please report this."

@@ -278,7 +278,9 @@ def test_coinciding_targets_are_left_to_the_exact_judge():
 
 @pytest.mark.parametrize(("lie", "claim"), [(HOLDS, "bayes(0) > 1"), (FAILS, "bayes(0) != 1/3")])
 def test_the_exact_judge_outranks_a_batch(monkeypatch, lie, claim):
-    monkeypatch.setattr(judging.Stage, "answers", lambda _, p, __: (np.full(p.shape[1], lie), 1))
+    monkeypatch.setattr(
+        judging.ConditionCircuit, "answers", lambda _, p, __: (np.full(p.shape[1], lie), 1)
+    )
     found = falsify(Conjecture(**BASE, claim=claim), seconds=600)
     assert found.verdict == "refuted"
     assert "A batch and the exact judge disagreed" in " ".join(found.to_dict()["notes"])

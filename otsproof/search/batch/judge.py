@@ -50,7 +50,7 @@ CLOCK_INTERVAL = 200_000
 """The most microseconds between two looks at the clock."""
 
 
-class Stage:
+class ConditionCircuit:
     """The circuit of one condition, with two outputs: whether it is defined, and whether true."""
 
     def __init__(
@@ -91,7 +91,7 @@ class Stage:
         return answers, work
 
 
-Compiled: TypeAlias = dict[tuple[Shape, frozenset[int]], list[Stage] | None]
+Compiled: TypeAlias = dict[tuple[Shape, frozenset[int]], list[ConditionCircuit] | None]
 
 
 class BatchJudge:
@@ -119,7 +119,7 @@ class BatchJudge:
         case = self.space.at_point(self.shape, by_block(self.blocks, column.tolist()))
         return ANSWERS.index(self.space.judge(case))
 
-    def stages(self, zeros: frozenset[int] = frozenset()) -> list[Stage] | None:
+    def stages(self, zeros: frozenset[int] = frozenset()) -> list[ConditionCircuit] | None:
         """The conditions' circuits where just these sampling weights are 0, if they have any."""
         if (key := (self.shape, zeros)) not in (compiled := self._compiled):
             kept = (stage.subcircuit for stages in compiled.values() for stage in stages or ())
@@ -147,7 +147,7 @@ class BatchJudge:
                 tracing.circuit.number(sum(weights[rows])).sign = POSITIVE
         return tracing, weights
 
-    def _traced(self, zeros: frozenset[int]) -> list[Stage]:
+    def _traced(self, zeros: frozenset[int]) -> list[ConditionCircuit]:
         unknowns = partial(self._unknowns, zeros)
         (tracing, weights), blocks = unknowns(), zip(self.blocks, self.rows, strict=True)
         values = [block.values(weights[rows], ratio) for block, rows in blocks]
@@ -156,8 +156,8 @@ class BatchJudge:
             try:
                 holds = condition.holds(case)
             except Undefined:
-                return [Stage([False, False], unknowns)]
-            stages.append(Stage([tracing.every(tracing.defined), holds], unknowns))
+                return [ConditionCircuit([False, False], unknowns)]
+            stages.append(ConditionCircuit([tracing.every(tracing.defined), holds], unknowns))
             tracing.defined.clear()
         return stages
 

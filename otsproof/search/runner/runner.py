@@ -92,7 +92,7 @@ class Runner:
         """Run one job, on this machine."""
         if job.isolated and (payload := self._packed(job)):
             ending = self._processes(job).run(payload, deadline, job.seconds, job.fresh)
-            return self._or_inline(job, deadline, lambda: ending)
+            return self._or_inline(job, deadline, ending)
         return _inline(job, deadline)
 
     @contextmanager
@@ -145,7 +145,7 @@ class Runner:
         except RuntimeError as error:  # no thread can be started
             self._go_inline(str(error))
             return in_turn
-        return partial(self._or_inline, job, deadline, lambda: future.result() or in_turn())
+        return lambda: self._or_inline(job, deadline, future.result() or in_turn())
 
     def _from_cluster(
         self, job: Job[T], deadline: Deadline, wait: Callable[[], Ending[T]]
@@ -180,10 +180,9 @@ class Runner:
         self.inline_because = reason
         self._handler.close()  # a handler in Python would have to wait for a solver to return
 
-    def _or_inline(
-        self, job: Job[T], deadline: Deadline, wait: Callable[[], Ending[T]]
-    ) -> Ending[T]:
-        if (ending := wait()).not_started is None:
+    def _or_inline(self, job: Job[T], deadline: Deadline, ending: Ending[T]) -> Ending[T]:
+        """A job's ending; if it could not start in a process, the job is run inline."""
+        if ending.not_started is None:
             return ending
         self._go_inline(ending.not_started)
         return _inline(job, deadline)
