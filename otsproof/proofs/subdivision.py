@@ -39,7 +39,7 @@ ROUNDS = 12
 """Of the search for the facts' multipliers."""
 TINY = Fraction(1, 10**9)
 
-Point = dict[str, Fraction]
+Assignment = dict[str, Fraction]
 Level = Sequence[str]
 """The names of some simplices."""
 Degrees = dict[str, int]
@@ -48,7 +48,7 @@ Degrees = dict[str, int]
 class Failed(Exception):
     """No proof was found, and this point is the hardest."""
 
-    def __init__(self, point: Point) -> None:
+    def __init__(self, point: Assignment) -> None:
         self.point = point
 
 
@@ -59,7 +59,7 @@ class Cut(NamedTuple):
     at: Fraction
 
 
-def at(poly: Poly, point: Point) -> Poly:
+def at(poly: Poly, point: Assignment) -> Poly:
     """With these values for some of its variables."""
     found = Poly({})
     for monomial, c in poly.terms.items():
@@ -68,7 +68,7 @@ def at(poly: Poly, point: Point) -> Poly:
     return found
 
 
-def with_best_guesses(poly: Poly, goal: Goal, point: Point) -> Poly:
+def with_best_guesses(poly: Poly, goal: Goal, point: Assignment) -> Poly:
     """With each Bayes row replaced by the form that is least at the point."""
     found = Poly({})
     for monomial, c in poly.terms.items():
@@ -79,7 +79,7 @@ def with_best_guesses(poly: Poly, goal: Goal, point: Point) -> Poly:
     return found
 
 
-def is_false_at(goal: Goal, point: Point) -> bool:
+def is_false_at(goal: Goal, point: Assignment) -> bool:
     def holds(poly: Poly, strict: bool) -> bool:
         return verifier.holds(at(with_best_guesses(poly, goal, point), point).constant, strict)
 
@@ -197,7 +197,7 @@ class Subdivider:
                 raise Failed(point) from None
         return {"cut": cut.simplex, "edge": [cut.u, cut.v], "at": show(cut.at), "cases": cases}
 
-    def peak(self, degrees: Degrees, draws: Sequence[Draw]) -> Point:
+    def peak(self, degrees: Degrees, draws: Sequence[Draw]) -> Assignment:
         """Where a product of Bernstein weights is greatest."""
         return {
             x: Fraction(draw.count(i), len(draw)) if draw else Fraction(1, len(self.named[name]))
@@ -219,7 +219,7 @@ class Subdivider:
         if (step := prover.prove(poly, goal.strict, facts)) is not None:
             return {"degrees": degrees, **step}
         every = {word(draws): draws for draws in self.rule.coefficients(Poly({}), degrees)}
-        point: Point = {}
+        point: Assignment = {}
         for name, weight in (prover.hardest or {next(iter(every)): Fraction(1)}).items():
             for x, value in self.peak(degrees, every[name]).items():
                 point[x] = point.get(x, 0) + weight * value
@@ -269,19 +269,21 @@ class Subdivider:
         return {"expand": degrees, "cases": cases}
 
     def numbers(
-        self, poly: Poly, goal: Goal, degrees: Degrees, point: Point
+        self, poly: Poly, goal: Goal, degrees: Degrees, point: Assignment
     ) -> dict[tuple[Draw, ...], Fraction]:
         """Its coefficients on these simplices, with all else as at the point."""
         found = self.rule.coefficients(self.on(degrees, poly, goal, point), degrees)
         return {draws: c.constant for draws, c in found.items()}
 
-    def on(self, level: Level | Degrees, poly: Poly, goal: Goal, point: Point) -> Poly:
+    def on(self, level: Level | Degrees, poly: Poly, goal: Goal, point: Assignment) -> Poly:
         """As a polynomial on these simplices alone, with the guesses that are best at the point."""
         own = {x for name in level for x in self.named[name]}
         others = {x: value for x, value in point.items() if x not in own}
         return at(with_best_guesses(poly, goal, point), others)
 
-    def needs(self, goal: Goal, usable: list[int], degrees: Degrees, point: Point) -> list[Form]:
+    def needs(
+        self, goal: Goal, usable: list[int], degrees: Degrees, point: Assignment
+    ) -> list[Form]:
         """Each coefficient of the goal less the facts, as a form in the multipliers."""
         facts = {k: self.numbers(goal.facts[k][0], goal, degrees, point) for k in usable}
         return [
@@ -289,7 +291,7 @@ class Subdivider:
             for draws, c in self.numbers(goal.poly, goal, degrees, point).items()
         ]
 
-    def cut_along_a_fact(self, goal: Goal, level: Level, point: Point) -> Cut | None:
+    def cut_along_a_fact(self, goal: Goal, level: Level, point: Assignment) -> Cut | None:
         """Where a fact changes its sign along an edge: just there, if it is linear."""
         for (fact, _), name in ((f, n) for f in goal.facts for n in level if n != FUNCTIONS):
             poly, simplex = self.on([name], fact, goal, point), self.named[name]
@@ -302,7 +304,7 @@ class Subdivider:
                 return Cut(name, ends.index(high), ends.index(low), share)
         return None
 
-    def cut_a_bend(self, goal: Goal, least: Degrees, point: Point) -> Cut | None:
+    def cut_a_bend(self, goal: Goal, least: Degrees, point: Assignment) -> Cut | None:
         """The edge along which the coefficients bend most, at the lowest of them."""
         level = [name for name, k in least.items() if name != FUNCTIONS or k > 1]
         degrees = {name: max(2, least[name]) for name in level}
