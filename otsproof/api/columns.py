@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from otsproof.api.job import needs_numbers
 from otsproof.api.learners import resolve, resolve_all
 from otsproof.conjectures.coincidences import tells_targets_apart
-from otsproof.formats.problem import Problem, learners_of, model_of, parameters_of
+from otsproof.formats.problem import Problem, definitions_of, learners_of, model_of, parameters_of
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance
 from otsproof.language.parsing import parse
@@ -53,7 +53,7 @@ def _read(problem: Problem, text: str, given: dict[str, Learner], within: str | 
     parameters = parameters_of(problem)
     with at("of"):
         learners, ranges = [*learners_of(problem), *extra], parameters.ranges if parameters else ()
-        term = parse(text, Type.NUMBER, learners, ranges, within)
+        term = parse(text, Type.NUMBER, learners, ranges, within, definitions_of(problem))
         is_matrix = isinstance(problem.to_dict().get("noise"), list)
         if is_matrix and Call("noise") in calls(term):
             raise InputError("noise stands for a rate, but here it is a matrix")

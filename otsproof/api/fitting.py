@@ -75,9 +75,7 @@ class _Prefetcher:
         if self.estimator.ignores_order and list(d) != sorted(d):  # only tests the declaration
             return []
         if len(d) not in self.left:
-            samples = table.tested_samples(
-                model, len(d), table.merging_for_costs(model, [self.estimator])
-            )
+            samples = table.samples_for(model, self.estimator, len(d))
             self.left[len(d)] = (sample.training for sample in samples)
         known = self.estimator.fits.known
         new = (each for each in self.left[len(d)] if each != d and each not in known)

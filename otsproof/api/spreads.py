@@ -3,18 +3,18 @@
 Both are lists of outcomes: a target, a training set or both, with a probability and values.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from otsproof.api import columns, job
 from otsproof.api.job import Learners, ProblemJob, Progress
 from otsproof.api.learners import LearnerLike, resolve_all
 from otsproof.api.spread_results import Spread
-from otsproof.engine import draws, experiments, paths, table
+from otsproof.engine import draws, paths, table
 from otsproof.engine.draws import chances_work
 from otsproof.engine.experiments import law_work
 from otsproof.engine.merging import Merging
-from otsproof.engine.outcomes import Law, Outcome
+from otsproof.engine.outcomes import Outcome, law_of
 from otsproof.engine.paths import Estimate
 from otsproof.engine.quantities import CostVariance
 from otsproof.engine.spread import OVER, Watched, cost_outcomes, rivalry_work, spread_work
@@ -24,6 +24,7 @@ from otsproof.language.entries.variables import check_random
 from otsproof.language.evaluation import Instance
 from otsproof.language.experiments import Experiment
 from otsproof.language.terms import Call, Term
+from otsproof.language.values import number
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.continuous import discrete
 from otsproof.model.errors import InputError, at, quoted, suggestion
@@ -143,39 +144,39 @@ class SpreadJob(ProblemJob[Spread]):
         return Experiment(Instance(self.model, self.size, self.learners), self.terms[title])
 
     def _outcomes(self, title: str) -> list[Outcome]:
-        """An outcome for each joint value of a term's variables, with the value of the term."""
-        outcomes = []
+        """An outcome for each value of a term, with an example of where it has that value."""
+        examples: dict[Vector, Outcome] = {}
+
+        def noted(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+            for outcome in outcomes:
+                examples.setdefault(outcome.values, outcome)
+                yield outcome
+
         try:
             experiment = self._experiment(title)
-            law, examples = self._law(experiment)
-            for values in filter(law.get, law):
-                chance, value = experiment.outcome(values, law[values])
-                example = examples.get(values, Outcome(None, None, 0, ()))
-                outcomes.append(example._replace(chance=chance, values=(discrete(value),)))
+            if self._can_give_examples(experiment):
+                experiment.lists_outcomes = True
+            law = law_of(noted(experiment.outcomes()), experiment.total())
         except Undefined as error:
             why = f": {error}" if isinstance(error, InputError) else ""
             raise InputError(
                 f"{title} is undefined on some outcome at size {self.size}{why}"
             ) from None
+        blocks, outcomes = experiment.variables.blocks(experiment.size), []
+        for values, chance in law.items():
+            target, sample, _, (value,) = examples[values]
+            whole = sample and sample._replace(prefixes=(sample.with_repeats(blocks),))
+            outcomes.append(Outcome(target, whole, chance, (discrete(number(value)),)))
         return outcomes
 
-    def _law(self, experiment: Experiment) -> tuple[Law, dict[Vector, Outcome]]:
-        """The variables' joint law and, if the table computes it, an outcome with each value."""
+    def _can_give_examples(self, experiment: Experiment) -> bool:
+        """Whether to list the outcomes, which a fast path does not name."""
         if experiment.learner is None:
-            return experiment.joint_law(), {}
-        learner, (need, *_) = self.learners[experiment.learner], experiment.needs
-        asked = learner, experiment.size, experiment.variables
-        fast = paths.plan(self.model, learner, [experiment.size], need[2])[0] is not paths.TABLE
-        if fast and law_work(self.model, *asked) > EXAMPLE_SECONDS * 10**6:
-            return experiment.joint_law(), {}
-        examples: dict[Vector, Outcome] = {}
-        law = experiments.joint_law(self.model.convert(mpq), *asked, examples)
-        blocks = experiment.variables.blocks(experiment.size)
-        for values, example in examples.items():
-            assert example.sample is not None
-            whole = example.sample._replace(prefixes=(example.sample.with_repeats(blocks),))
-            examples[values] = example._replace(sample=whole)
-        return law, examples
+            return False
+        learner, size = self.learners[experiment.learner], experiment.size
+        if paths.plan(self.model, learner, [size], experiment.variables).path is paths.TABLE:
+            return True
+        return law_work(self.model, learner, size, experiment.variables) <= EXAMPLE_SECONDS * 10**6
 
     def _test_point_of_terms(self) -> tuple[Fraction | None, list[str]]:
         """The chance of a test point, if it is the same for every term; and a note for each."""

@@ -83,7 +83,8 @@ def _fits(case: Case) -> bool:
     model, learner = case.model, case.learner
     if learner is bayes and model.truth is None and model.noise_free and _zero_one(case):
         return True  # by noise-free-learners-fit, where there may be too many training sets to try
-    rows = table.rows(model.but(test="iid"), case.m, table.merging_for_costs(model, [learner]))
+    iid = model.but(test="iid")
+    rows = table.rows(iid, table.samples_for(iid, learner, case.m))
     trainings = {d for (d, _), _, _ in rows}
     return all(learner.guess(model, d, x).get(y) == 1 for d in trainings for x, y in set(d))
 

@@ -5,8 +5,7 @@ Each function gives the answer that allows no shortcut for a kind of node that i
 
 from collections.abc import Callable
 
-from otsproof.language.experiments import variables_in
-from otsproof.language.registry import ENTRIES
+from otsproof.language.registry import ENTRIES, Type, is_constant, type_of
 from otsproof.language.terms import (
     COST,
     Call,
@@ -23,7 +22,7 @@ from otsproof.language.terms import (
 )
 
 NONLINEAR = 2
-_FIXED = "noise sampling test loss negative_type len vc minimax proper_minimax".split()
+_FIXED = "hypotheses noise sampling test loss negative_type len vc minimax proper_minimax".split()
 """The entries that are known not to depend on the true targets."""
 
 
@@ -35,6 +34,9 @@ def _is_understood(term: Term) -> bool:
 
 def is_symmetric(term: Term) -> bool:
     """Whether renaming the inputs or labels, in the problem and learners alike, keeps its value."""
+    for part in parts(term):
+        if isinstance(part, Comparison | Operation) and Type.LIST in map(type_of, children(part)):
+            return False  # sequences are compared and joined in the order of the inputs
     return _is_understood(term) and all(ENTRIES[call.name].symmetric for call in calls(term))
 
 
@@ -46,7 +48,7 @@ def is_semialgebraic(term: Term) -> bool:
 def _has_z3_term(call: Call) -> bool:
     entry = ENTRIES[call.name]
     varies = any(isinstance(part, LearnerName | Parameter) for part in parts(call))
-    is_root = call.name == "sqrt" and not variables_in(call)  # an outcome may have chance 0
+    is_root = call.name == "sqrt" and is_constant(call)  # an outcome may have chance 0
     return entry.rational or is_root or (entry.domain is not None and not varies)
 
 
@@ -75,6 +77,6 @@ def degree(term: Term, reads_weights: Callable[[str], bool]) -> int:
             return sum(inner)
         case Operation("/"):
             return inner[0] + NONLINEAR * inner[1]
-        case Call(name) if not (ENTRIES[name].static or ENTRIES[name].inside or name in _FIXED):
+        case Call(name) if not (ENTRIES[name].static or ENTRIES[name].variable or name in _FIXED):
             return NONLINEAR
     return NONLINEAR * sum(inner)

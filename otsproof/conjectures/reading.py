@@ -10,6 +10,7 @@ from otsproof.conjectures.holes import KINDS, Hole
 from otsproof.conjectures.statement import Condition, PythonCondition, Statement
 from otsproof.formats.problem import (
     Problem,
+    definitions_of,
     learners_of,
     model_of,
     parameters_of,
@@ -75,7 +76,9 @@ def read(given: Json) -> Reading:
         if not isinstance(spec, str):
             raise InputError('must be text, such as "bayes(m + 1) <= bayes(m)"')
         learners = [*learners_of(first), *in_python]
-        found = Condition(parse(spec, registry.Type.TRUTH, learners, ranges))
+        found = Condition(
+            parse(spec, registry.Type.TRUTH, learners, ranges, None, definitions_of(first))
+        )
         is_matrix = holes.get("noise") == "any" or isinstance(keys.get("noise"), list)
         if "noise" in found.names and is_matrix:
             raise InputError("noise stands for a rate, but here it is a matrix")
@@ -111,7 +114,7 @@ def _take_python_learners(keys: Json) -> dict[str, Learner]:
         return {}
     code = {k: v for k, v in tables.items() if callable(v) or isinstance(v, Foreign)}
     keys["learners"] = {k: v for k, v in tables.items() if k not in code} or None
-    reserved = [name for name, entry in registry.functions().items() if entry.reserved]
+    reserved = [name for name, entries in registry.functions().items() if entries[0].reserved]
     taken = [*BUILT_IN, *reserved, *map(spelling, tables)]
     if twice := [name for name in code if taken.count(spelling(name)) > 1]:
         raise InputError(f"learners: the name {quoted(twice[0])} is taken")

@@ -10,8 +10,9 @@ from otsproof.conjectures.space import Space
 from otsproof.formats.data import implied_keys
 from otsproof.formats.problem import model_of
 from otsproof.language.analysis import divisors, domains, has_sign, sign, why_undefined
-from otsproof.language.evaluation import Instance, mentions_m
+from otsproof.language.evaluation import Instance
 from otsproof.language.experiments import is_statistic
+from otsproof.language.operators import mentions_m
 from otsproof.language.printing import as_written
 from otsproof.language.registry import is_static
 from otsproof.language.terms import LearnerName, Operation, Term, atoms, calls, parts

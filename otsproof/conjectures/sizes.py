@@ -8,8 +8,9 @@ from otsproof.conjectures.statement import Condition, PythonCondition, Statement
 from otsproof.engine.forms.powers import NoForm
 from otsproof.engine.forms.stretches import Form, Stretch, Walk
 from otsproof.language import analysis
-from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate, size_of
+from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate
 from otsproof.language.forms import fixed_work
+from otsproof.language.operators import size_of
 from otsproof.language.registry import is_static
 from otsproof.language.terms import (
     Term,

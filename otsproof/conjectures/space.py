@@ -34,7 +34,7 @@ from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, spelling
 from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import is_formula
+from otsproof.model.numbers import fraction, is_formula
 from otsproof.model.priors import evenly
 from otsproof.model.symmetries import Classes
 
@@ -200,7 +200,11 @@ class Space:
         return sizes.scan(self.statement, replace(instance, m=self.start), size_work=size_work)
 
     def problem(self, instance: Instance) -> Problem:
-        return problem_of(instance.model, self.keys.get("learners"))
+        return problem_of(
+            instance.model,
+            self.keys.get("learners"),
+            {name: fraction(value) for name, value in instance.parameters.items()},
+        )
 
     def work(self, instance: Instance) -> int:
         """An estimate of the microseconds that making and judging this case takes."""

@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from itertools import accumulate, chain, product
 from math import prod
+from typing import Any
 
 from otsproof.engine.outcomes import Law, Outcome, law_of, targets_by_id
 from otsproof.engine.prices import CALL, STEP, binomial, capped, summing
@@ -198,7 +199,7 @@ def _targets(model: Model, sample: Sample, needed: bool) -> Sequence[tuple[Num, 
 
 
 def outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> Iterator[Outcome]:
-    """All outcomes, at a size where each variable is defined. See `joint_law` for their total."""
+    """All outcomes, at a size where each variable is defined."""
     blocks, tested = variables.blocks(size), variables.tested_size(size)
     learners, named = (
         TrainedLearners(model, learner, variables),
@@ -207,9 +208,18 @@ def outcomes(model: Model, learner: Learner, size: int, variables: Variables) ->
     pairs_after = [size - end for end in (0, *accumulate(blocks))]
     for sample in samples(model, blocks, variables.merging(model, learner), tested):
         learners.train(dict(zip(pairs_after, sample.prefixes, strict=True)))
-        for weight, f in _targets(model, sample, needed=tested is not None):
+        for weight, f in _targets(
+            model, sample, needed=tested is not None or variables.reads_target
+        ):
             for values, chance in learners.values(f, weight * sample.chance):
-                yield Outcome(named.get(id(f)), sample, chance, values)
+                shown: tuple[Any, ...] = (f,) if variables.reads_target else ()
+                yield Outcome(named.get(id(f)), sample, chance, values + shown)
+
+
+def total_of_outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> Num:
+    """What the chances of the `outcomes` add up to."""
+    merging = variables.merging(model, learner)
+    return total_chance(model, size, variables.tested_size(size), merging)
 
 
 def joint_law(
@@ -227,8 +237,7 @@ def joint_law(
                 examples.setdefault(outcome.values, outcome)
             yield outcome
 
-    merging = variables.merging(model, learner)
-    return law_of(noted(), total_chance(model, size, variables.tested_size(size), merging))
+    return law_of(noted(), total_of_outcomes(model, learner, size, variables))
 
 
 # Estimates, in microseconds
@@ -280,7 +289,7 @@ def law_work(model: Model, learner: Learner, size: int, variables: Variables) ->
     merging = variables.merging(model, learner)
     sets = count_samples(model, variables.blocks(size), merging)
     fitting = count_fitting(model, model.nature.count, size)
-    targets = 1 if variables.tested_size(size) is None else fitting
+    targets = fitting if variables.tested_size(size) is not None or variables.reads_target else 1
     each_set = (20 + size / 4 + 2 * model.n + 4 * fitting) * CALL
     each_set += 40 * count_monomials(model, learner, variables) * CALL
     by_chooser: dict[tuple[object, int], int] = {}  # the joint values of one learner's variables
@@ -313,3 +322,9 @@ def summing_work(
     few = all(v.tested for v in variables.each) or model.loss.name == "zero-one"
     values = min(sets, (size + model.n) ** len(variables.each), 10**4) if few else sets
     return capped(int((10 + 2 * steps) * CALL * values))
+
+
+def count_outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> int:
+    """About how many `outcomes` there are."""
+    targets, values = _count_values(model, learner, size, variables)
+    return capped(_count_samples(model, learner, size, variables) * targets * values)

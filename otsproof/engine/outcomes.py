@@ -1,7 +1,7 @@
 """Outcomes of the experiment, and their summaries: a joint law, a mean and a variance."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from otsproof.engine.training_sets import Sample
@@ -40,8 +40,13 @@ def targets_by_id(model: Model, nature: Belief) -> dict[int, Target]:
     return {id(f): target for (_, f), target in zip(nature.terms, listed, strict=True)}
 
 
-def law_of(outcomes: Iterable[Outcome], total: Num = 1) -> Law:
-    """The joint law of the outcomes' values. Their chances add up to `total`."""
+def law_of(
+    outcomes: Iterable[Outcome], total: Num = 1, watch: Callable[[int], None] | None = None
+) -> Law:
+    """The joint law of the outcomes' values. Their chances add up to `total`.
+
+    `watch` is called with the number of different values so far, and may raise to refuse more.
+    """
     recent, runs = defaultdict[Vector, list[Num]](list), defaultdict[Vector, list[Num]](list)
     for _, _, chance, values in outcomes:
         chances = recent[values]
@@ -49,6 +54,8 @@ def law_of(outcomes: Iterable[Outcome], total: Num = 1) -> Law:
         if len(chances) == RUN:
             runs[values].append(balanced_sum(chances))
             chances.clear()
+        elif watch and len(chances) == 1:
+            watch(len(recent))
     return {
         values: ratio(balanced_sum([*runs[values], *chances]), total)
         for values, chances in recent.items()

@@ -1,26 +1,28 @@
 """The definitions, computed literally. This is slow, and every path is held equal to it.
 
 It sums over each target and each sequence of pairs, as the design's two functions give them, and
-merges nothing. It shares no sum with the joint table or the fast paths, and has its own Bayes and
-its own Gibbs. Equation numbers are those of Grossman, Knill and Wolpert (1995).
+merges nothing. It shares no sum with the joint table or the fast paths, and takes each built-in
+learner from its definition in the prelude. Equation numbers are those of Grossman, Knill and
+Wolpert (1995).
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from fractions import Fraction
 from functools import cache, partial
-from itertools import product
+from itertools import accumulate, product
 from math import prod
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from otsproof.engine.information import hypotheses
-from otsproof.engine.outcomes import Law
+from otsproof.engine.outcomes import Law, Outcome
+from otsproof.engine.training_sets import Sample
 from otsproof.engine.variables import Variable, Variables
 from otsproof.model.continuous import unknown_target
-from otsproof.model.core import Model
+from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
 from otsproof.model.forecasts import DrawnForecast, Forecast
-from otsproof.model.learners import Drawn, Guess, Learner, is_bayes, is_gibbs
+from otsproof.model.learners import Bayes, Drawn, Guess, Learner, is_gibbs
 from otsproof.model.number_types import Matrix, Num
 from otsproof.model.numbers import balanced_sum, ratio
 from otsproof.model.priors import Dirichlet, Prior, Target
@@ -75,7 +77,7 @@ def runs(model: Model, size: int) -> Iterator[tuple[Nature, Matrix, Training, Nu
                 waiting += [((*d, pair), chance * p) for pair, p in following]
 
 
-# Bayes and Gibbs
+# Learners
 
 
 def weighted_targets(model: Model, prior: Prior, d: Training) -> list[tuple[Matrix, Num]]:
@@ -105,27 +107,33 @@ def predictive(model: Model, prior: Prior, d: Training, q: int) -> list[Num]:
     return [sum(weight * f[q][y] for f, weight in targets) for y in labels]
 
 
+DEFINITIONS: dict[type[Learner], Callable[[Any], Learner | None]] = {}
+"""For a kind of built-in learner: the same learner, as the language's prelude defines it."""
+
+
+@per_model
+def _literally(model: Model) -> Model:
+    """The model, marked so that the learners that a definition calls go by theirs too."""
+    return model.but(engine="reference")
+
+
+def _defined(learner: Learner) -> Learner:
+    """The learner by its definition in the prelude, if it has one."""
+    definition = DEFINITIONS.get(type(learner))
+    return (definition and definition(learner)) or learner
+
+
 def hypothesis(model: Model, learner: Learner, d: Training, q: int) -> Guess:
     """P(y_h | d, q): the law of the learner's guess."""
-    if not is_bayes(learner) and not is_gibbs(learner):
-        return learner.guess(model, d, q)
+    if not (model.loss.is_log and isinstance(learner, Bayes)):
+        return _defined(learner).guess(
+            model if model.engine == "reference" else _literally(model), d, q
+        )
     believed = predictive(model, model.prior, d, q)
-    weights = believed if any(believed) else [1] * model.r  # if d is ruled out, all labels alike
-    chances = tuple(ratio(weight, sum(weights)) for weight in weights)
-    if model.loss.is_log and is_gibbs(learner) and any(believed):
+    if is_gibbs(learner) and any(believed):
         return _drawn_forecast(model, model.prior, d, q)
-    if model.loss.is_log:
-        return {Forecast(chances): 1}
-    if is_gibbs(learner):  # Eq. 3
-        return dict(zip(model.labels.values, chances, strict=True))
-    risks = [sum(loss[y] * p for y, p in enumerate(believed)) for loss in model.loss.matrix]
-    least = model.arithmetic.minimum(risks)
-    best = [g for g, risk in enumerate(risks) if risk == least]  # Eq. 2
-    if isinstance(model.ties, bytes) and model.ties[q] in best:
-        best = [model.ties[q]]
-    elif model.ties != "split":
-        best = [best[-1] if model.ties == "last" else best[0]]
-    return {model.guesses.values[g]: Fraction(1, len(best)) for g in best}
+    weights = believed if any(believed) else [1] * model.r  # if d is ruled out, all labels alike
+    return {Forecast(tuple(ratio(weight, sum(weights)) for weight in weights)): 1}
 
 
 def _drawn_forecast(model: Model, prior: Prior, d: Training, q: int) -> Guess:
@@ -142,7 +150,8 @@ def _drawn_forecast(model: Model, prior: Prior, d: Training, q: int) -> Guess:
 def choices(model: Model, learner: Learner, d: Training) -> list[tuple[Learner, Num]]:
     """P(h | d): each choice that the learner can make, with its probability."""
     if not is_gibbs(learner):
-        return [(h, chance) for h, chance in learner.choices(model, d).items() if chance]
+        made = (_defined(learner) if learner.chooses else learner).choices(model, d)
+        return [(h, chance) for h, chance in made.items() if chance]
     if isinstance(model.prior, Dirichlet):
         return [(Drawn(unknown_target(model.prior, model.n, d, owner=object())), 1)]
     targets = weighted_targets(model, model.prior, d)
@@ -161,7 +170,8 @@ def loss(model: Model, h: Learner, d: Training, x: int, y: int) -> Num:
 
 
 def _loss_of_guess(model: Model, guess: Guess, y: int) -> Num:
-    return balanced_sum(p * model.losses(value)[y] for value, p in guess.items() if p)
+    losses: list[Num] = [p * model.losses(value)[y] for value, p in guess.items() if p]
+    return sum(losses)
 
 
 def _costs(
@@ -202,32 +212,47 @@ def cost_variance(model: Model, learner: Learner, size: int, over: str) -> Num |
 # Random variables
 
 
-def joint_law(model: Model, learner: Learner, size: int, variables: Variables) -> Law:
-    """The joint law of the variables, given that each risk among them has a test point."""
-    law: Law = {}
+def outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> Iterator[Outcome]:
+    """Each target, training set and choice, if each risk among the variables has a test point."""
     choosers = {(v.other, v.fewer): v for v in variables.each if v.chosen}
-    for target, f, d, chance in runs(model, size):
+    ends = [0, *accumulate(variables.blocks(size))]
+    for target, f, d, chance in _tested_runs(model, size, variables):
         pairs = {v: d[: size - v.fewer] for v in variables.each}
-        if not all(model.design.test_pair(f, pairs[v]) for v in variables.each if v.tested):
-            continue
+        sample = Sample(tuple(d[:end] for end in ends), chance, model.true_belief)
         if isinstance(target, Dirichlet):
             f = unknown_target(target, model.n, d, owner=object())
         laws_of_choices = (choices(model, v.learner(learner), pairs[v]) for v in choosers.values())
         for made in product(*laws_of_choices):
             chosen = dict(zip(choosers, (h for h, _ in made), strict=True))
-            values = tuple(
-                _value(
-                    model,
-                    v,
-                    chosen[v.other, v.fewer] if v.chosen else v.learner(learner),
-                    f,
-                    pairs[v],
-                )
-                for v in variables.each
+            asked = {v: chosen[v.other, v.fewer] if v.chosen else v.learner(learner) for v in pairs}
+            values: tuple[Any, ...] = tuple(
+                _value(model, v, asked[v], f, pairs[v]) for v in variables.each
             )
-            law[values] = law.get(values, 0) + chance * prod(p for _, p in made)
-    mass = sum(law.values())
-    return {values: ratio(chance, mass) for values, chance in law.items()}
+            values += (f,) if variables.reads_target else ()
+            named = None if isinstance(target, Dirichlet) else target
+            yield Outcome(named, sample, chance * prod(p for _, p in made), values)
+
+
+def _tested_runs(
+    model: Model, size: int, variables: Variables
+) -> Iterator[tuple[Nature, Matrix, Training, Num]]:
+    tested = variables.tested_size(size)
+    for target, f, d, chance in runs(model, size):
+        if tested is None or model.design.test_pair(f, d[:tested]):
+            yield target, f, d, chance
+
+
+def total_of_outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> Num:
+    """What the chances of the `outcomes` add up to."""
+    return sum(chance for _, _, _, chance in _tested_runs(model, size, variables))
+
+
+def joint_law(model: Model, learner: Learner, size: int, variables: Variables) -> Law:
+    """The joint law of the variables."""
+    total, law = total_of_outcomes(model, learner, size, variables), Law()
+    for _, _, chance, values in outcomes(model, learner, size, variables):
+        law[values] = law.get(values, 0) + ratio(chance, total)
+    return law
 
 
 def _value(model: Model, v: Variable, h: Learner, f: Matrix, d: Training) -> Num:

@@ -4,7 +4,7 @@ The table has a row for each training set d and test point q: the vector P(d, q,
 y. The same code runs on rationals, floats, polynomials and solver terms.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from math import ceil
 from numbers import Rational
@@ -16,6 +16,7 @@ from otsproof.engine.training_sets import (
     Sample,
     count_input_lists,
     count_runs,
+    count_samples,
     count_training_sets,
     pair_by_pair_work,
     samples,
@@ -38,9 +39,14 @@ def tested_samples(model: Model, size: int, merging: Merging) -> Iterator[Sample
     return samples(model, [size], merging, tested=size)
 
 
-def rows(model: Model, size: int, merging: Merging) -> Iterator[tuple[Cell, Num, Vector]]:
+def samples_for(model: Model, learner: Learner, size: int) -> Iterator[Sample]:
+    """The training sets that leave a test point, merged where the learner ignores their order."""
+    return samples(model, learner.blocks(model, size), merging_for_costs(model, []), tested=size)
+
+
+def rows(model: Model, found: Iterable[Sample]) -> Iterator[tuple[Cell, Num, Vector]]:
     """The rows that are not zero, each as a factor and a vector, not yet divided by their total."""
-    for sample in tested_samples(model, size, merging):
+    for sample in found:
         d = sample.training
         for q, asked, row in model.test_rows(sample.belief, d):
             yield (d, q), sample.chance * asked, row
@@ -49,7 +55,7 @@ def rows(model: Model, size: int, merging: Merging) -> Iterator[tuple[Cell, Num,
 def joint_table(model: Model, size: int, merging: Merging = Merging.NOTHING) -> Table:
     """P(d, q, y), given that a test point exists. It is empty if none can."""
     total, table = total_chance(model, size, size), Table()
-    for cell, factor, row in rows(model, size, merging):
+    for cell, factor, row in rows(model, tested_samples(model, size, merging)):
         chance = ratio(factor, total)
         table[cell] = tuple(chance * p for p in row)
     return table
@@ -99,11 +105,19 @@ def merging_for_costs(model: Model, learners: Sequence[Learner]) -> Merging:
 
 def mean_cost(model: Model, learner: Learner, size: int) -> Num:
     """E(c | m), summed row by row without storing the table."""
-    found = rows(model, size, merging_for_costs(model, [learner]))
+    found = rows(model, samples_for(model, learner, size))
     total = balanced_sum(
         factor * row_cost(model, learner, cell, row) for cell, factor, row in found
     )
     return ratio(total, total_chance(model, size, size))
+
+
+def _count(model: Model, learner: Learner, size: int, ordered: bool) -> int:
+    """A bound on the training sets that `mean_cost` lists, or on all in any order."""
+    count = count_training_sets(model, size, ordered)
+    if not ordered or learner.ignores_order or size > 1000 or not model.design.ignores_order:
+        return count
+    return min(count, count_samples(model, learner.blocks(model, size), Merging.ORDER))
 
 
 def sizes_that_may_rule_out(model: Model, upto: int) -> range:
@@ -170,7 +184,7 @@ def rows_work(model: Model, learner: Learner, sizes: Sequence[int], ordered: boo
         row = 6 + _targets_left(model, size) * model.r // 2 + guess + loss_products(model)
         if is_gibbs(learner):
             row += size
-        sets, lengthening = count_training_sets(model, size, ordered), 1 + size // 200
+        sets, lengthening = _count(model, learner, size, ordered), 1 + size // 200
         total += sets * (model.n * row + size) * lengthening // 2
         if total > ROUGH:
             return max(ROUGH, _long_rows_work(model, learner, sizes, ordered))
@@ -183,7 +197,7 @@ def _long_rows_work(model: Model, learner: Learner, sizes: Sequence[int], ordere
     total = targets * model.n * (2 if model.noise is None else 5) * CALL
     total += len(model.channels) * r * r * CALL
     for size in reversed(sizes):
-        sets = count_training_sets(model, size, ordered)
+        sets = _count(model, learner, size, ordered)
         rows = sets * (max(1, n - size) if design.off_training else model.n)
         if design.off_training and design.repeats and design.independent and n > 1:
             rows = capped(n * count_training_sets(model, size, ordered, inputs=n - 1))

@@ -69,6 +69,13 @@ class Variables(NamedTuple):
     """
 
     each: tuple[Variable, ...]
+    # What a term reads of an outcome beside the variables, if it names the sample or the target:
+    cuts: frozenset[int] = frozenset()
+    """The places at which it tells the pairs before from those after."""
+    at_most: Merging = Merging.REPEATS
+    """What it allows to be merged between those places."""
+    reads_target: bool = False
+    """If so, an outcome's last value is the target's matrix."""
 
     @property
     def name(self) -> str:
@@ -86,11 +93,12 @@ class Variables(NamedTuple):
     def merging(self, model: Model, main: Learner) -> Merging:
         """What may be merged within a block. All variables but the risks count the pairs."""
         learners = (v.learner(main) for v in self.each)
-        return may_merge(model, learners, counts_pairs=not all(v.tested for v in self.each))
+        counts_pairs = not all(v.tested for v in self.each)
+        return min(self.at_most, may_merge(model, learners, counts_pairs))
 
     def blocks(self, size: int) -> list[int]:
         """The lengths of the runs of pairs within which no variable depends on the order."""
-        cuts = {0, size, *(size - v.fewer for v in self.each)}
+        cuts = {0, size, *self.cuts, *(size - v.fewer for v in self.each)}
         for v in self.each:
             if v.folds:  # folds of one pair each may change places
                 cuts |= {end for start, end in folds(size - v.fewer, v.folds) if end - start > 1}

@@ -4,6 +4,8 @@ The schema, the reader, the writer, certificates and the manual all follow `LEAR
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from itertools import chain, combinations
 from math import comb
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,6 +14,10 @@ from otsproof.engine.cube import Edge
 from otsproof.formats.priors import is_hole, listed_words, read_hypotheses
 from otsproof.formats.schema import NUMBER, WORD, WORDS, Json, Key, as_given, list_of, read_values
 from otsproof.formats.values import ValueReader
+from otsproof.language import printing
+from otsproof.language.learners import Defined
+from otsproof.language.parsing import parse_definitions, parse_learner
+from otsproof.language.terms import LearnerName, Parameter, Term, parts, rational, with_leaves
 from otsproof.model import inclusion, learners
 from otsproof.model.alphabets import Word, checked_name
 from otsproof.model.core import Model
@@ -22,6 +28,8 @@ from otsproof.model.numbers import show, whole
 from otsproof.model.rows import Rows
 from otsproof.verifier.classes import edge_name, inputs_name
 
+TERM_KEYS = {"choose": ("d",), "predict": ("d", "q")}
+"""The keys that give a learner by a term, each with the names that the term reads."""
 MAX_LEARNERS = 100
 MAX_LEARNER_DEPTH = 3
 MAX_ORIENTATIONS = 20_000
@@ -44,6 +52,9 @@ class LearnerReader:
                 raise InputError(f"learners: the name {quoted(name)} is taken")
             with at("learners"):
                 self.tables[spelling(name)] = checked_name(name), table
+        self.parameters = list(values.parameters.ranges) if values.parameters else []
+        with at("let"):
+            self.definitions = parse_definitions(model.definitions, self.tables, self.parameters)
 
     def declared(self) -> dict[str, Learner]:
         return {name: self.learner(name) for name, _ in self.tables.values()}
@@ -56,17 +67,30 @@ class LearnerReader:
             known = suggestion(name, [*built_in, *self.tables])
             raise InputError(f"there is no learner {quoted(name)}; {known}")
         if key in self.being_read:
-            raise InputError(f"{name} cannot choose among learners that include itself")
+            raise InputError(
+                f"{name} cannot use itself, or choose among learners that include itself"
+            )
         if len(self.being_read) >= MAX_LEARNER_DEPTH:
             raise LimitError(f"learners may nest at most {MAX_LEARNER_DEPTH} deep")
         name, table = self.tables[key]
-        kind = LEARNER_KINDS[table["kind"]]
         self.being_read.append(key)
         with at(f"learners.{name}"):
-            learner: Learner = kind.learner(name, *read_values(self, kind.keys, table))
+            if kind := LEARNER_KINDS.get(table.get("kind", "")):
+                learner: Learner = kind.learner(name, *read_values(self, kind.keys, table))
+            else:
+                learner = self._defined(name, table)
             learner.check(self.model)
         self.being_read.pop()
         return learner
+
+    def _defined(self, name: str, table: Json) -> Learner:
+        ((key, text),) = table.items()
+        with at(key):
+            term = parse_learner(
+                text, TERM_KEYS[key], self.tables, self.parameters, self.definitions
+            )
+            called = sorted({part.name for part in parts(term) if isinstance(part, LearnerName)})
+            return Defined(name, term, key == "choose", tuple((n, self.learner(n)) for n in called))
 
     def hypotheses(self, spec: object) -> tuple[Word, ...] | None:
         """A learner's own hypotheses, as words of guesses; None if it uses the problem's class."""
@@ -194,9 +218,32 @@ def _kind_of(learner: Learner) -> str | None:
 
 def for_file(model: Model, learner: Learner) -> Json:
     """The table that declares this learner in a file. Other learners appear by their names."""
+    if isinstance(learner, Defined):
+        return {"choose" if learner.chooses else "predict": printing.text(learner.term)}
     if (name := _kind_of(learner)) is None:
         raise InputError(f"a problem file cannot declare the learner {learner.name}")
     return {"kind": name} | LEARNER_KINDS[name].write(model, learner)
+
+
+def with_values(
+    lets: Sequence[str], tables: Json, point: Mapping[str, Fraction]
+) -> tuple[tuple[str, ...], Json]:
+    """The definitions and the learners' tables, with a number in place of each parameter."""
+
+    def filled(term: Term) -> Term:
+        return with_leaves(
+            term, lambda t: rational(point[t.name]) if isinstance(t, Parameter) else t
+        )
+
+    definitions, written = parse_definitions(lets, tables, point), dict(tables)
+    for name, table in tables.items():
+        for key in TERM_KEYS.keys() & table.keys():
+            term = parse_learner(table[key], TERM_KEYS[key], tables, point, definitions)
+            written[name] = {key: printing.text(filled(term))}
+    texts = (
+        replace(each, term=each.term and filled(each.term)).text for each in definitions.values()
+    )
+    return tuple(texts), written
 
 
 def for_verifier(model: Model, learner: Learner, size: int | None = None) -> Json:

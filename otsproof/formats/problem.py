@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,12 +12,14 @@ from typing import TYPE_CHECKING
 from otsproof.formats.arrays import read_arrays
 from otsproof.formats.data import keys_of_data, listed_columns
 from otsproof.formats.files import FilePath, to_plain, to_toml
-from otsproof.formats.kinds import LEARNER_KINDS
+from otsproof.formats.kinds import LEARNER_KINDS, with_values
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.reading import read_problem
 from otsproof.formats.schema import Json
 from otsproof.formats.validation import read_keys, tidy
 from otsproof.formats.writing import keys_of
+from otsproof.language.definitions import Definitions
+from otsproof.language.parsing import parse_definitions
 from otsproof.model.alphabets import Value
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError, at, quoted, suggestion
@@ -120,7 +124,9 @@ class Problem:
             raise InputError("this problem has no [parameters]")
         point = parameters.point(values)
         model = self._model.convert(lambda number: parameters.substitute(number, point))
-        return problem_of(model, self._keys.get("learners"))
+        return problem_of(
+            model, self._keys.get("learners"), dict(zip(parameters.ranges, point, strict=True))
+        )
 
     @property
     def inputs(self) -> tuple[Value, ...]:
@@ -186,8 +192,24 @@ def learners_of(problem: Problem) -> dict[str, Learner]:
     return problem._learners
 
 
-def problem_of(model: Model, learners: Json | None = None) -> Problem:
-    """The problem whose keys describe this model, with the model's choice of engine."""
+def definitions_of(problem: Problem, more_learners: Iterable[str] = ()) -> Definitions:
+    """The problem's `let`, checked."""
+    parameters = problem._parameters.ranges if problem._parameters else ()
+    return parse_definitions(
+        problem._model.definitions, [*problem._learners, *more_learners], parameters
+    )
+
+
+def problem_of(
+    model: Model, learners: Json | None = None, point: Mapping[str, Fraction] | None = None
+) -> Problem:
+    """The problem whose keys describe this model, with the model's choice of engine.
+
+    `point` has the value of each parameter that the definitions and the learners may read.
+    """
+    if point:
+        definitions, tables = with_values(model.definitions, learners or {}, point)
+        model, learners = model.but(definitions=definitions), tables or None
     problem = _with_originals(keys_of(model) | {"learners": learners}, _originals_in(model))
     problem._model = problem._model.but(engine=model.engine)
     return problem

@@ -98,6 +98,7 @@ def _model(reader: ValueReader, keys: Json) -> Model:
         ties=read("ties", _ties, "split"),
         truth=read("truth", read_prior) if "truth" in keys else None,
         hypotheses=hypotheses,
+        definitions=(lets,) if isinstance(lets := keys.get("let", ()), str) else tuple(lets),
     )
 
 

@@ -145,6 +145,11 @@ KEYS: Json = {
     "hypotheses": WORDS | {"description": "The class: words of labels, or a family"},
     "prior": _prior("What the learners believe (default: uniform, on the class if there is one)"),
     "truth": _prior("What nature draws from (default: the prior)"),
+    "let": either(
+        'Definitions, such as "gap(h, d) = risk(h) - error(h, d)"',
+        string={},
+        array={"items": {"type": "string"}},
+    ),
     "learners": {"description": "Learners of your own, by name", "type": "object"},
     "parameters": {
         "description": 'Symbols and their ranges, such as e = "0..1/2"',

@@ -13,7 +13,7 @@ from jsonschema.exceptions import best_match
 
 from otsproof.formats.families import FAMILIES
 from otsproof.formats.files import MAX_NESTING, TOO_DEEP, FilePath, read_toml
-from otsproof.formats.kinds import LEARNER_KINDS
+from otsproof.formats.kinds import LEARNER_KINDS, TERM_KEYS
 from otsproof.formats.schema import (
     CONJECTURE_KEYS,
     KEYS,
@@ -34,6 +34,9 @@ _TYPES = {"array": "a list", "object": "a table", "string": "text", "boolean": "
 def json_schema() -> Json:
     """The JSON Schema of a problem file, with every kind of learner and family of priors."""
     learner = tagged("kind", {name: kind.keys for name, kind in LEARNER_KINDS.items()})
+    for key in TERM_KEYS:
+        by_term = table_of({key: {"type": "string"}})
+        learner = {"if": {"required": [key]}, "then": by_term, "else": learner}
     family = tagged("family", {name: family.keys for name, family in FAMILIES.items()})
     keys = KEYS | {"learners": KEYS["learners"] | {"additionalProperties": learner}}
     return {

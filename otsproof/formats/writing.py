@@ -59,6 +59,8 @@ def _settings(model: Model) -> Json:
         keys["noise"] = _noise(model)
     if model.loss.name != "zero-one":
         keys["loss"] = model.loss.name or _matrix(model.loss.matrix)
+    if model.definitions:
+        keys["let"] = list(model.definitions)
     if model.size != "draws":
         keys["size"] = model.size
     if model.ties != "split":

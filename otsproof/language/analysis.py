@@ -9,22 +9,27 @@ from otsproof.engine import paths
 from otsproof.engine.paths import table
 from otsproof.engine.prices import POLYNOMIAL, capped
 from otsproof.engine.quantities import MEAN_COST
-from otsproof.language.evaluation import MAX_SIZE, Instance, arguments_of, evaluate, operate
+from otsproof.language import effort
+from otsproof.language.evaluation import MAX_SIZE, Instance, arguments_of, evaluate
 from otsproof.language.printing import as_written
 from otsproof.language.registry import ENTRIES, Need, Sign, Type, is_static
 from otsproof.language.terms import (
+    Binder,
     Call,
     Number,
     Operation,
     Parameter,
     Term,
+    Text,
+    Use,
     atoms,
     calls,
     children,
+    free_slots,
     parts,
     with_children,
 )
-from otsproof.model.arithmetic import EXACT, Arithmetic, Undefined
+from otsproof.model.arithmetic import Arithmetic, Undefined
 from otsproof.model.core import Model
 from otsproof.model.numbers import brief
 from otsproof.model.reals import Unsettled
@@ -35,21 +40,40 @@ def _given(call: Call, wanted: Type) -> list[Term]:
     return [a for i, a in enumerate(call.arguments) if a and entry.argument(i).type is wanted]
 
 
+def _is_known(term: Term) -> bool:
+    """Whether n, r and m alone settle the term. Unlike a static one, it need not be rational."""
+    entries = (ENTRIES[call.name] for call in calls(term))
+    has_parameters = any(isinstance(part, Parameter | Text) for part in parts(term))
+    return all(e.static or e.domain for e in entries) and not (has_parameters or free_slots(term))
+
+
+def always_needed(term: Term) -> list[Term]:
+    """The term and its parts, but for those in a branch or a loop, which may not be evaluated."""
+    found = [term]
+    for part in found:
+        if isinstance(part, Operation) and part.operator == "if":
+            found.append(part.operands[1])
+        elif not isinstance(part, Binder):
+            found += children(part)
+    return found
+
+
 def check(term: Term, instance: Instance, below_zero: bool = False) -> None:
     """Refuse what is wrong at this n, r and m. With `below_zero`, `m - 1` may be negative."""
-    for part in parts(term):
+    for part in always_needed(term):
         if isinstance(part, Operation) and part.operator == "**":
+            known = [each if _is_known(each) else Number(Fraction(1)) for each in part.operands]
             with suppress(Undefined):
-                values = [evaluate(a, instance) if _is_constant(a) else 1 for a in part.operands]
-                operate(part, values, EXACT)
+                evaluate(replace(part, operands=tuple(known)), instance)
+        if isinstance(part, Call):
+            for size in filter(is_static, sizes_of(part)):
+                with suppress(Undefined):
+                    _check_size(size, instance, below_zero)
     for call in calls(term):
         for learner in _given(call, Type.LEARNER):
             instance.learner(evaluate(learner, instance)).check(instance.model)
         if own_check := ENTRIES[call.name].check:
             own_check(instance, *call.arguments)
-        for size in _given(call, Type.SIZE):
-            with suppress(Undefined):
-                _check_size(size, instance, below_zero)
 
 
 def _check_size(term: Term, instance: Instance, below_zero: bool) -> None:
@@ -63,27 +87,23 @@ def _check_size(term: Term, instance: Instance, below_zero: bool) -> None:
 
 
 def divisors(term: Term, instance: Instance) -> Iterator[Term]:
-    """What is divided by, or is raised to a negative power."""
-    for part in parts(term):
+    """The terms that are always divided by, or raised to a negative power."""
+    for part in always_needed(term):
         with suppress(Undefined):
             match part:
-                case Operation("/", (_, divisor)):
+                case Operation("/" | "//" | "%", (_, divisor)):
                     yield divisor
-                case Operation("**", (base, power)) if evaluate(power, instance) < 0:
-                    yield base
+                case Operation("**", (base, power)) if is_static(power):
+                    if evaluate(power, instance) < 0:
+                        yield base
 
 
 def domains(term: Term) -> Iterator[tuple[Term, Sign]]:
-    """What a logarithm or a root is taken of, with the sign that it must have."""
-    for call in calls(term):
-        if (needed := ENTRIES[call.name].domain) and needed != "unknown":
-            yield children(call)[0], needed
-
-
-def _is_constant(term: Term) -> bool:
-    """Whether n, r and m alone settle it. Unlike a static term, it need not be rational."""
-    settled = (ENTRIES[call.name].static or ENTRIES[call.name].domain for call in calls(term))
-    return all(settled) and not any(isinstance(part, Parameter) for part in parts(term))
+    """The terms that a logarithm or a root is always taken of, with the sign that each needs."""
+    for part in always_needed(term):
+        needed = ENTRIES[part.name].domain if isinstance(part, Call) else None
+        if needed and needed != "unknown":
+            yield children(part)[0], needed
 
 
 def why_irrational(terms: Iterable[Term], model: Model) -> str | None:
@@ -101,35 +121,47 @@ def essential(term: Term) -> Term:
     random variables. The result is for analysis, and cannot be evaluated.
     """
     if len(atoms(term)) > 1:
-        return Operation("and", tuple(call for call in _outer(term) if ENTRIES[call.name].random))
+        return Operation("and", tuple(call for call in _outer(term) if ENTRIES[call.name].variable))
     return with_children(term, essential)
 
 
 def why_undefined(term: Term, instance: Instance) -> str | None:
     """Why a number or an atom has no value in any case with this n, r, m and sampling's support."""
     term = essential(term)
-    for divisor in filter(_is_constant, divisors(term, instance)):
+    for divisor in filter(_is_known, divisors(term, instance)):
         with suppress(Undefined, Unsettled):
             if evaluate(divisor, instance) == 0:
                 return f"the divisor {as_written(divisor)} is 0"
     for argument, needed in domains(term):
         with suppress(Undefined, Unsettled):
-            value = evaluate(argument, instance) if _is_constant(argument) else 1
+            value = evaluate(argument, instance) if _is_known(argument) else 1
             if value < 0 or (value == 0 and needed == "positive"):
                 return f"{as_written(argument)} is {'negative' if value else 0}"
-    for call in calls(term):
-        for given in _given(call, Type.SIZE):
-            text, model = as_written(given), instance.model
-            if (size := evaluate(given, instance)).denominator != 1:
-                return f"the size {text} is no whole number"
-            if size < 0:
-                return f"the size {text} is negative"
-            if ENTRIES[call.name].needs_test_point and not model.defined(int(size)):
-                if model.test == "ots":
-                    return f"a training set of size {text} leaves no test point"
-                return f"the size {text} needs more distinct inputs than can be drawn"
-        named = ENTRIES[call.name].random and evaluate(call, instance)
-        if named and (reason := named.why_undefined(instance.model)):
+    for call in always_needed(term):
+        if isinstance(call, Call) and all(map(is_static, sizes_of(call))):
+            with suppress(Undefined):
+                if reason := _why_no_such_size(call, instance):
+                    return reason
+    return None
+
+
+def _why_no_such_size(call: Call, instance: Instance) -> str | None:
+    entry, model = ENTRIES[call.name], instance.model
+    for given in sizes_of(call):
+        text, size = as_written(given), evaluate(given, instance)
+        if size.denominator != 1:
+            return f"the size {text} is no whole number"
+        if size < 0:
+            return f"the size {text} is negative"
+        if entry.needs_test_point and not model.defined(int(size)) and model.test == "ots":
+            return f"a training set of size {text} leaves no test point"
+        if (entry.needs_test_point or call.name == "sample") and not model.defined(
+            int(size), False
+        ):
+            return f"the size {text} needs more distinct inputs than can be drawn"
+    if entry.variable:
+        named = entry.value(instance, *arguments_of(call, instance))
+        if reason := named.why_undefined(model):
             return f"{as_written(call)} {reason}"
     return None
 
@@ -141,12 +173,14 @@ def sign(term: Term, instance: Instance, least: Mapping[str, Fraction]) -> Sign:
             return _at_least(value)
         case Parameter(name) | Call(name, ()) if name in least:
             return _at_least(least[name])
-        case _ if _is_constant(term) and not is_static(term):
+        case _ if _is_known(term) and not is_static(term):
             with suppress(Undefined, Unsettled):
                 return _at_least(evaluate(term, instance))
         case Call(name):
             known = ENTRIES[name].sign
             return known(instance) if callable(known) else known
+        case Use(body=body) if not term.bindings:
+            return sign(body, instance, least)
         case Operation("**", (base, _)):
             return sign(base, instance, least)
         case Operation("+" | "*" | "/" as operator, operands):
@@ -181,21 +215,17 @@ def _outer(term: Term) -> Iterator[Call]:
 
 
 def needs(term: Term, instance: Instance) -> Iterator[Need]:
-    """What its value asks of the engine's paths, in this very problem."""
+    """What the term asks of the engine's paths, at sizes that no `for` binds."""
     for call in _outer(term):
-        if asks := ENTRIES[call.name].needs:
+        asks = ENTRIES[call.name].needs
+        if asks and not free_slots(call):
             with suppress(Undefined):
                 yield from asks(instance, *arguments_of(call, instance))
 
 
 def own_work(term: Term, instance: Instance) -> int:
-    """An estimate of the microseconds that its value takes, once its `needs` are met."""
-    total = 0
-    for call in _outer(term):
-        if estimate := ENTRIES[call.name].work:
-            with suppress(Undefined):
-                total += estimate(instance, *arguments_of(call, instance))
-    return total
+    """An estimate of the microseconds that the term takes, once its `needs` are met."""
+    return int(effort.of_term(term, instance))
 
 
 def work(term: Term, instance: Instance) -> int:

@@ -1,8 +1,8 @@
-"""E, Var and P where m is a `Form`."""
+"""`E`, `Var` and `P` where m is a `Form`, which stands for every size of a stretch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import Any, cast
+from collections.abc import Callable, Hashable, Sequence
+from typing import cast
 
 from otsproof.engine.forms.curves import require_sets
 from otsproof.engine.forms.laws import laws_of
@@ -18,57 +18,66 @@ from otsproof.model.numbers import ratio
 
 
 class ClosedExperiment(Experiment):
-    """Where a size varies, its variables go by the ranks of their sizes, and laws are closed."""
+    """An experiment whose law is a closed form in m. Its variables go by their sizes' ranks."""
 
     def __init__(self, case: Instance, subject: Term, given: Term | None = None) -> None:
-        self.m, self.sizes = cast(Form, case.m), list[Num]()
-        """`sizes` has the rising ones above 0, if some size varies."""
+        self.m, self.varying = cast(Form, case.m), list[Num]()
+        """`varying` has the sizes above 0, rising, if some size depends on m."""
         super().__init__(case, subject, given)
-        self.steps = 5 * sum(len(parts(term)) for term in (self.subject, self.given) if term)
+        if self.varying and self.lists_outcomes:
+            raise NoForm("a term in sample(…) or the target has no closed form in m")
+        self.steps = 5 * sum(len(parts(term)) for term in self.terms)
 
-    def placed(self, named: dict[Term, Named]) -> dict[Term, Named]:
+    def placed(self, named: dict[Named, Named]) -> dict[Named, Named]:
         if not any(isinstance(n, Form) for each in named.values() for n in (each.size, each.folds)):
             return named
         if any(each.kind in ("train", "kfold") for each in named.values()):
             raise NoForm("a loss on the training set depends on how often each pair was drawn")
         for each in named.values():
             require_sets(self.case.model, self.case.learner(each.learner))
-        sizes: list[Num] = [0]
+        sizes = [0]
         for size in sorted(each.size for each in named.values()):
-            sizes += [size] if size > sizes[-1] else []
-        self.sizes = sizes[1:]
+            if size > sizes[-1]:
+                sizes.append(size)
+        self.varying = [*sizes[1:]]
         return {term: each._replace(size=sizes.index(each.size)) for term, each in named.items()}
 
     def means(self, functions: Callable[[Num], Sequence[Num]]) -> list[Num]:
-        if not self.sizes:
+        if not self.varying:
             return super().means(functions)
         assert self.learner is not None
         walk, learner = self.m.stretch.walk, self.case.learner(self.learner)
         laws = laws_of(self.case.model, learner, self.variables, self.size, walk)
         walk.spend(sum(self.steps + len(weights) for weights in laws.values.values()))
-        fixed: dict[int, dict[Any, Num]] = defaultdict(lambda: defaultdict(int))
+        fixed: dict[int, dict[Hashable, Num]] = defaultdict(lambda: defaultdict(int))
         varying: dict[int, Num] = defaultdict(int)
+        inner = self.case.inner()
         for values, weights in laws.values.items():
             try:
-                row = self._row(values, functions)
+                row = self._row(inner, values, functions)
             except Undefined:
-                if laws.total(weights, self.sizes, self.m) != 0:
+                if laws.total(weights, self.varying, self.m) != 0:
                     raise
                 continue
             for place, factor in enumerate(row):
                 if isinstance(factor, Form):
-                    varying[place] += factor * laws.total(weights, self.sizes, self.m)
+                    varying[place] += factor * laws.total(weights, self.varying, self.m)
                     fixed.setdefault(place, defaultdict(int))
                     continue
                 sums = fixed[place]
-                for history, weight in weights.items() if rational(factor) else ():
-                    sums[history] += factor * weight
-        totals = [laws.total(fixed[i], self.sizes, self.m) + varying[i] for i in range(len(fixed))]
+                if rational(factor):
+                    for history, weight in weights.items():
+                        sums[history] += factor * weight
+        totals = [
+            laws.total(fixed[i], self.varying, self.m) + varying[i] for i in range(len(fixed))
+        ]
         if not totals or totals[0] == 0:
             raise Undefined
         return [ratio(total, totals[0]) for total in totals[1:]]
 
-    def _row(self, values: Vector, functions: Callable[[Num], Sequence[Num]]) -> list[Num]:
-        """1, and the functions of the term; nothing where the condition fails."""
-        counts, value = self.outcome(values, 1)
-        return [1, *functions(value)] if counts else []
+    def _row(
+        self, inner: Instance, values: Vector, functions: Callable[[Num], Sequence[Num]]
+    ) -> list[Num]:
+        """The chance of the condition, and the sum of each function of the term where it holds."""
+        rows = [[p, *(p * y for y in functions(x))] for p, x in self.runs_at(inner, values, 1)]
+        return [sum(column) for column in zip(*rows, strict=True)]

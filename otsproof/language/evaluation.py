@@ -1,263 +1,438 @@
-"""The value of a term in a problem, at a size, in whatever kind of number the problem has.
+"""The value of a term. Each term is compiled once, to nested Python functions; none is ever text.
 
-A number is undefined if any part of it is. Conditions follow Kleene's three-valued logic: an `and`
-with a false part is false, and an `or` with a true part is true, even if another part is undefined.
+A term that draws has a law and no value: see `drawing`. A number is undefined if any part of it is.
 """
 
-from __future__ import annotations
-
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from fractions import Fraction
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
-from numbers import Rational
-from typing import assert_never, cast
+from itertools import chain, combinations_with_replacement, islice, product
+from math import prod
+from typing import TypeAlias, assert_never
 
-from otsproof.engine import paths
-from otsproof.engine.forms.powers import NoForm
-from otsproof.engine.forms.stretches import Form
-from otsproof.engine.outcomes import marginal
-from otsproof.engine.quantities import MEAN_COST, Quantity, marginal_places
-from otsproof.engine.variables import Variables
-from otsproof.language.registry import ENTRIES, Type
+from otsproof.language import binders, operators
+from otsproof.language.binders import Listing, binding, paced
+from otsproof.language.instance import MAX_SIZE as MAX_SIZE
+from otsproof.language.instance import Instance as Instance
+from otsproof.language.operators import (
+    connect,
+    decided,
+    operands_of,
+    operator_of,
+    required,
+    truth_of,
+)
+from otsproof.language.reading import blocks_of_name
+from otsproof.language.registry import ENTRIES, is_constant, is_name, is_random
 from otsproof.language.terms import (
+    APPLY,
+    AS_CONDITION,
+    AS_NUMBER,
+    Binder,
     Call,
+    Clause,
     Comparison,
     LearnerName,
+    Local,
     Number,
     Operation,
     Option,
     Parameter,
     Term,
-    calls,
+    Text,
+    Use,
+    parts,
+    per_term,
 )
-from otsproof.model.arithmetic import Arithmetic, Partial, Truth, Undefined
+from otsproof.language.values import (
+    NotSymbolic,
+    Pairs,
+    TooMuch,
+    Value,
+    WrongValue,
+    found_in,
+    sequence,
+    simplest,
+    whole,
+)
+from otsproof.model.arithmetic import Partial, Truth, Undefined
 from otsproof.model.core import Model
-from otsproof.model.learners import Learner, known_learners, spelling
+from otsproof.model.errors import InputError, LimitError
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import Irrational, is_formula, nonzero, ratio
+from otsproof.model.numbers import multinomial
 
-MAX_SIZE = 10_000
-MAX_POWER = 1000
-MAX_DEGREE = 32
-MAX_BITS = 10**6
+Compiled: TypeAlias = Callable[[Instance], Value]
 
-
-@dataclass
-class Instance:
-    """A problem without holes, and a size m: what a term has a value in."""
-
-    model: Model
-    m: int
-    """Or a `Form`, which stands for each size of a stretch: see `along`."""
-    learners: Mapping[str, Learner] = field(default_factory=dict)
-    parameters: Mapping[str, Num] = field(default_factory=dict)
-    known: dict[tuple[str, int, Quantity], Num | None] = field(default_factory=dict)
-    chance: Num | None = None
-    """Within an experiment, that of the outcome at hand. Where it is 0, a divisor may be too."""
-
-    def learner(self, name: str) -> Learner:
-        return self.learners.get(name) or known_learners(self.learners)[spelling(name)]
-
-    def on(self, engine: str) -> Instance:
-        """The same case, to be computed afresh by this engine."""
-        return Instance(self.model.but(engine=engine), self.m, self.learners, self.parameters)
-
-    def along(self, m: Form) -> Instance:
-        """The same problem on a stretch of sizes."""
-        return Instance(self.model, cast(int, m), self.learners, self.parameters)
-
-    def statistic(self, name: str, size: int, quantity: Quantity = MEAN_COST) -> Num:
-        """A quantity of a learner, by default its expected cost. It is computed only once."""
-        key = name, size, quantity
-        if key not in self.known and isinstance(quantity, Variables):
-            for (whose, at, larger), law in list(self.known.items()):
-                places = marginal_places(quantity, larger)
-                if (whose, at) == (name, size) and places and law is not None:
-                    self.known[key] = marginal(law, places)
-        if key not in self.known:
-            (self.known[key],) = paths.costs(self.model, self.learner(name), [size], None, quantity)
-        if (value := self.known[key]) is None:
-            raise Undefined
-        return value
+UNDEFINED = object()
+"""Stands for an undefined value, where one must be stored."""
 
 
-def evaluate(term: Term, instance: Instance) -> Num:
-    """A number, or a truth value. It raises `Undefined` where there is none."""
-    arithmetic = instance.model.arithmetic
+def evaluate(term: Term, case: Instance) -> Value:
+    """The value of a term that does not draw. It raises `Undefined` where there is none."""
+    case.steps = 0
+    return _compiled(term)(case)
+
+
+def evaluate_formula(term: Term, parameters: Mapping[str, Num]) -> Num:
+    """The value of arithmetic on parameters. It speaks of no problem, so any will do."""
+    try:
+        value: Num = evaluate(term, Instance(Model.standard(1), 0, parameters=parameters))
+    except Undefined:
+        raise term.error("this divides by zero") from None
+    return value
+
+
+def arguments_of(call: Call, case: Instance) -> list[Value]:
+    """A call's arguments, as its entry takes them."""
+    values = [evaluate(t, case) if t and evaluated else t for t, evaluated in operands_of(call)]
+    return operators.as_taken(ENTRIES[call.name], case, values)
+
+
+def placed(error: WrongValue | TooMuch, term: Term) -> InputError:
+    """The error, pointing at the term whose evaluation raised it."""
+    return term.error(str(error), LimitError if isinstance(error, TooMuch) else InputError)
+
+
+@per_term
+def compiled(term: Term) -> Compiled:
+    """The function for a part of a larger term. A constant part is evaluated only once."""
+    function = _compiled(term)
+    if isinstance(term, Number | Parameter | LearnerName | Option) or not is_constant(term):
+        return function
+
+    def remembered(case: Instance) -> Value:
+        result = case.memo.get(function)
+        if result is None:
+            chance, case.chance = case.chance, None
+            result = case.memo[function] = case.model.arithmetic.attempt(partial(function, case))
+            case.chance = chance
+        return result.value if result.defined is True else required(case, result)
+
+    return remembered
+
+
+def _attempt(function: Compiled, case: Instance) -> Partial:
+    return case.model.arithmetic.attempt(partial(function, case))
+
+
+@per_term
+def _compiled(term: Term) -> Compiled:
     match term:
-        case Call(name):
-            compute, arguments = ENTRIES[name].value, arguments_of(term, instance)
-            if isinstance(instance.m, Form) and any(map(_varies, arguments)):
-                if (closed := compute if ENTRIES[name].random else ENTRIES[name].closed) is None:
-                    raise NoForm(f"{name}(…) has no closed form in m")
-                compute = closed
-            return compute(instance, *arguments)
         case Number(value):
-            return value
+            number = simplest(value)
+            return lambda case: number
         case LearnerName(name) | Option(name):
-            return name
-        case Operation("and" | "or" as connective, operands):
-            return _connect(connective, [attempt(each, instance) for each in operands], instance)
-        case Operation(_, operands):
-            return operate(
-                term,
-                [evaluate(operand, instance) for operand in operands],
-                arithmetic,
-                instance.chance,
-            )
-        case Comparison((left, right), (relation,)):
-            return arithmetic.compare(relation, evaluate(left, instance), evaluate(right, instance))
-        case Comparison(sides, relations):
-            pairs = pairwise([attempt(side, instance) for side in sides])
-            steps = zip(relations, pairs, strict=True)
-            return _connect("and", [_link(r, *pair, arithmetic) for r, pair in steps], instance)
+            return lambda case: name
+        case Text(text):
+            return _applied(term, lambda case: case.vocabulary.name(text), [])
         case Parameter(name):
-            value = instance.parameters[name]
-            return _required(value, arithmetic) if isinstance(value, Partial) else value
+            return lambda case: case.parameters[name]
+        case Local(_, slot):
+            return lambda case: case.slots[slot]
+        case Use():
+            return _use(term)
+        case Binder():
+            return _applied(term, _binder(term), [])
+        case Operation("if", operands):
+            return _conditional(*map(compiled, operands))
+        case Operation("and" | "or" as connective, operands):
+            return _connective(connective == "and", [compiled(each) for each in operands])
+        case Comparison(sides, relations) if len(relations) > 1:
+            each = [compiled(side) for side in sides]
+            return _applied(
+                term,
+                lambda case: operators.chain(case, relations, [_attempt(f, case) for f in each]),
+                [],
+            )
+        case Call(name) if ENTRIES[name].variable:
+            named = _applied(term, operator_of(term), _operands(term))
+            return lambda case: found_in(case.variables, named(case))
+        case Call() | Operation() | Comparison():
+            return _applied(term, operator_of(term), _operands(term))
         case _:
             assert_never(term)
 
 
-def attempt(term: Term, instance: Instance) -> Partial:
-    """A term's value, with the condition under which it is defined."""
-    return instance.model.arithmetic.attempt(partial(evaluate, term, instance))
+def _operands(term: Call | Operation | Comparison) -> list[Compiled]:
+    def as_it_is(operand: Term | None) -> Compiled:
+        return lambda case: operand
+
+    return [compiled(t) if t and evaluated else as_it_is(t) for t, evaluated in operands_of(term)]
 
 
-def _required(result: Partial, arithmetic: Arithmetic) -> Num:
-    """The value of an attempt, on which the term at hand depends."""
-    if result.defined is False:
-        raise Undefined
-    if result.defined is not True:
-        arithmetic.require_nonzero(arithmetic.one_if(result.defined))
-    return result.value
+def _applied(term: Term, operator: operators.Operator, operands: list[Compiled]) -> Compiled:
+    """The operator on its operands. One or two are the most common, and are spared a list."""
+
+    def on_any(case: Instance) -> Value:
+        try:
+            return operator(case, *[operand(case) for operand in operands])
+        except (WrongValue, TooMuch) as error:
+            raise placed(error, term) from None
+
+    def on_none(case: Instance) -> Value:
+        try:
+            return operator(case)
+        except (WrongValue, TooMuch) as error:
+            raise placed(error, term) from None
+
+    def on_one(case: Instance) -> Value:
+        try:
+            return operator(case, first(case))
+        except (WrongValue, TooMuch) as error:
+            raise placed(error, term) from None
+
+    def on_two(case: Instance) -> Value:
+        try:
+            return operator(case, first(case), second(case))
+        except (WrongValue, TooMuch) as error:
+            raise placed(error, term) from None
+
+    if not operands:
+        return on_none
+    first, second = operands[0], operands[-1]
+    return {1: on_one, 2: on_two}.get(len(operands), on_any)
 
 
-def _link(relation: str, left: Partial, right: Partial, arithmetic: Arithmetic) -> Partial:
-    """One comparison of a chain."""
+def _use(term: Use) -> Compiled:
+    if is_name(term) and is_random(term):
 
-    def compare() -> Truth:
-        return arithmetic.compare(
-            relation, _required(left, arithmetic), _required(right, arithmetic)
+        def drawn(case: Instance) -> Value:
+            value = case.names[term.name]
+            if value is UNDEFINED:
+                raise Undefined
+            return value
+
+        return drawn
+    if not term.bindings:
+        return _compiled(term.body)
+    body, arguments = compiled(term.body), [compiled(argument) for _, argument in term.bindings]
+    slots = slice(term.bindings[0][0].slot, term.bindings[-1][0].slot + 1)
+
+    def call(case: Instance) -> Value:
+        case.slots[slots] = [argument(case) for argument in arguments]
+        return body(case)
+
+    return call
+
+
+def _conditional(then: Compiled, condition: Compiled, otherwise: Compiled) -> Compiled:
+    def choose(case: Instance) -> Value:
+        truth = condition(case)
+        if (holds := decided(case, truth)) is not None:
+            return then(case) if holds else otherwise(case)
+        (a_defined, a), (b_defined, b) = _attempt(then, case), _attempt(otherwise, case)
+        if (
+            a_defined is not True
+            or b_defined is not True
+            or isinstance(a, tuple | str)
+            or isinstance(b, tuple | str)
+        ):
+            raise NotSymbolic
+        return b + case.model.arithmetic.one_if(truth) * (a - b)
+
+    return choose
+
+
+def _connective(is_and: bool, operands: list[Compiled]) -> Compiled:
+    def connected(case: Instance) -> Truth:
+        if not case.has_plain_truths:
+            return connect(case, is_and, [_attempt(operand, case) for operand in operands])
+        undefined = False
+        for operand in operands:
+            try:
+                if bool(operand(case)) is not is_and:
+                    return not is_and
+            except Undefined:
+                undefined = True
+        if undefined:
+            raise Undefined
+        return is_and
+
+    return connected
+
+
+# Binders
+
+
+def compiled_range(term: Term) -> Compiled:
+    """The range of a `for`. `range`, `subsets` and `tuples` give a `Listing`, to save memory."""
+    if not isinstance(term, Call) or term.name not in ("range", "subsets", "tuples"):
+        return compiled(term)
+    if term.name == "range":
+        return _applied(
+            term, lambda case, *ends: binders.numbers(*map(whole, ends)), _operands(term)
         )
-
-    return arithmetic.attempt(compare)
-
-
-def _connect(connective: str, parts: list[Partial], instance: Instance) -> Truth:
-    """Kleene's `and` or `or`, which is defined if one part settles it or all parts are defined."""
-    arithmetic, is_and = instance.model.arithmetic, connective == "and"
-    if all(part.defined is True for part in parts):
-        values = [part.value for part in parts]
-        return arithmetic.every(values) if is_and else arithmetic.some(values)
-    settled = arithmetic.some(
-        arithmetic.every([defined, arithmetic.negate(value) if is_and else value])
-        for defined, value in parts
-        if defined is not False
-    )
-    sufficient = [settled, arithmetic.every(part.defined for part in parts)]
-    if instance.chance is not None:  # an outcome that cannot happen does not count
-        sufficient.append(arithmetic.compare("==", instance.chance, 0))
-    value = arithmetic.negate(settled) if is_and else settled
-    return _required(Partial(arithmetic.some(sufficient), value), arithmetic)
+    listing = binders.subsets if term.name == "subsets" else binders.tuples
+    return _applied(term, lambda case, s, k: listing(sequence(s), whole(k)), _operands(term))
 
 
-def mentions_m(term: Term) -> bool:
-    return any(call.name == "m" for call in calls(term))
+def _binder(term: Binder) -> Compiled:
+    body, (first, *others) = compiled(term.body), term.clauses
+    if term.reducer in ("all", "any"):
+        return _quantifier(term)
+    values, reducer = _loop(term, term.clauses, body), binders.REDUCERS[term.reducer]
+    if is_first_of_a_range(term):
+        return lambda case: reducer(case, islice(values(case), 1))
+    if term.reducer == "sum" and not others and first.pattern is not None:
+        return _sum_by_counts(compiled_range(first.term), binding(first.pattern), body)
+    return lambda case: reducer(case, values(case))
 
 
-def _varies(argument: object) -> bool:
-    return isinstance(argument, Form) or (isinstance(argument, Term) and mentions_m(argument))
+def _sum_by_counts(source: Compiled, bind: binders.Binding, body: Compiled) -> Compiled:
+    """A sum over one range. Over a training set, each different pair is evaluated only once."""
+
+    def terms(case: Instance) -> Iterator[Value]:
+        entries, slots = source(case), case.slots
+        if type(entries) is Pairs:
+            case.steps += len(entries.counts)
+            for pair, count in entries.counts:
+                bind(slots, pair)
+                yield body(case) if count == 1 else operators.multiply(case, count, body(case))
+        else:
+            for entry in paced(case, entries, to_the_end=True):
+                bind(slots, entry)
+                yield body(case)
+
+    return lambda case: binders.total(case, terms(case))
 
 
-def size_of(value: Num, model: Model) -> Num:
-    """A size that is negative or no whole number is undefined."""
-    if isinstance(value, Form):
-        largest = model.design.largest_size(tested=False)
-        if value < 0 or (largest is not None and value > largest) or value.line() is None:
-            raise Undefined
-    elif isinstance(value, Rational):
-        if value.denominator != 1 or int(value.numerator) < 0:
-            raise Undefined
-        return int(value.numerator)
-    return value
+def _loop(
+    term: Binder, clauses: Sequence[Clause], body: Compiled
+) -> Callable[[Instance], Iterable[Value]]:
+    """The values of the body, for each way to meet these clauses."""
+    (pattern, source_term), *rest = clauses
+    inner = _loop(term, rest, body) if rest else None
+    if pattern is None:
+        condition = compiled(source_term)
+
+        def filtered(case: Instance) -> Iterable[Value]:
+            truth = condition(case)
+            holds = decided(case, truth)
+            if holds is None:
+                return _weighted(term, case, truth, inner or (lambda case: (body(case),)))
+            if not holds:
+                return ()
+            return inner(case) if inner else (body(case),)
+
+        return filtered
+    source, bind = _range_of(term, clauses), binding(pattern)
+    to_the_end = not is_first_of_a_range(term)
+
+    def each(case: Instance) -> Iterator[Value]:
+        slots = case.slots
+        for entry in paced(case, source(case), to_the_end):
+            bind(slots, entry)
+            if inner:
+                yield from inner(case)
+            else:
+                yield body(case)
+
+    return each
 
 
-def arguments_of(call: Call, instance: Instance) -> list[Num]:
-    """As its entry takes them."""
-    entry, values = ENTRIES[call.name], list[Num]()
-    for position, term in enumerate(call.arguments):
-        argument = entry.argument(position)
-        value = term if term is None or argument.unevaluated else evaluate(term, instance)
-        if argument.type is Type.SIZE:
-            value = size_of(value, instance.model)
-        values += value if argument.many and isinstance(value, list) else [value]
-    return values
+def _weighted(
+    term: Binder, case: Instance, truth: Truth, values: Callable[[Instance], Iterable[Value]]
+) -> list[Value]:
+    """The terms of a sum whose filter depends on unknowns: each times 1 or 0."""
+    if term.reducer != "sum":
+        raise NotSymbolic
+    defined, total = _attempt(lambda case: binders.total(case, values(case)), case)
+    if defined is not True:
+        raise NotSymbolic
+    return [case.model.arithmetic.one_if(truth) * total]
 
 
-def operate(
-    term: Operation, values: list[Num], arithmetic: Arithmetic, chance: Num | None = None
-) -> Num:
-    match term.operator:
-        case "+":
-            return values[0] + values[1]
-        case "-":
-            return values[0] - values[1]
-        case "*":
-            return values[0] * values[1]
-        case "/":
-            return _quotient(values[0], values[1], arithmetic, chance)
-        case "**":
-            return _power(term, values[0], values[1], arithmetic, chance)
-        case "negative":
-            return -values[0]
-        case "not":
-            return arithmetic.negate(values[0])
-    raise ValueError(f"there is no operator {term.operator}")
+def _range_of(term: Binder, clauses: Sequence[Clause]) -> Compiled:
+    """The range of the first clause. Of tuples that differ only in their order, one may do."""
+    (pattern, source), *rest = clauses
+    is_tuples = isinstance(source, Call) and source.name == "tuples"
+    if not (is_tuples and isinstance(pattern, Local) and term.reducer in binders.IGNORE_REPEATS):
+        return compiled_range(source)
+    assert isinstance(source, Call)
+    scope = Binder(term.reducer, term.body, tuple(rest))
+
+    def sorted_in_blocks(case: Instance, entries: Value, k: Value) -> Listing:
+        every = binders.tuples(sequence(entries), whole(k))
+        if every.length < 50:
+            return every
+        blocks = blocks_of_name(scope, pattern, whole(k), case)
+        count = prod(multinomial([len(entries) - 1, length]) for length in blocks)
+        if count == every.length or count > 10**6:
+            return every
+        runs = [combinations_with_replacement(entries, length) for length in blocks]
+        return Listing(count, whole(k), lambda: (tuple(chain(*d)) for d in product(*runs)))
+
+    return _applied(source, sorted_in_blocks, _operands(source))
 
 
-def _quotient(top: Num, bottom: Num, arithmetic: Arithmetic, chance: Num | None) -> Num:
-    if chance is None:
-        arithmetic.require_nonzero(bottom)
-        return ratio(top, bottom)
-    if nonzero(vanishes := arithmetic.equal(bottom, 0)):
-        arithmetic.require_nonzero(1 - vanishes * (1 - arithmetic.equal(chance, 0)))
-    return arithmetic.divide(top, bottom)
-
-
-def _power(
-    term: Operation, base: Num, exponent: Num, arithmetic: Arithmetic, chance: Num | None
-) -> Num:
-    if isinstance(exponent, Form):
-        return exponent.__rpow__(base)
-    if not isinstance(exponent, Rational) or exponent.denominator != 1:
-        raise term.operands[1].error("a power must be a whole number; for others, use sqrt or exp")
-    power = abs(int(exponent.numerator))
-    is_number = isinstance(base, Rational | Irrational)
-    if power > MAX_POWER and not (is_number and mentions_m(term.operands[1])):
-        raise term.operands[1].error(f"a power may be at most {MAX_POWER}")
-    if _too_large(base, power):
-        raise term.error("this power is too large to compute")
-    if power == 0:
-        return Fraction(1)
-    if int(exponent.numerator) > 0:
-        return base**power
-    return _quotient(1, base**power, arithmetic, chance)
-
-
-def _too_large(base: Num, power: int) -> bool:
-    if isinstance(base, Rational):
-        return max(abs(int(base.numerator)), int(base.denominator)).bit_length() * power > MAX_BITS
-    if is_formula(base):
-        degree: int = max(sum(term) for term in [*base.numer, *base.denom])
-        return degree * power > MAX_DEGREE
+@per_term
+def is_first_of_a_range(term: Term) -> bool:
+    """Whether the term is `min(k for k in range(…) if …)`, which can stop at the first such k."""
+    match term:
+        case Binder("min", Local() as name, (Clause(pattern, Call("range", ends)), *filters)):
+            always_defined = all(each.pattern is None and _is_total(each.term) for each in filters)
+            return pattern == name and len(ends) < 3 and always_defined
     return False
 
 
-def evaluate_formula(term: Term, parameters: Mapping[str, Num]) -> Num:
-    """A formula speaks of no problem, so any will do."""
-    try:
-        return evaluate(term, Instance(Model.standard(1), 0, parameters=parameters))
-    except Undefined:
-        raise term.error("this divides by zero") from None
+def _is_total(term: Term) -> bool:
+    """Whether the term is seen never to be undefined, for sizes from a range that starts at 0."""
+    safe_calls = {APPLY, AS_CONDITION, AS_NUMBER, "hypotheses", "inputs", "labels", "guesses"}
+    safe_calls |= {"(len)", "len", "n", "m", "r", "range", "set", "subsets", "tuples", "(loss)"}
+    for part in parts(term):
+        match part:
+            case Call("subsets" | "tuples", (_, k)) if not isinstance(k, Local | Number):
+                return False
+            case Call(name) if name not in safe_calls:
+                return False
+            case Operation("/" | "//" | "%" | "**") | Binder("mean" | "min" | "max"):
+                return False
+    return True
+
+
+def _quantifier(term: Binder) -> Compiled:
+    """`all` or `any`, which is Kleene's `and` or `or` over the range."""
+    is_all, ((pattern, _), *rest) = term.reducer == "all", term.clauses
+    body = compiled(Binder(term.reducer, term.body, tuple(rest)) if rest else term.body)
+    if pattern is None:
+        return _conditional_truth(compiled(term.clauses[0].term), body, is_all)
+    source, bind = _range_of(term, term.clauses), binding(pattern)
+
+    def attempts(case: Instance, entries: Value) -> Iterator[Partial]:
+        for entry in paced(case, entries, to_the_end=True):
+            bind(case.slots, entry)
+            yield _attempt(body, case)
+
+    def quantified(case: Instance) -> Truth:
+        entries, slots = source(case), case.slots
+        if not case.has_plain_truths:
+            return connect(case, is_all, attempts(case, entries))
+        turns, undefined = paced(case, entries, to_the_end=False), False
+        last = case.memo.get(body)  # the entry that settled it before is likely to do so again
+        if last is not None and last[0] is entries:
+            turns = chain([last[1]], turns)
+        for entry in turns:
+            bind(slots, entry)
+            try:
+                if bool(body(case)) is not is_all:
+                    case.memo[body] = entries, entry
+                    return not is_all
+            except Undefined:
+                undefined = True
+        if undefined:
+            raise Undefined
+        return is_all
+
+    return quantified
+
+
+def _conditional_truth(condition: Compiled, body: Compiled, otherwise: bool) -> Compiled:
+    """The body where a filter holds, and else the truth value that changes nothing."""
+
+    def filtered(case: Instance) -> Truth:
+        truth = condition(case)
+        if (holds := decided(case, truth)) is not None:
+            return body(case) if holds else truth_of(case, otherwise)
+        guard = case.model.arithmetic.negate(truth) if otherwise else truth
+        return connect(case, not otherwise, [Partial(True, guard), _attempt(body, case)])
+
+    return filtered

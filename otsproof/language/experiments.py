@@ -1,82 +1,134 @@
-"""The experiment of one E, Var or P: the variables that it names, and sums over their joint law."""
+"""The experiment of one `E`, `Var`, `P` or `entropy`, and the sums over its outcomes.
+
+The experiment draws a target, one training set, the engine's random variables such as
+`risk(erm, m)`, and then whatever the term itself draws.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from functools import cached_property
+from itertools import accumulate
+from types import ModuleType
 
-from otsproof.engine.experiments import summing_work
-from otsproof.engine.outcomes import Law
+from otsproof.engine import experiments, reference
+from otsproof.engine.merging import may_merge
+from otsproof.engine.outcomes import Law, Outcome, law_of
 from otsproof.engine.variables import Named, Variable, Variables
-from otsproof.language import analysis
-from otsproof.language.evaluation import Instance, attempt, evaluate
+from otsproof.language import analysis, effort
+from otsproof.language.drawing import runs
+from otsproof.language.evaluation import evaluate
+from otsproof.language.instance import Instance
 from otsproof.language.printing import as_written
-from otsproof.language.registry import ENTRIES, Need
-from otsproof.language.terms import (
-    Call,
-    Operation,
-    Parameter,
-    Term,
-    calls,
-    children,
-    parts,
-    with_children,
+from otsproof.language.reading import Reading
+from otsproof.language.registry import (
+    ENTRIES,
+    Need,
+    is_static,
+    reads_outcome,
+    same_experiment,
 )
-from otsproof.model.arithmetic import Undefined
+from otsproof.language.terms import Call, Operation, Term, calls, children, per_term
+from otsproof.language.values import Value, check_outcomes
+from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.continuous import mean_of
+from otsproof.model.core import Model, per_model
+from otsproof.model.gmp import mpq
 from otsproof.model.number_types import Num, Vector
 from otsproof.model.numbers import balanced_sum, nonzero, ratio
 
 
+@per_term
+def outcome_calls(term: Term) -> list[Call]:
+    """The calls that read the outcome of the term's own experiment, and not of an inner one."""
+    own = [term] if isinstance(term, Call) and ENTRIES[term.name].reads_outcome else []
+    return own + [call for child in same_experiment(term) for call in outcome_calls(child)]
+
+
 def variables_in(term: Term) -> list[Call]:
-    """Those of its own experiment: an E within it, say, has another."""
-    if isinstance(term, Call):
-        entry = ENTRIES[term.name]
-        if entry.random or any(argument.unevaluated for argument in entry.arguments):
-            return [term] if entry.random else []
-    return [variable for child in children(term) for variable in variables_in(child)]
+    """The engine's random variables in the term's own experiment."""
+    return [call for call in outcome_calls(term) if ENTRIES[call.name].variable]
+
+
+def is_statistic(call: Call) -> bool:
+    """Whether the call has an experiment of its own."""
+    return ENTRIES[call.name].statistic
 
 
 def tested_sizes(term: Term, case: Instance) -> dict[str, int]:
     """The sizes at which it is given that a test point exists, as written and as they are here.
 
-    Of the risks of one experiment, only the largest counts.
+    Of the risks of one experiment, only the largest counts. A size that `for` binds is taken as m.
     """
     found = {}
-    for call in (call for call in calls(term) if not ENTRIES[call.name].random):
-        own = [call, *(v for argument in children(call) for v in variables_in(argument))]
+    for call in calls(term):
+        own = (
+            [v for each in children(call) for v in variables_in(each)]
+            if is_statistic(call)
+            else [call]
+        )
         sizes = [analysis.sizes_of(c)[0] for c in own if ENTRIES[c.name].needs_test_point]
-        if sizes and (len(own) == 1 or is_statistic(call)):
+        if sizes and not ENTRIES[call.name].variable:
             with suppress(Undefined):
-                value, text = max((int(evaluate(size, case)), as_written(size)) for size in sizes)
+                value, text = max(
+                    (int(evaluate(size, case)) if is_static(size) else case.m, as_written(size))
+                    for size in sizes
+                )
                 found[text] = value
     return found
 
 
-def is_statistic(call: Call) -> bool:
-    """Whether it is an E, a Var or a P."""
-    return call.name in ENTRIES["risk"].inside
+@per_model
+def _quick(model: Model) -> Model:
+    """The model in GMP's rationals, if it is exact."""
+    return model.convert(mpq) if model.arithmetic is EXACT else model
 
 
 class Experiment:
-    """A term, given a condition. It raises `Undefined` at a size where a variable is."""
+    """A term, given a condition. It raises `Undefined` where a sample or a variable is."""
 
     def __init__(self, case: Instance, subject: Term, given: Term | None = None) -> None:
-        self.case, self.constants = case, dict[str, Term]()
-        used = variables_in(subject) + (variables_in(given) if given else [])
-        self._named = self.placed({call: evaluate(call, case) for call in used})
-        self.named = sorted(set(self._named.values()))
-        self.size = max((each.size for each in self.named), default=0)
-        for each in self.named:
+        self.case, self.subject, self.given = case, subject, given
+        self.terms = [subject] if given is None else [subject, given]
+        self.is_trivial = not any(map(reads_outcome, self.terms))
+        """Whether no target or training set is needed."""
+        self.learner: str | None = None
+        self.size, self.variables = 0, Variables(())
+        self.places: dict[Named, int] = {}
+        """The place of each variable in the engine's joint law."""
+        self.sizes: set[int] = set()
+        """Each k for which the terms use `sample(k)`."""
+        self.lists_outcomes = False
+        """Whether each outcome is gone through, as it is for a term in the sample or target."""
+        if not self.is_trivial:
+            self._plan()
+
+    def _plan(self) -> None:
+        case, reading = self.case, Reading(self.case)
+        for term in self.terms:
+            reading.read(term)
+        placed = self.placed({each: each for each in reading.variables})
+        named = sorted(set(placed.values()))
+        self.places = {each: named.index(place) for each, place in placed.items()}
+        self.sizes = reading.sizes
+        self.size = max([0, *self.sizes, *(each.size for each in named)])
+        if not case.model.defined(self.size, tested=False):
+            raise Undefined
+        for each in named:
             learner = case.learner(each.learner)
             if each.why_undefined(case.model) or not all(map(learner.defined, each.trained_on())):
                 raise Undefined
-        self.learner = self.named[0].learner if self.named else None
-        self.variables = Variables(tuple(map(self._relative, self.named)))
-        self.subject, self.given = self._opened(subject), given and self._opened(given)
+        self.learner = named[0].learner if named else None
+        self.variables = Variables(tuple(map(self._relative, named)))
+        read = {call.name for term in self.terms for call in outcome_calls(term)}
+        self.lists_outcomes = not all(ENTRIES[name].variable for name in read)
+        if self.lists_outcomes:
+            self.variables = self.variables._replace(
+                cuts=frozenset(cut for cut in reading.cuts if cut <= self.size),
+                at_most=may_merge(case.model, reading.learners, reading.counts_pairs),
+                reads_target=bool(read & {"target", "(risk)"}),
+            )
 
-    def placed(self, named: dict[Term, Named]) -> dict[Term, Named]:
-        """The variables, at the sizes that the experiment takes them at."""
+    def placed(self, named: dict[Named, Named]) -> dict[Named, Named]:
+        """The variables, at the sizes that the engine is to take them at."""
         return named
 
     def _relative(self, named: Named) -> Variable:
@@ -85,74 +137,123 @@ class Experiment:
         folds = named.folds if 0 < named.folds < named.size else None
         return Variable(named.kind, self.size - named.size, folds, other)
 
-    def _opened(self, term: Term) -> Term:
-        """With a parameter for each variable, and each part that is the same on all outcomes."""
-        if term in self._named:
-            return Parameter(f"#{self.named.index(self._named[term])}", span=term.span)
-        if variables_in(term):
-            return with_children(term, self._opened)
-        self.constants[name := f"#c{len(self.constants)}"] = term
-        return Parameter(name, span=term.span)
-
-    @property
-    def _law(self) -> list[Need]:
-        return [(self.learner, self.size, self.variables)] if self.learner else []
+    # Estimates
 
     @property
     def needs(self) -> list[Need]:
-        inner = (analysis.needs(term, self.case) for term in self.constants.values())
-        return [*self._law, *(need for needs in inner for need in needs)]
+        """What the experiment asks of the engine's paths."""
+        inner = [need for term in self.terms for need in analysis.needs(term, self.case)]
+        if self.learner is None or self.lists_outcomes:
+            return inner
+        return [Need(self.learner, self.size, self.variables), *inner]
 
-    def work(self, power: int) -> int:
-        """That of the mean of this power of the term, beside that of its needs."""
-        total = sum(analysis.own_work(term, self.case) for term in self.constants.values())
-        if not self.learner:
-            return total
-        steps = sum(len(parts(term)) for term in (self.subject, self.given) if term)
-        learner, degree = self.case.learner(self.learner), power * self._degree(self.subject)
-        return total + summing_work(
-            self.case.model, learner, self.size, self.variables, steps, degree
-        )
+    def work(self, power: int) -> float:
+        """The microseconds for the mean of this power of the term, beside those for its `needs`."""
+        estimator = effort.Estimator(self.case)
+        each = estimator.per_outcome(self.terms)
+        if self.is_trivial:
+            return estimator.once + each
+        asked = self.case.model, self.case.learner(self.learner or "random"), self.size
+        if not self.lists_outcomes:
+            degree = power * self._degree(self.subject)
+            summing = experiments.summing_work(
+                *asked, self.variables, int(each / effort.NODE), degree
+            )
+            return estimator.once + summing
+        outcomes = experiments.count_outcomes(*asked, self.variables)
+        return estimator.once + experiments.law_work(*asked, self.variables) + outcomes * (5 + each)
 
     def _degree(self, term: Term) -> int:
-        """As a polynomial in the variables, roughly."""
-        inner = [self._degree(child) for child in children(term)]
+        """The term's degree as a polynomial in the variables, roughly."""
+        if isinstance(term, Call) and ENTRIES[term.name].variable:
+            return 1
+        inner = [self._degree(child) for child in same_experiment(term)]
         match term:
-            case Operation("**", (_, Parameter(power))):
-                return inner[0] * abs(int(evaluate(self.constants[power], self.case)))
+            case Operation("**", (_, power)) if is_static(power):
+                return inner[0] * abs(int(evaluate(power, self.case)))
             case Operation("*"):
                 return sum(inner)
-        return max(
-            inner, default=int(isinstance(term, Parameter) and term.name not in self.constants)
-        )
+        return max(inner, default=0)
 
-    @cached_property
-    def _numbers(self) -> dict[str, Num]:
-        return {name: attempt(term, self.case) for name, term in self.constants.items()}
-
-    def outcome(self, values: Vector, chance: Num) -> tuple[Num, Num]:
-        """The chance where the condition holds, or 0; and then the term's value."""
-        numbers = self._numbers | {f"#{place}": value for place, value in enumerate(values)}
-        case = replace(self.case, parameters=numbers, chance=chance)
-        if self.given:
-            case.chance = chance * case.model.arithmetic.one_if(evaluate(self.given, case))
-        return case.chance, evaluate(self.subject, case) if nonzero(case.chance) else None
+    # Sums
 
     def joint_law(self) -> Law:
-        law: Law = self.case.statistic(*self._law[0]) if self.learner else {(): 1}
+        """The joint law of the engine's variables."""
+        if self.learner is None:
+            return {(): 1}
+        law: Law = self.case.statistic(self.learner, self.size, self.variables)
         return law
 
-    def law(self) -> Iterator[tuple[Num, Num]]:
-        """Chances, each with the term's value. With a condition, they sum to its probability."""
-        outcomes = (self.outcome(values, p) for values, p in self.joint_law().items() if nonzero(p))
-        return ((chance, value) for chance, value in outcomes if nonzero(chance))
+    def runs_at(self, inner: Instance, values: Vector, chance: Num) -> Iterator[tuple[Num, Value]]:
+        """The term's values where the variables have these, each after its probability."""
+        inner.variables = {named: values[place] for named, place in self.places.items()}
+        inner.steps = 0
+        return runs(inner, self.subject, self.given, chance)
 
-    def means(self, functions: Callable[[Num], Sequence[Num]]) -> list[Num]:
+    def outcomes(self) -> Iterator[Outcome]:
+        """The term's value on each outcome where the condition holds, with its weight.
+
+        With no condition, the weights add up to `total`.
+        """
+        if self.is_trivial:
+            for chance, value in runs(self.case, self.subject, self.given, 1):
+                yield Outcome(None, None, chance, (value,))
+        elif self.lists_outcomes:
+            yield from self._with_samples()
+        else:
+            inner = self.case.inner()
+            for values, weight in self.joint_law().items():
+                if nonzero(weight):
+                    for chance, value in self.runs_at(inner, values, weight):
+                        yield Outcome(None, None, chance, (value,))
+
+    def _with_samples(self) -> Iterator[Outcome]:
+        model, variables = self.case.model, self.variables
+        inner = self.case.inner(_quick(model) if self.case.is_exact else model)
+        inner.known, learner = self.case.known, self.case.learner(self.learner or "random")
+        ends = [0, *accumulate(variables.blocks(self.size))]
+        last = None
+        for target, sample, weight, values in self._engine.outcomes(
+            inner.model, learner, self.size, variables
+        ):
+            assert sample is not None
+            if sample is not last:
+                last, pairs = sample, inner.vocabulary.pairs
+                inner.samples = {k: pairs(sample.prefixes[ends.index(k)]) for k in self.sizes}
+            if variables.reads_target:
+                inner.target = values[-1]
+            for chance, value in self.runs_at(inner, values, weight):
+                yield Outcome(target, sample, chance, (value,))
+            self.case.spend(1)
+
+    def total(self) -> Num:
+        """What the chances of the `outcomes` add up to, if there is no condition."""
+        if not self.lists_outcomes:
+            return 1
+        learner = self.case.learner(self.learner or "random")
+        total: Num = self._engine.total_of_outcomes(
+            self.case.model, learner, self.size, self.variables
+        )
+        return total
+
+    @property
+    def _engine(self) -> ModuleType:
+        return reference if self.case.model.engine == "reference" else experiments
+
+    def law(self) -> Iterator[tuple[Num, Value]]:
+        """Each value of the term, after the probability that it occurs and the condition holds."""
+        if self.is_trivial:
+            return runs(self.case, self.subject, self.given, 1)
+        law = law_of(self.outcomes(), self.total(), check_outcomes)
+        return ((chance, value) for (value,), chance in law.items())
+
+    def means(self, functions: Callable[[Value], Sequence[Num]]) -> list[Num]:
         """The mean of each of some functions of the term, given the condition."""
         rows = [[p, *(p * mean_of(y) for y in functions(x))] for p, x in self.law()]
         if not rows:
             raise Undefined
-        mass, *totals = map(balanced_sum, zip(*rows, strict=True))
+        sums: list[Num] = [balanced_sum(column) for column in zip(*rows, strict=True)]
+        mass, *totals = sums
         if not self.given:
             return totals
         self.case.model.arithmetic.require_nonzero(mass)

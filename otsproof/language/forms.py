@@ -9,8 +9,9 @@ from numbers import Rational
 from otsproof.engine.forms.powers import FLAT, ONE, Growth, NoForm, Powers, quotient_at
 from otsproof.engine.forms.stretches import Form, Stretch, Walk
 from otsproof.language import analysis
-from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate, mentions_m
-from otsproof.language.registry import ENTRIES
+from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate
+from otsproof.language.operators import mentions_m
+from otsproof.language.registry import is_constant
 from otsproof.language.series import value_of
 from otsproof.language.terms import Call, Term, children
 from otsproof.model.number_types import Num, RationalNum
@@ -24,7 +25,7 @@ GROUP = 50
 def fixed_work(term: Term, instance: Instance) -> int:
     """The estimated microseconds for the parts of a term that are the same at every m."""
     if isinstance(term, Call) and not mentions_m(term):
-        return 0 if ENTRIES[term.name].inside else analysis.work(term, instance)
+        return analysis.work(term, instance) if is_constant(term) else 0
     return sum(fixed_work(child, instance) for child in children(term))
 
 
@@ -33,7 +34,8 @@ def by_forms(term: Term, instance: Instance) -> Num | None:
 
     def compute(m: Form) -> Num:
         m.stretch.shorten()
-        return evaluate(term, instance.along(m))
+        value: Num = evaluate(term, instance.along(m))
+        return value
 
     _, value = next(Walk().stretches(instance.m, compute))
     if isinstance(value, NoForm):

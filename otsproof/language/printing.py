@@ -1,37 +1,54 @@
-"""From a term to text, which parses back to it, or to LaTeX, which needs no package.
-
-A name in it stays text, by `escape_latex`, which the reports use too.
-"""
+"""From a term to text, which parses back to it, or to LaTeX, which needs no package."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
 from typing import assert_never
 
+from otsproof.language.escaping import escape_latex
 from otsproof.language.registry import ENTRIES
 from otsproof.language.terms import (
+    APPLY,
+    AS_CONDITION,
+    AS_NUMBER,
+    CHOICE,
     COST,
+    GUESS,
+    INDEX,
+    LIST,
+    SLICE,
+    TABLE,
+    Binder,
     Call,
+    Clause,
     Comparison,
     LearnerName,
+    Local,
     Number,
     Operation,
     Option,
     Parameter,
+    Pattern,
     Term,
+    Text,
+    Use,
+    children,
 )
 from otsproof.model.numbers import show
 
-_BINDING = {"or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "*": 6, "/": 6, "negative": 7, "**": 8}
+# How tightly each operator binds, as in Python.
+_BINDING = {"if": 0, "or": 1, "and": 2, "not": 3, "+": 5, "-": 5, "negative": 7, "**": 8}
+_BINDING |= dict.fromkeys(("*", "/", "//", "%"), 6)
 _COMPARISON, _ATOM = 4, 9
-_LATEX_BRACKETS = r"\left({}\right)"
-_LATEX = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne"}
-_LATEX |= {"*": r"\cdot", "and": r"\land", "or": r"\lor"}
+_ROUND = r"\left({}\right)"
+_LATEX = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "in": r"\in", "not in": r"\notin"}
+_LATEX |= {"*": r"\cdot", "%": r"\bmod", "and": r"\land", "or": r"\lor"}
+_REDUCERS = {"sum": r"\sum", "prod": r"\prod", "min": r"\min", "max": r"\max"}
+_REDUCERS |= {"mean": r"\mathop{\mathrm{mean}}", "all": r"\bigwedge", "any": r"\bigvee"}
 
 
 def text(term: Term) -> str:
-    """With the brackets that it needs.
+    """The term with the brackets that it needs. A definition is given by its name.
 
     >>> from otsproof.language.parsing import Type, parse
     >>> text(parse("(Anti-Majority(m+1)) ≤ 2^-m", Type.TRUTH))
@@ -40,39 +57,90 @@ def text(term: Term) -> str:
     match term:
         case Number(value):
             return _decimal(value)
-        case Parameter(name) | Call(name, ()):
+        case Parameter(name) | Local(name) | Use(name, ()):
             return name
         case LearnerName(name):
             return name.replace("-", "_")
-        case Option(name):
-            return f"'{name}'"
-        case Call(name, arguments):
-            texts = [
-                f"{argument.keyword}={text(given)}"
-                if argument.optional and argument.keyword
-                else text(given)
-                for position, given in enumerate(arguments)
-                if given and (argument := ENTRIES[name].argument(position))
-            ]
-            return f"{texts.pop(0) if name == COST else name}({', '.join(texts)})"
+        case Option(name) | Text(name):
+            return repr(name)
+        case Use(name, arguments):
+            return f"{name}({', '.join(map(text, arguments))})"
+        case Call():
+            return _call_text(term)
+        case Binder(reducer, body, clauses):
+            loops = " ".join(map(_clause_text, clauses))
+            if reducer == TABLE:
+                return f"{{{_entry_text(body)} {loops}}}"
+            return (
+                f"[{text(body)} {loops}]" if reducer == LIST else f"{reducer}({text(body)} {loops})"
+            )
+        case Operation("if", (then, condition, otherwise)):
+            return f"{_text_at(then, 1)} if {_text_at(condition, 1)} else {text(otherwise)}"
         case Operation(operator):
-            operands = _operands(term, text, "({})")
             prefix = {"negative": "-", "not": "not "}.get(operator, "")
-            return prefix + f" {operator} ".join(operands)
+            return prefix + f" {operator} ".join(_operands(term, text, "({})"))
         case Comparison(sides, relations):
-            steps = zip(relations, sides[1:], strict=True)
-            return text(sides[0]) + "".join(f" {r} {text(side)}" for r, side in steps)
+            first, *others = (_text_at(side, _COMPARISON + 1) for side in sides)
+            return first + "".join(
+                f" {r} {side}" for r, side in zip(relations, others, strict=True)
+            )
         case _:
             assert_never(term)
 
 
+def _call_text(term: Call) -> str:
+    name, entry, given = term.name, ENTRIES[term.name], children(term)
+    if name in (AS_NUMBER, AS_CONDITION):
+        return text(given[0])
+    if name == LIST:
+        return f"[{', '.join(map(text, given))}]"
+    if name == TABLE:
+        return f"{{{', '.join(map(_entry_text, given))}}}"
+    if name in (INDEX, SLICE):
+        ends = (text(end) if end else "" for end in term.arguments[1:])
+        return f"{_text_at(given[0], _ATOM)}[{':'.join(ends)}]"
+    if name in (COST, CHOICE, GUESS, APPLY):
+        return f"{_text_at(given[0], _ATOM)}({', '.join(map(text, given[1:]))})"
+    if name in ("argmin", "argmax"):  # the parser adds the test point by itself
+        return f"{name}({text(given[0])})"
+    texts = []
+    for position, each in enumerate(term.arguments):
+        argument = entry.argument(position)
+        if each is not None:
+            by_keyword = argument.optional and argument.keyword
+            texts.append(f"{argument.keyword}={text(each)}" if by_keyword else text(each))
+    return f"{entry.spelling}({', '.join(texts)})" if entry.arguments else name
+
+
+def _entry_text(pair: Term) -> str:
+    key, value = children(pair)
+    return f"{text(key)}: {text(value)}"
+
+
+def _clause_text(clause: Clause) -> str:
+    if clause.pattern is None:
+        return f"if {_text_at(clause.term, 1)}"
+    return f"for {_pattern(clause.pattern, text)} in {_text_at(clause.term, 1)}"
+
+
+def _pattern(pattern: Pattern, printer: Callable[[Term], str]) -> str:
+    if isinstance(pattern, Local):
+        return printer(pattern)
+    names = [_pattern(part, printer) for part in pattern]
+    return f"({', '.join(names)}{',' if len(names) == 1 else ''})"
+
+
+def _text_at(term: Term, least: int) -> str:
+    return _bracketed(term, least, text, "({})")
+
+
 def as_written(term: Term) -> str:
-    """As the user wrote it, if one did."""
+    """The term as the user wrote it, if one did."""
     return term.span.text if term.span else text(term)
 
 
 def latex(term: Term) -> str:
-    r"""For mathematics mode.
+    r"""The term for mathematics mode.
 
     >>> from otsproof.language.parsing import Type, parse
     >>> print(latex(parse("bayes(m) <= 1/(m + 1)", Type.TRUTH)))
@@ -81,35 +149,74 @@ def latex(term: Term) -> str:
     match term:
         case Number(value):
             return _decimal(value)
-        case Parameter(name):
+        case Parameter(name) | Local(name) | Use(name, ()):
             return name if re.fullmatch("[A-Za-z]", name) else rf"\mathit{{{_escaped(name)}}}"
         case LearnerName(name) | Option(name):
             return rf"\mathrm{{{_escaped(name)}}}"
-        case Call(name, arguments):
-            shown = {str(i): latex(given) if given else "" for i, given in enumerate(arguments, 1)}
-            shown["*"] = ", ".join(filter(None, shown.values()))
-            shown["|"] = r" \mid ".join(latex(given) for given in arguments if given)
-            return re.sub(r"#([\d*|])", lambda place: shown[place[1]], ENTRIES[name].latex)
+        case Text(name):
+            return rf"\mbox{{``{escape_latex(name)}''}}"
+        case Use(name, arguments):
+            return rf"\mathrm{{{_escaped(name)}}}{_ROUND.format(', '.join(map(latex, arguments)))}"
+        case Call():
+            return _call_latex(term)
+        case Binder(reducer, body, clauses):
+            loops = "_{" + r",\ ".join(map(_clause_latex, clauses)) + "}"
+            if reducer == TABLE:
+                return rf"\left\{{{_entry_latex(body)}\right\}}{loops}"
+            inside = _ROUND.format(latex(body))
+            return inside + loops if reducer == LIST else _REDUCERS[reducer] + loops + inside
         case Operation("/", (top, bottom)):
             return rf"\frac{{{latex(top)}}}{{{latex(bottom)}}}"
+        case Operation("//", (top, bottom)):
+            return rf"\left\lfloor\frac{{{latex(top)}}}{{{latex(bottom)}}}\right\rfloor"
         case Operation("**", (base, power)):
-            return f"{_bracketed(base, _ATOM, latex, _LATEX_BRACKETS)}^{{{latex(power)}}}"
+            return f"{_latex_at(base, _ATOM)}^{{{latex(power)}}}"
         case Operation("not", (negated,)):
-            return rf"\lnot {_bracketed(negated, _ATOM, latex, _LATEX_BRACKETS)}"
+            return rf"\lnot {_latex_at(negated, _ATOM)}"
+        case Operation("if", (then, condition, otherwise)):
+            a, c = _latex_at(then, 1), _latex_at(condition, 1)
+            return rf"{a} \mbox{{ if }} {c} \mbox{{ else }} {latex(otherwise)}"
         case Operation(operator):
-            joined = f" {_LATEX.get(operator, operator)} ".join(
-                _operands(term, latex, _LATEX_BRACKETS)
-            )
+            joined = f" {_LATEX.get(operator, operator)} ".join(_operands(term, latex, _ROUND))
             return f"-{joined}" if operator == "negative" else joined
         case Comparison(sides, relations):
-            steps = zip(relations, sides[1:], strict=True)
-            return latex(sides[0]) + "".join(f" {_LATEX.get(r, r)} {latex(s)}" for r, s in steps)
+            first, *others = (_latex_at(side, _COMPARISON + 1) for side in sides)
+            links = zip(relations, others, strict=True)
+            return first + "".join(f" {_LATEX.get(r, r)} {side}" for r, side in links)
         case _:
             assert_never(term)
 
 
+def _call_latex(term: Call) -> str:
+    entry, given = ENTRIES[term.name], children(term)
+    if term.name == TABLE:
+        return rf"\left\{{{', '.join(map(_entry_latex, given))}\right\}}"
+    shown = {str(i): latex(each) if each else "" for i, each in enumerate(term.arguments, 1)}
+    if term.name in (INDEX, SLICE, APPLY):
+        shown["1"] = _latex_at(given[0], _ATOM)
+    shown["*"] = ", ".join(filter(None, shown.values()))
+    shown["|"] = r" \mid ".join(map(latex, given))
+    plain = rf"\mathrm{{{_escaped(entry.spelling)}}}" + (_ROUND.format("#*") if given else "")
+    return re.sub(r"#([\d*|])", lambda place: shown[place[1]], entry.latex or plain)
+
+
+def _entry_latex(pair: Term) -> str:
+    key, value = children(pair)
+    return rf"{latex(key)} \mapsto {latex(value)}"
+
+
+def _clause_latex(clause: Clause) -> str:
+    if clause.pattern is None:
+        return latex(clause.term)
+    return rf"{_pattern(clause.pattern, latex)} \in {_latex_at(clause.term, _COMPARISON + 1)}"
+
+
+def _latex_at(term: Term, least: int) -> str:
+    return _bracketed(term, least, latex, _ROUND)
+
+
 def _operands(term: Operation, printer: Callable[[Term], str], brackets: str) -> list[str]:
-    """Each is bracketed unless it binds more tightly, or is first in a run such as a - b + c."""
+    """Each operand, in brackets unless it binds more tightly or starts a run like a - b + c."""
     binding = _BINDING[term.operator]
     first = binding + 1 if term.operator in ("**", "and", "or") else binding
     return [
@@ -119,10 +226,15 @@ def _operands(term: Operation, printer: Callable[[Term], str], brackets: str) ->
 
 
 def _bracketed(term: Term, least: int, printer: Callable[[Term], str], brackets: str) -> str:
-    if isinstance(term, Operation):
-        binding = _BINDING[term.operator]
-    else:
-        binding = _COMPARISON if isinstance(term, Comparison) else _ATOM
+    """The printed term, in brackets if it binds less tightly than `least`."""
+    inner = term
+    while isinstance(inner, Call) and inner.name in (AS_NUMBER, AS_CONDITION):
+        (inner,) = children(inner)
+    binding = _COMPARISON if isinstance(inner, Comparison) else _ATOM
+    if isinstance(inner, Operation):
+        binding = _BINDING[inner.operator]
+    if printer is latex and isinstance(term, Call) and term.name == AS_NUMBER:
+        binding = _ATOM  # it has Iverson's brackets
     return printer(term) if binding >= least else brackets.format(printer(term))
 
 
@@ -138,64 +250,3 @@ def _escaped(name: str) -> str:
     """A name in mathematics mode, where a hyphen is a minus, and an accent is an error."""
     spelt = re.sub("[^A-Za-z0-9_]+", lambda run: rf"\mbox{{{escape_latex(run[0])}}}", name)
     return spelt.replace("_", r"\_")
-
-
-_WORDS = {
-    "\\": "backslash",
-    "~": "asciitilde",
-    "^": "asciicircum",
-    "<": "less",
-    ">": "greater",
-    "|": "bar",
-    "–": "endash",
-    "—": "emdash",
-    "…": "ellipsis",
-    "°": "degree",
-}
-_GREEK = (
-    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho varsigma "
-    "sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi "
-    "Omega epsilon phi ell"
-)
-_SIGNS = "le ge ne approx times cdot pm infty to in uparrow"
-_MATH = dict(zip("αβγδεζηθικλμνξπρςστυφχψωΓΔΘΛΞΠΣΥΦΨΩϵϕℓ", _GREEK.split(), strict=True)) | dict(
-    zip("≤≥≠≈×·±∞→∈↑", _SIGNS.split(), strict=True)
-)
-_LETTERS = dict(zip("ßæÆœŒøØłŁı", "ss ae AE oe OE o O l L i".split(), strict=True))
-_CHARACTERS = (
-    {c: f"\\text{word}{{}}" for c, word in _WORDS.items()}
-    | {c: f"\\{c}" for c in "&%$#_{}"}
-    | {c: f"$\\{name}$" for c, name in _MATH.items()}
-    | {c: f"{{\\{name}}}" for c, name in _LETTERS.items()}
-    | dict(zip("οΑΒΕΖΗΙΚΜΝΟΡΤΧ‘’", "oABEZHIKMNOPTX`'", strict=True))
-    | {"[": "{[}", "]": "{]}", "−": "$-$", "′": "$'$", "“": "``", "”": "''"}
-)
-_ACCENTS = dict(
-    zip(
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0323\u0327",
-        "`'^~=u.\"rHvdc",
-        strict=True,
-    )
-)
-"""The combining marks that LaTeX has a command for, in its default fonts."""
-
-
-def _latex_character(c: str) -> str:
-    if c in _CHARACTERS:
-        return _CHARACTERS[c]
-    if c.isascii() and c.isprintable():
-        return c
-    plain = unicodedata.normalize("NFKD", c)
-    if len(plain) == 2 and plain[0].isascii() and plain[1] in _ACCENTS:
-        return f"\\{_ACCENTS[plain[1]]}{{{plain[0]}}}"
-    if script := re.match("<(sub|super)>", unicodedata.decomposition(c)):
-        return f"\\text{script[1]}script{{{escape_latex(plain)}}}"
-    if plain != c:
-        return "".join(map(_latex_character, plain))
-    return f"{{[}}U+{ord(c):04X}{{]}}"
-
-
-def escape_latex(text: str) -> str:
-    """In ASCII, with no package. A character that LaTeX lacks is given by its code point."""
-    text = unicodedata.normalize("NFC", re.sub(r"\s+", " ", text))
-    return re.sub("-(?=-)|[!?](?=`)", r"\g<0>{}", "".join(map(_latex_character, text)))

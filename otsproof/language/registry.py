@@ -1,4 +1,4 @@
-"""The registry of functions, predicates and names.
+"""The registry of built-in functions, predicates and names, and what it tells of a term.
 
 The parser, the printer, the evaluator, the search and the manual's table know each of them only
 from its entry. The verifier has a vocabulary of its own.
@@ -6,25 +6,39 @@ from its entry. The verifier has a vocabulary of its own.
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
-from enum import Enum
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from otsproof.engine.quantities import Quantity
-from otsproof.language.terms import Parameter, Term, calls, parts
-from otsproof.model.number_types import Num
+from otsproof.language.terms import (
+    LIST,
+    SYNTAX,
+    TABLE,
+    Binder,
+    Call,
+    Comparison,
+    Local,
+    Number,
+    Operation,
+    Parameter,
+    Term,
+    Text,
+    Use,
+    children,
+    free_slots,
+    per_term,
+)
+from otsproof.language.terms import Type as Type
+from otsproof.language.values import Value
 
 Sign: TypeAlias = Literal["positive", "not negative", "unknown"]
-Need: TypeAlias = tuple[str, int, Quantity]
-"""A learner's name, a size, and a quantity."""
 
 
-class Type(Enum):
-    NUMBER = "a number"
-    TRUTH = "true or false"
-    LIST = "a list"
-    SIZE = "a whole number that n, r and m settle"
-    LEARNER = "a learner's name"
-    OPTION = "a word in quotes"
+class Need(NamedTuple):
+    """Something that a term asks the engine for."""
+
+    learner: str
+    size: int
+    quantity: Quantity
 
 
 @dataclass(frozen=True)
@@ -32,63 +46,81 @@ class Argument:
     type: Type
     _: KW_ONLY
     among: tuple[str, ...] = ()
-    """The options, or the lists, that it may be."""
+    """The options, or the built-in lists, that the argument may be."""
     keyword: str | None = None
-    """The name by which it may be given."""
+    """The name by which the argument may be given."""
     optional: bool = False
-    """If so, it is given by its keyword or is None. With no keyword, it must be the first."""
+    """Whether it may be left out. It is then given by its keyword; with none, it must be first."""
     many: bool = False
-    """One or more numbers, or lists of them. It is the entry's only argument."""
+    """Whether it stands for one or more arguments. It is then the entry's only one."""
     unevaluated: bool = False
-    """The entry gets the term itself, as to evaluate it in other problems."""
+    """Whether the entry gets the term itself, to evaluate it on many outcomes or problems."""
 
 
 @dataclass(frozen=True)
 class Entry:
-    """Its functions take an `Instance`, and then what is said of each."""
+    """A built-in function or name. Each of its functions takes an `Instance` first."""
 
     name: str
+    """In brackets, if the entry has special syntax, or is a second meaning of another's name."""
     type: Type
     arguments: tuple[Argument, ...]
     """A name has none."""
-    value: Callable[..., Num]
-    """Of the arguments' values. It branches only through the model's arithmetic."""
+    value: Callable[..., Value]
+    """A function of the arguments' values. It branches only through the model's arithmetic."""
     _: KW_ONLY
-    latex: str
-    """With #1, #2, … for the arguments, or #* for all of them, or #| for all with bars between."""
-    example: str
-    meaning: str
-    """With the example, its row in the manual."""
+    latex: str = ""
+    """With #1, #2, … for the arguments, #* for all, or #| for all with bars between."""
+    example: str = ""
+    meaning: str = ""
+    """With the example, the entry's row in the manual."""
     notation: str = ""
-    """For a paper, in LaTeX: what its symbol stands for, unless that is plain."""
-    usage: str = "{name} takes one argument, as in {name}(m)"
+    """For a paper, in LaTeX: what the symbol stands for, unless that is plain."""
+    usage: str = "write {name} as in {example}"
     """The message for a call with the wrong arguments."""
     sign: Sign | Callable[..., Sign] = "unknown"
-    """Whatever fills the holes."""
+    """The sign of the value, whatever fills a conjecture's holes."""
     check: Callable[..., object] | None = None
-    """Of the arguments' terms. It raises an input error if no filling of the holes would do."""
-    work: Callable[..., int] | None = None
-    """Of the arguments' values: the microseconds that its value takes, if they count."""
+    """A function of the arguments' terms, which raises an error if no filling would do."""
+    work: Callable[..., float] | None = None
+    """A function of the arguments' values: the microseconds that `value` takes, if they count."""
     needs: Callable[..., Iterable[Need]] | None = None
-    """Of the arguments' values: what it asks of the engine's paths, which is not in `work`."""
-    closed: Callable[..., Num] | None = None
-    """In place of `value`, where an argument is a `Form` or a term in m, and m is a `Form`."""
-    inside: tuple[str, ...] = ()
-    """If it has a meaning only within some functions, as a random variable has: their names."""
-    random: bool = False
-    """Whether it is a random variable. Its `value` is then only its name, a `Named`."""
+    """A function of the arguments' values: what is asked of the engine, which is not in `work`."""
+    closed: Callable[..., Value] | None = None
+    """Stands in for `value` where m is a closed `Form`, and an argument depends on it."""
+    only_in: tuple[str, ...] = ()
+    """For a list that is no real sequence: the functions that may take it."""
+    variable: bool = False
+    """Whether it is one of the engine's random variables. `value` then only gives its `Named`."""
+    reads_outcome: bool = False
+    """Whether the value depends on an experiment's target or training set."""
+    draws: bool = False
+    """Whether each call draws afresh. `value` then gives the probability of each value."""
+    statistic: bool = False
+    """Whether its arguments are evaluated on the outcomes of an experiment of its own."""
+    for_learners: bool = False
+    """Whether a learner's term may use it."""
     static: bool = False
-    """Whether its arguments, with n, r and m, settle it."""
+    """Whether its arguments, with n, r and m, settle its value."""
     symmetric: bool = False
-    """Whether it stays the same when the inputs are permuted, if its learners do."""
+    """Whether the value stays the same when the inputs are permuted, if its learners do."""
     needs_test_point: bool = False
-    """Whether it is undefined at a size that leaves none."""
+    """Whether it is undefined at a size that leaves no test point."""
     rational: bool = True
-    """Whether its value is rational wherever its arguments and the problem's costs are."""
+    """Whether the value is rational wherever its arguments and the problem's costs are."""
     domain: Sign | None = None
     """For a function of one number alone, as `log` is: the sign which that number must have."""
     reserved: bool = False
-    """If not, a user's learner or parameter of the same name wins, so that old files still open."""
+    """Whether it keeps its meaning even if a user's learner has its name."""
+
+    @property
+    def spelling(self) -> str:
+        """The name that a user writes."""
+        return self.name.strip("()")
+
+    @property
+    def takes_terms(self) -> bool:
+        return any(argument.unevaluated for argument in self.arguments)
 
     def argument(self, position: int) -> Argument:
         return self.arguments[0 if self.arguments[0].many else position]
@@ -104,17 +136,95 @@ def register(*entries: Entry) -> None:
         ENTRIES[entry.name] = entry
 
 
-def functions() -> dict[str, Entry]:
-    """The entries that can be called, by their names in lower case."""
-    return {n.lower(): e for n, e in ENTRIES.items() if e.arguments and n.isidentifier()}
+def functions() -> dict[str, list[Entry]]:
+    """The entries that can be called, by their names in lower case. Some names have two."""
+    found: dict[str, list[Entry]] = {}
+    for entry in ENTRIES.values():
+        if entry.arguments and entry.name not in SYNTAX:
+            found.setdefault(entry.spelling.lower(), []).append(entry)
+    return found
 
 
 def names() -> dict[str, Entry]:
+    """The entries that take no arguments, by their names in lower case."""
     return {name.lower(): entry for name, entry in ENTRIES.items() if not entry.arguments}
 
 
+@per_term
+def type_of(term: Term) -> Type:
+    """What the term's form shows of its value."""
+    match term:
+        case Number() | Parameter():
+            return Type.NUMBER
+        case Local():
+            return term.type
+        case Call(name):
+            return ENTRIES[name].type
+        case Comparison() | Operation("and" | "or" | "not") | Binder("all" | "any"):
+            return Type.TRUTH
+        case Operation("+", (left, right)):  # of two numbers, or of two sequences
+            return type_of(right) if type_of(left) is Type.ANY else type_of(left)
+        case Operation("if", (left, _, right)):
+            return type_of(left) if type_of(left) is type_of(right) else Type.ANY
+        case Binder(reducer):
+            return {LIST: Type.LIST, TABLE: Type.TABLE}.get(reducer, Type.NUMBER)
+        case Operation():
+            return Type.NUMBER
+        case Use(body=body):
+            return type_of(body)
+    return Type.ANY
+
+
+@per_term
 def is_static(term: Term) -> bool:
-    """Whether n, r and m alone settle it."""
-    if any(isinstance(part, Parameter) for part in parts(term)):
+    """Whether n, r and m alone settle the term's value."""
+    return not free_slots(term) and is_static_given_names(term)
+
+
+@per_term
+def is_static_given_names(term: Term) -> bool:
+    """Whether n, r, m and the names that are bound outside the term settle its value."""
+    if isinstance(term, Parameter | Text):
         return False
-    return all(ENTRIES[call.name].static for call in calls(term))
+    if isinstance(term, Call) and not ENTRIES[term.name].static:
+        return False
+    return all(map(is_static_given_names, children(term)))
+
+
+def same_experiment(term: Term) -> list[Term]:
+    """The term's children, but for those that a statistic or `worst` evaluates by itself."""
+    return [] if isinstance(term, Call) and ENTRIES[term.name].takes_terms else children(term)
+
+
+def is_name(term: Term) -> bool:
+    """Whether the term uses a definition that has no parameters."""
+    return isinstance(term, Use) and not term.arguments
+
+
+@per_term
+def draws(term: Term) -> bool:
+    """Whether each evaluation of the term draws afresh. A name does not: it was drawn before."""
+    if isinstance(term, Call) and ENTRIES[term.name].draws:
+        return True
+    return not is_name(term) and any(map(draws, same_experiment(term)))
+
+
+@per_term
+def reads_outcome(term: Term) -> bool:
+    """Whether the term reads the target or the training set of the experiment that it is in."""
+    if isinstance(term, Call) and ENTRIES[term.name].reads_outcome:
+        return True
+    return any(map(reads_outcome, same_experiment(term)))
+
+
+@per_term
+def is_random(term: Term) -> bool:
+    """Whether the term has a meaning only within an experiment."""
+    if isinstance(term, Call) and (ENTRIES[term.name].draws or ENTRIES[term.name].reads_outcome):
+        return True
+    return any(map(is_random, same_experiment(term)))
+
+
+def is_constant(term: Term) -> bool:
+    """Whether the term has one value in a problem at a size, wherever it stands."""
+    return not free_slots(term) and not is_random(term)

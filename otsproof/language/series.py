@@ -27,7 +27,8 @@ def value_of(term: Term, instance: Instance) -> Num | None:
         value = evaluate(term, instance)
     except Undefined:
         return None
-    return fraction(value) if isinstance(value, Rational) else value
+    number: Num = value
+    return fraction(number) if isinstance(value, Rational) else number
 
 
 class Series:
@@ -86,7 +87,5 @@ class Series:
                     continue
                 path, _ = plans[name, quantity]
                 with suppress(Undefined):  # at some size, so each is left to be evaluated by itself
-                    values = paths.costs(case.model, case.learner(name), wanted, path, quantity)
-                    for size, value in zip(wanted, values, strict=True):
-                        case.known[name, size, quantity] = value
+                    case.compute(name, wanted, quantity, path)
         return {title: [value_of(term, self.at(m)) for m in sizes] for title, term in terms.items()}

@@ -59,6 +59,9 @@ class Model:
     hypotheses: tuple[Word, ...] | None = None
     """The hypothesis class, without repeats. Only learners and terms read it, never a cost."""
 
+    definitions: tuple[str, ...] = ()
+    """The problem's `let`, as text. Only terms read it, never a cost."""
+
     @classmethod
     def standard(cls, n: int, r: int = 2, **changes: Any) -> Model:
         """The model with every default, but for `changes`."""

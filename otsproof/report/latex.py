@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from otsproof.language.printing import escape_latex
+from otsproof.language.escaping import escape_latex
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import decimal, is_whole, latex_fraction, show
 from otsproof.model.reals import Infinite

@@ -31,7 +31,7 @@ def test_the_paths_were_written_for_these_fields():
     """Before adding a field that a cost depends on, make each path read it or decline."""
     assert [field.name for field in fields(Model)] == (
         "inputs labels guesses sampling prior loss test noise size ties truth "
-        "arithmetic engine sampler hypotheses".split()
+        "arithmetic engine sampler hypotheses definitions".split()
     )
 
 

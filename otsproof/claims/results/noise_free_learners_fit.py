@@ -32,7 +32,7 @@ def _favour_the_true_label(case: Case) -> st.SearchStrategy[Case]:
 
 def _learners_fit(case: Case) -> bool:
     model = case.model.but(test="iid", truth=None)  # every training set that the prior allows
-    trainings = {d for (d, _), _, _ in table.rows(model, case.m, Merging.ORDER)}
+    trainings = [each.training for each in table.tested_samples(model, case.m, Merging.ORDER)]
     return all(
         reference.hypothesis(model, learner, d, x).get(model.labels.values[y]) == 1
         and learner.guess(model, d, x).get(model.labels.values[y]) == 1

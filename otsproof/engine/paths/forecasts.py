@@ -27,7 +27,7 @@ def run(request: Request) -> list[Num]:
 
 def _cost(model: Model, learner: Learner, size: int) -> Num:
     chances: dict[tuple[Forecast, int], Num] = defaultdict(int)
-    for cell, chance, row in table.rows(model, size, table.merging_for_costs(model, [learner])):
+    for cell, chance, row in table.rows(model, table.samples_for(model, learner, size)):
         for said, share in learner.guess(model, *cell).items():
             for y, p in enumerate(row):
                 chances[said, y] += chance * share * p

@@ -1,5 +1,13 @@
-"""The functions, predicates and names that the language has. Each module registers its own."""
+"""The functions, predicates and names that are built in. Each module registers its own."""
 
-from otsproof.language.entries import basics, classes, floors, logarithms, variables
+from otsproof.language.entries import (
+    basics,
+    classes,
+    costs,
+    draws,
+    logarithms,
+    sequences,
+    variables,
+)
 
-__all__ = ["basics", "classes", "floors", "logarithms", "variables"]
+__all__ = ["basics", "classes", "costs", "draws", "logarithms", "sequences", "variables"]

@@ -1,7 +1,6 @@
 """What is said of the problem's class of hypotheses."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import islice
 
 from otsproof.engine import minimax
@@ -30,15 +29,14 @@ def _binary_class(case: Instance, *_: Term) -> tuple[Word, ...]:
 def _truths(case: Instance) -> Iterator[Instance]:
     """The case with each word of the class as its truth. The learners keep their prior."""
     for word in case.model.the_class("worst"):
-        model = case.model.but(truth=evenly((word,)))
-        yield Instance(model, case.m, case.learners, case.parameters)
+        yield case.inner(case.model.but(truth=evenly((word,))))
 
 
 def _worst(case: Instance, term: Term) -> Num:
     return -case.model.arithmetic.minimum([-evaluate(term, each) for each in _truths(case)])
 
 
-def _worst_work(case: Instance, term: Term) -> int:
+def _worst_work(case: Instance, term: Term) -> float:
     return len(case.model.the_class("worst")) * (30 + analysis.work(term, next(_truths(case))))
 
 
@@ -65,38 +63,41 @@ register(
         "hypotheses",
         Type.LIST,
         (),
-        lambda case: [Fraction(len(case.model.the_class("hypotheses")))],
+        lambda case: case.vocabulary.hypotheses,
         latex=r"\mathcal{H}",
         example="hypotheses",
-        meaning="the class, for `len` and `vc`",
+        meaning="the words of the class",
         notation=r"$\mathcal{H}$ is the class of hypotheses",
-        inside=("len", "vc"),
+        check=lambda case: case.model.the_class("hypotheses"),
+        for_learners=True,
         symmetric=True,
     ),
     Entry(
         "len",
         Type.NUMBER,
         (_CLASS,),
-        lambda case, _: Fraction(len(case.model.the_class("len(hypotheses)"))),
+        lambda case, _: len(case.model.the_class("len(hypotheses)")),
         latex=r"\left|#1\right|",
         example="len(hypotheses)",
         meaning="the number of words in the class",
-        usage="write len(hypotheses)",
+        usage="write len(hypotheses), or len(s) of any sequence",
         sign="positive",
         check=lambda case, _: case.model.the_class("len(hypotheses)"),
+        for_learners=True,
         symmetric=True,
     ),
     Entry(
         "vc",
         Type.NUMBER,
         (_CLASS,),
-        lambda case, _: Fraction(vc_dimension(_binary_class(case))),
+        lambda case, _: vc_dimension(_binary_class(case)),
         latex=r"\mathrm{VC}\left(#1\right)",
         example="vc(hypotheses)",
         meaning="its VC dimension; for two labels",
         usage="write vc(hypotheses)",
         sign="not negative",
         check=_binary_class,
+        for_learners=True,
         work=lambda case, _: dimension_work(case.model),
         symmetric=True,
     ),

@@ -6,6 +6,7 @@ from otsproof.engine.quantities import CHOICE_INFORMATION, TARGET_INFORMATION
 from otsproof.language.evaluation import Instance
 from otsproof.language.registry import Argument, Entry, Need, Sign, Type, register
 from otsproof.language.terms import LearnerName, Term
+from otsproof.language.values import number
 from otsproof.model import reals
 from otsproof.model.forecasts import check_drawable
 from otsproof.model.learners import is_gibbs
@@ -16,12 +17,12 @@ from otsproof.model.priors import Dirichlet
 def _function(
     function: Callable[[Num], Num], latex: str, example: str, meaning: str, sign: Sign, domain: Sign
 ) -> Entry:
-    """None is static, as no size or power may be irrational."""
+    """An entry for a function of one number. It is not static, as a size must be rational."""
     return Entry(
         function.__name__,
         Type.NUMBER,
         (Argument(Type.NUMBER),),
-        lambda case, value: case.model.arithmetic.apply(function, value),
+        lambda case, value: case.model.arithmetic.apply(function, number(value)),
         latex=latex,
         example=example,
         meaning=meaning,
@@ -29,6 +30,7 @@ def _function(
         symmetric=True,
         rational=False,
         domain=domain,
+        for_learners=True,
     )
 
 
@@ -54,11 +56,11 @@ register(
 
 
 def _need(case: Instance, name: str | None, size: int) -> Need:
-    """A continuous choice is that of Gibbs, which has the law of the target."""
+    """What `information` asks for. Under a Dirichlet prior, Gibbs's choice has the target's law."""
     model = case.model
     if name is None or (isinstance(model.prior, Dirichlet) and is_gibbs(case.learner(name))):
-        return "random", size, TARGET_INFORMATION
-    return name, size, CHOICE_INFORMATION
+        return Need("random", size, TARGET_INFORMATION)
+    return Need(name, size, CHOICE_INFORMATION)
 
 
 def _check_information(case: Instance, name: LearnerName | None, size: Term) -> None:

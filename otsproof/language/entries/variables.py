@@ -1,24 +1,24 @@
-"""Random variables, and E, Var and P, which make numbers of them."""
+"""The engine's random variables, and the statistics that make numbers of random terms."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from otsproof.engine.forms.stretches import Form
 from otsproof.engine.variables import Named, VariableKind
-from otsproof.language import analysis, experiments
+from otsproof.language import analysis
 from otsproof.language.closed_experiments import ClosedExperiment
-from otsproof.language.entries.basics import sign_of_costs
-from otsproof.language.evaluation import Instance, evaluate
+from otsproof.language.entries.costs import LEARNER_AND_SIZE, sign_of_costs
+from otsproof.language.evaluation import Instance, compiled
 from otsproof.language.experiments import Experiment
 from otsproof.language.printing import as_written
-from otsproof.language.registry import Argument, Entry, Need, Sign, Type, register
-from otsproof.language.terms import COST, Call, LearnerName, Term, calls
+from otsproof.language.registry import Argument, Entry, Need, Sign, Type, is_random, register
+from otsproof.language.terms import COST, LIST, Call, LearnerName, Term, calls, per_term
+from otsproof.language.values import Value, settled
 from otsproof.model.learners import LeastTrainingLoss
 from otsproof.model.number_types import Num
-
-STATISTICS = ("E", "Var", "P")
-_LEARNER_AND_SIZE = Argument(Type.LEARNER), Argument(Type.SIZE)
-
+from otsproof.model.priors import Dirichlet
+from otsproof.model.reals import sum_of_log2
 
 # Variables
 
@@ -37,14 +37,14 @@ def _check_ties(case: Instance, learner: LearnerName, size: Term, ties: Term | N
         )
 
 
-_variable = partial(Entry, inside=STATISTICS, random=True, sign=sign_of_costs, symmetric=True)
+_variable = partial(Entry, variable=True, reads_outcome=True, sign=sign_of_costs, symmetric=True)
 
 register(
     _variable(
         "risk",
         Type.NUMBER,
         (
-            *_LEARNER_AND_SIZE,
+            *LEARNER_AND_SIZE,
             Argument(Type.OPTION, among=("worst",), keyword="ties", optional=True),
         ),
         lambda case, learner, size, ties: Named(learner, "worst" if ties else "risk", size),
@@ -60,7 +60,7 @@ register(
     _variable(
         "train",
         Type.NUMBER,
-        _LEARNER_AND_SIZE,
+        LEARNER_AND_SIZE,
         _named("train"),
         latex=r"\mathrm{train}\left(#*\right)",
         example="E(train(erm, m + 1))",
@@ -71,7 +71,7 @@ register(
     _variable(
         "kfold",
         Type.NUMBER,
-        (*_LEARNER_AND_SIZE, Argument(Type.SIZE, keyword="k")),
+        (*LEARNER_AND_SIZE, Argument(Type.SIZE, keyword="k")),
         lambda case, learner, size, k: Named(learner, "kfold", size, k),
         latex=r"\mathrm{kfold}\left(#*\right)",
         example="E(kfold(erm, m + 2, 2))",
@@ -82,7 +82,7 @@ register(
     _variable(
         "loo",
         Type.NUMBER,
-        _LEARNER_AND_SIZE,
+        LEARNER_AND_SIZE,
         lambda case, learner, size: Named(learner, "kfold", size, size),
         latex=r"\mathrm{loo}\left(#*\right)",
         example="E(loo(erm, m + 1))",
@@ -100,7 +100,7 @@ def check_random(case: Instance, *terms: Term | None) -> None:
     """A cost is a mean already, so a statistic of it alone is a slip."""
     for term in terms:
         costs = [call for call in calls(term) if call.name == COST] if term else []
-        if term and costs and not experiments.variables_in(term):
+        if term and costs and not is_random(term):
             learner, size = (as_written(part) for part in costs[0].arguments if part)
             raise costs[0].error(
                 f"{learner}({size}) is a mean, so nothing here is random; "
@@ -119,6 +119,7 @@ def _experiment(case: Instance, subject: Term, given: Term | None) -> Experiment
     return kind(case, subject, given)
 
 
+@per_term
 def _as_cost(risk: Term) -> Term:
     assert isinstance(risk, Call)
     return Call(COST, risk.arguments[:2])
@@ -126,7 +127,8 @@ def _as_cost(risk: Term) -> Term:
 
 def _mean(case: Instance, subject: Term, given: Term | None) -> Num:
     if _is_mean_cost(case, subject, given):
-        return evaluate(_as_cost(subject), case)
+        cost: Num = compiled(_as_cost(subject))(case)
+        return cost
     return _experiment(case, subject, given).means(lambda x: [x])[0]
 
 
@@ -138,6 +140,27 @@ def _needs_of_mean(case: Instance, subject: Term, given: Term | None) -> list[Ne
 
 def _needs(case: Instance, subject: Term, given: Term | None) -> list[Need]:
     return Experiment(case, subject, given).needs
+
+
+def _entropy(case: Instance, subject: Term, given: Term | None) -> Num:
+    """H(X | Y) = H(X, Y) − H(Y), in bits."""
+    multiples, of_given = defaultdict[Num, Num](int), defaultdict[Value, Num](int)
+    joint = defaultdict[Value, Num](int)
+    for chance, values in Experiment(case, _side_by_side(subject, given)).law():
+        joint[values] += chance
+    for values, chance in joint.items():
+        if case.has_unknowns or isinstance(case.model.nature, Dirichlet):
+            settled((values, chance))
+        multiples[chance] -= chance
+        of_given[values[1:]] += chance
+    for chance in of_given.values():
+        multiples[chance] += chance
+    return sum_of_log2(multiples)
+
+
+@lru_cache(maxsize=256)
+def _side_by_side(subject: Term, given: Term | None) -> Term:
+    return Call(LIST, (subject,) if given is None else (subject, given))
 
 
 def _variance(case: Instance, subject: Term, given: Term | None) -> Num:
@@ -174,6 +197,8 @@ def _statistic(
         work=lambda case, *terms: Experiment(case, *terms).work(2 if name == "Var" else 1),
         needs=needs,
         closed=value,
+        statistic=True,
+        for_learners=True,
         symmetric=True,
     )
 
@@ -196,5 +221,24 @@ register(
         "P(risk(erm, m) > 1/4)",
         "the probability of a condition on them",
         "not negative",
+    ),
+    Entry(
+        "entropy",
+        Type.NUMBER,
+        (
+            Argument(Type.ANY, unevaluated=True),
+            Argument(Type.ANY, keyword="given", optional=True, unevaluated=True),
+        ),
+        _entropy,
+        latex=r"H\left(#|\right)",
+        example="entropy(erm(sample(m)), given=sample(m))",
+        meaning="the entropy of any value, in bits; `given=` is optional, and any value too",
+        notation="$H$ is the entropy in bits",
+        sign="not negative",
+        work=lambda case, *terms: 2 * Experiment(case, _side_by_side(*terms)).work(1),
+        needs=lambda case, *terms: Experiment(case, _side_by_side(*terms)).needs,
+        statistic=True,
+        for_learners=True,
+        rational=False,
     ),
 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from otsproof.model.alphabets import Value, Word
@@ -67,6 +67,14 @@ class Learner:
         if self.sees_values and model.inputs.has_equal_values and model.design.repeats:
             return False
         return self.ignores_repeats
+
+    def blocks(self, model: Model, size: int) -> list[int]:
+        """The lengths of the runs of pairs within which the learner ignores their order."""
+        return [size] if self.ignores_order else [1] * size
+
+    def with_parameters(self, values: Mapping[str, Num]) -> Learner:
+        """The learner with these values for any of the problem's parameters that it reads."""
+        return self
 
     def defined(self, size: int) -> bool:
         """Whether the learner guesses from training sets of this size."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import compress
 from numbers import Rational
 
@@ -157,6 +157,10 @@ class CrossValidation(Selector):
     def __post_init__(self) -> None:
         object.__setattr__(self, "reads_prior", any(each.reads_prior for each in self.among))
         object.__setattr__(self, "chooses", all(each.chooses for each in self.among))
+        object.__setattr__(self, "ignores_order", all(each.ignores_order for each in self.among))
+
+    def with_parameters(self, values: Mapping[str, Num]) -> Learner:
+        return replace(self, among=tuple(each.with_parameters(values) for each in self.among))
 
     def check(self, model: Model) -> None:
         super().check(model)

@@ -1,0 +1,161 @@
+"""Sequences and tables: writing them down, taking them apart, and making new ones."""
+
+from functools import partial
+
+from otsproof.language import binders
+from otsproof.language.instance import Instance
+from otsproof.language.registry import Argument, Entry, Type, register
+from otsproof.language.terms import APPLY, INDEX, LIST, SLICE, TABLE
+from otsproof.language.values import (
+    ByLabel,
+    EqualRow,
+    Value,
+    WrongValue,
+    described,
+    entries_in,
+    sequence,
+    settled,
+    whole,
+)
+from otsproof.model.arithmetic import Undefined
+
+_SEQUENCE, _NUMBER, _ANY = Argument(Type.LIST), Argument(Type.NUMBER), Argument(Type.ANY)
+_END = Argument(Type.NUMBER, optional=True)
+_entry = partial(Entry, static=True, for_learners=True)
+
+
+def _list(case: Instance, *entries: Value) -> tuple[Value, ...]:
+    for entry in entries:
+        if type(entry) is tuple:
+            entries_in(entries)  # which refuses a list that has grown too large
+            break
+    return entries
+
+
+def _index(case: Instance, entries: Value, place: Value) -> Value:
+    try:
+        return sequence(entries)[whole(place)]
+    except IndexError:
+        raise Undefined from None
+
+
+def _slice(case: Instance, entries: Value, start: Value, end: Value) -> Value:
+    return sequence(entries)[start and whole(start) : end and whole(end)]
+
+
+def _apply(case: Instance, word: Value, x: Value) -> Value:
+    """A word's entry at an input; or that of a distribution over the labels at a label."""
+    vocabulary = case.vocabulary
+    if type(word) is tuple and len(word) == len(vocabulary.inputs):
+        position = vocabulary.input_at.get(x)
+        return word[vocabulary.input(x) if position is None else position]
+    if type(word) is ByLabel:
+        return word[vocabulary.label(x)]
+    if len(sequence(word, "a word")) != len(vocabulary.inputs):
+        raise WrongValue(
+            f"a word has an entry for each of the {len(vocabulary.inputs)} inputs, and this is "
+            f"{described(word)}; for an entry by its position, write s[i]"
+        )
+    return word[vocabulary.input(x)]
+
+
+def _order(value: Value) -> tuple[Value, ...]:
+    """A key that puts numbers before names, and names before sequences."""
+    if isinstance(value, tuple):
+        return 2, tuple(map(_order, value)), value.position if type(value) is EqualRow else 0
+    return (1, value) if isinstance(value, str) else (0, value)
+
+
+def _sorted(case: Instance, entries: Value, once_each: bool = False) -> tuple[Value, ...]:
+    case.spend(len(sequence(entries)))
+    if case.has_unknowns:
+        settled(entries)
+    return tuple(sorted(set(entries) if once_each else entries, key=_order))
+
+
+def _zip(case: Instance, *sequences: Value) -> tuple[Value, ...]:
+    return tuple(zip(*map(sequence, sequences), strict=False))
+
+
+def _range(case: Instance, *ends: Value) -> tuple[Value, ...]:
+    return binders.numbers(*map(whole, ends)).stored()
+
+
+register(
+    _entry(LIST, Type.LIST, (Argument(Type.ANY, many=True),), _list, latex=r"\left(#*\right)"),
+    _entry(
+        TABLE,
+        Type.TABLE,
+        (Argument(Type.ANY, many=True),),
+        lambda case, *pairs: binders.table(case, pairs),
+    ),
+    _entry(INDEX, Type.ANY, (_SEQUENCE, _NUMBER), _index, latex=r"#1\left[#2\right]"),
+    _entry(SLICE, Type.LIST, (_SEQUENCE, _END, _END), _slice, latex=r"#1\left[#2:#3\right]"),
+    _entry(
+        APPLY,
+        Type.ANY,
+        (Argument(Type.ANY, many=True),),
+        _apply,
+        latex=r"#1\left(#2\right)",
+        static=False,
+    ),
+    _entry(
+        "range",
+        Type.LIST,
+        (Argument(Type.NUMBER, many=True),),
+        _range,
+        example="range(m + 1)",
+        meaning="the whole numbers from 0, up to but without this one; or with a start and a step",
+        notation=r"$\mathrm{range}(k)$ is $0, \ldots, k - 1$",
+    ),
+    _entry(
+        "(len)",
+        Type.NUMBER,
+        (_SEQUENCE,),
+        lambda case, entries: len(sequence(entries)),
+        latex=r"\left|#1\right|",
+        example="len(inputs)",
+        meaning="the number of entries",
+        sign="not negative",
+    ),
+    _entry(
+        "zip",
+        Type.LIST,
+        (Argument(Type.LIST, many=True),),
+        _zip,
+        example="zip(inputs, sampling)",
+        meaning="the entries side by side, up to the end of the shortest sequence",
+    ),
+    _entry(
+        "sorted",
+        Type.LIST,
+        (_SEQUENCE,),
+        _sorted,
+        example="sorted(sampling)",
+        meaning="the entries in rising order",
+    ),
+    _entry(
+        "set",
+        Type.LIST,
+        (_SEQUENCE,),
+        partial(_sorted, once_each=True),
+        example="set(sampling)",
+        meaning="the different entries, in rising order",
+    ),
+    _entry(
+        "subsets",
+        Type.LIST,
+        (_SEQUENCE, _NUMBER),
+        lambda case, entries, k: binders.subsets(sequence(entries), whole(k)).stored(),
+        example="subsets(inputs, 2)",
+        meaning="each way to take so many entries, in their order",
+    ),
+    _entry(
+        "tuples",
+        Type.LIST,
+        (_SEQUENCE, _NUMBER),
+        lambda case, entries, k: binders.tuples(sequence(entries), whole(k)).stored(),
+        example="tuples(labels, n)",
+        meaning="each sequence of so many entries, with repeats",
+    ),
+)

@@ -1,0 +1,127 @@
+"""What a term has a value in: a problem without holes, a size, and the state of an evaluation."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+from typing import cast
+
+from otsproof.engine import paths
+from otsproof.engine.forms.stretches import Form
+from otsproof.engine.outcomes import marginal
+from otsproof.engine.quantities import MEAN_COST, Quantity, marginal_places
+from otsproof.engine.variables import Named, Variables
+from otsproof.language.values import Pairs, TooMuch, Value, Vocabulary, vocabulary_of
+from otsproof.model.arithmetic import EXACT, Undefined
+from otsproof.model.core import Model
+from otsproof.model.gmp import mpq
+from otsproof.model.learners import Learner, known_learners, spelling
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.numbers import ratio
+
+MAX_SIZE = 10_000
+MAX_SLOTS = 64
+"""The most names that may be bound at once, by `for` or as parameters."""
+MAX_STEPS = 2 * 10**8
+"""The most turns of all loops in one evaluation: on one outcome, or for one guess."""
+
+
+@dataclass
+class Instance:
+    model: Model
+    m: int
+    """Or a `Form`, which stands for each size of a stretch: see `along`."""
+    learners: Mapping[str, Learner] = field(default_factory=dict)
+    parameters: Mapping[str, Num] = field(default_factory=dict)
+    known: dict[tuple[str, int, Quantity], Value] = field(default_factory=dict)
+    """What the engine has computed, by learner, size and quantity. None stands for undefined."""
+
+    def __post_init__(self) -> None:
+        self.slots: list[Value] = [None] * MAX_SLOTS
+        """The value of each bound name, by its slot."""
+        self.memo: dict[Hashable, Value] = {}
+        """The values of constant terms, and learners' answers."""
+        self.has_plain_truths = self.model.arithmetic is EXACT
+        """Whether each condition is a `bool`."""
+        self.steps = 0
+        """The turns of loops so far."""
+
+        # Within an experiment, the outcome at hand:
+        self.chance: Num | None = None
+        """Its probability. Where that is 0, a divisor may be 0 too."""
+        self.target: Matrix = ()
+        self.samples: dict[int, Pairs] = {}
+        """The first pairs of the training set, by their number."""
+        self.variables: dict[Named, Num] = {}
+        self.names: dict[str, Value] = {}
+        """The value that was drawn for each random definition without parameters."""
+
+    def __reduce__(self) -> tuple[type[Instance], tuple[object, ...]]:
+        return type(self), tuple(getattr(self, each.name) for each in fields(self))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return vocabulary_of(self.model)
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether no number is symbolic or a float."""
+        return self.has_plain_truths and not self.parameters
+
+    @cached_property
+    def has_unknowns(self) -> bool:
+        """Whether a number may be symbolic, or a function of m."""
+        return not self.is_exact or isinstance(self.m, Form)
+
+    def ratio(self, top: Num, bottom: Num) -> Num:
+        """`top / bottom`, in GMP's quick rationals where all numbers mix with those."""
+        if self.is_exact and type(top) in (int, bool) and type(bottom) in (int, bool):
+            return mpq(int(cast(int, top)), int(cast(int, bottom)))
+        return ratio(top, bottom)
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise TooMuch(f"this would take over {MAX_STEPS:,} steps, which is the limit")
+
+    def learner(self, name: str) -> Learner:
+        """The learner of this name, with the values of any parameters that it reads."""
+        learner = self.learners.get(name) or known_learners(self.learners)[spelling(name)]
+        return learner.with_parameters(self.parameters) if self.parameters else learner
+
+    def on(self, engine: str) -> Instance:
+        """The same case, to be computed afresh by this engine."""
+        return Instance(self.model.but(engine=engine), self.m, self.learners, self.parameters)
+
+    def along(self, m: Form) -> Instance:
+        """The same problem on a stretch of sizes."""
+        return Instance(self.model, cast(int, m), self.learners, self.parameters)
+
+    def inner(self, model: Model | None = None) -> Instance:
+        """The same case with the same bound names, for an inner experiment or another truth."""
+        inner = replace(self) if model is None else replace(self, model=model, known={})
+        inner.slots = self.slots
+        return inner
+
+    def compute(
+        self, name: str, sizes: Sequence[int], quantity: Quantity, path: paths.Path | None = None
+    ) -> None:
+        """Have the engine compute a learner's quantity at these rising sizes, into `known`."""
+        values = paths.costs(self.model, self.learner(name), sizes, path, quantity)
+        for size, value in zip(sizes, values, strict=True):
+            self.known[name, size, quantity] = value
+
+    def statistic(self, name: str, size: int, quantity: Quantity = MEAN_COST) -> Value:
+        """A quantity of a learner, by default its expected cost. It is computed only once."""
+        key = name, size, quantity
+        if key not in self.known and isinstance(quantity, Variables):
+            for (whose, at, larger), law in list(self.known.items()):
+                places = marginal_places(quantity, larger)
+                if (whose, at) == (name, size) and places and law is not None:
+                    self.known[key] = marginal(law, places)
+        if key not in self.known:
+            self.compute(name, [size], quantity)
+        if (value := self.known[key]) is None:
+            raise Undefined
+        return value

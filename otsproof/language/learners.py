@@ -1,0 +1,177 @@
+"""Learners that are given by a term: `choose` gives a word, and `predict` a guess."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
+
+from otsproof.language import effort
+from otsproof.language.drawing import runs
+from otsproof.language.instance import Instance
+from otsproof.language.reading import Part, Reading
+from otsproof.language.registry import ENTRIES
+from otsproof.language.terms import LearnerName, Parameter, Term, calls, parts
+from otsproof.language.values import PLAIN, NotSymbolic, Value, ValueLaw, described, settled, shown
+from otsproof.model.arithmetic import EXACT, Symbolic, Undefined
+from otsproof.model.core import Model
+from otsproof.model.designs import Training
+from otsproof.model.errors import InputError
+from otsproof.model.forecasts import Forecast
+from otsproof.model.learners import Choices, Constant, Guess, Learner
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import fraction
+
+
+@dataclass(frozen=True, repr=False)
+class Defined(Learner):
+    """A learner whose term reads the training set d and, unless it chooses, the test point q.
+
+    What the engine may assume of it is read from the term's tree, and is never declared.
+    """
+
+    name: str
+    term: Term
+    chooses: bool
+    learners: tuple[tuple[str, Learner], ...] = ()
+    """The learners that the term calls, by their names in it."""
+    parameters: tuple[tuple[str, Num], ...] = ()
+    """The values of the parameters that it reads, once they are known."""
+    _kept: dict[str, Value] = field(default_factory=dict, init=False, compare=False)
+    forecasts = True
+
+    def __getstate__(self) -> dict[str, object]:
+        return {each.name: getattr(self, each.name) for each in fields(self)} | {"_kept": {}}
+
+    @cached_property
+    def entries(self) -> frozenset[str]:
+        """The built-in names that the term uses, itself or through a defined learner."""
+        inner = (each.entries for _, each in self.learners if isinstance(each, Defined))
+        return frozenset(call.name for call in calls(self.term)).union(*inner)
+
+    @cached_property
+    def reads_prior(self) -> bool:  # type: ignore[override]
+        through_others = any(each.reads_prior for _, each in self.learners)
+        return through_others or bool(self.entries & {"predictive", "prior"})
+
+    @cached_property
+    def ignores_order(self) -> bool:  # type: ignore[override]
+        return self._reading(Model.standard(1), None).any_order
+
+    def _reading(self, model: Model, size: int | None) -> Reading:
+        reading = Reading(
+            Instance(model, 0, dict(self.learners)), knows_the_problem=size is not None
+        )
+        reading.slots[0] = Part(0, size)
+        reading.read(self.term)
+        return reading
+
+    def blocks(self, model: Model, size: int) -> list[int]:
+        return [size] if self.ignores_order else self._reading(model, size).blocks(size)
+
+    def forgets_repeats(self, model: Model) -> bool:
+        if "reading" not in self._kept:
+            self._kept["reading"] = self._reading(Model.standard(1), None)
+        reading = self._kept["reading"]
+        return not reading.counts_pairs and all(e.forgets_repeats(model) for e in reading.learners)
+
+    @cached_property
+    def _parameter_names(self) -> frozenset[str]:
+        return frozenset(part.name for part in parts(self.term) if isinstance(part, Parameter))
+
+    def with_parameters(self, values: Mapping[str, Num]) -> Learner:
+        own = tuple((name, values[name]) for name in sorted(self._parameter_names & values.keys()))
+        learners = tuple((name, each.with_parameters(values)) for name, each in self.learners)
+        if not own and all(a[1] is b[1] for a, b in zip(learners, self.learners, strict=True)):
+            return self
+        return replace(self, learners=learners, parameters=own)
+
+    def check(self, model: Model) -> None:
+        case = Instance(model, 0, dict(self.learners))
+        for part in parts(self.term):
+            if isinstance(part, LearnerName):
+                case.learner(part.name).check(model)
+        for call in calls(self.term):
+            if own_check := ENTRIES[call.name].check:
+                own_check(case, *call.arguments)
+
+    def effort(self, model: Model, size: int) -> int:
+        case = Instance(model, size, dict(self.learners))
+        microseconds = effort.of_learner(self.term, case, size)
+        return 5 + int(microseconds / model.n if self.chooses else microseconds)
+
+    def _case(self, model: Model) -> Instance:
+        """The instance that the term is evaluated in. It remembers constants, if they are exact."""
+        case: Instance | None = self._kept.get("case")
+        if case is None or case.model is not model or model.arithmetic is not EXACT:
+            case = Instance(model, 0, dict(self.learners), dict(self.parameters))
+            self._kept["case"] = case
+        return case
+
+    def _law(self, model: Model, d: Training, q: int | None) -> ValueLaw:
+        case, law = self._case(model), ValueLaw()
+        if self._parameter_names - case.parameters.keys():
+            raise NotSymbolic(f"{self.name} reads a parameter; give it a value, with --at or .at()")
+        case.steps, case.slots[0] = 0, case.vocabulary.pairs(d)
+        if q is not None:
+            case.slots[1] = case.vocabulary.inputs[q]
+        arithmetic = model.arithmetic
+        conditions = len(arithmetic.defined) if isinstance(arithmetic, Symbolic) else 0
+        try:
+            for chance, value in runs(case, self.term, None, 1):
+                law[value] = law[value] + chance if value in law else chance
+        except Undefined:
+            if isinstance(arithmetic, Symbolic) and (d or "(apply)" in self.entries):
+                raise NotSymbolic from None  # since d, or q, may have no chance
+            raise
+        if isinstance(arithmetic, Symbolic) and len(arithmetic.defined) > conditions:
+            raise NotSymbolic
+        return law
+
+    def choices(self, model: Model, d: Training) -> Choices:
+        if not self.chooses:
+            return {self: 1}
+        return {Constant("", word): chance for word, chance in self._words(model, d).items()}
+
+    def _words(self, model: Model, d: Training) -> dict[bytes, Num]:
+        """The law of the chosen word. The engine asks for it at each test point in turn."""
+        last = self._kept.get("words")
+        if last is None or last[0] is not model or last[1] != d or model.arithmetic is not EXACT:
+            law = {
+                self._word(model, d, h): chance for h, chance in self._law(model, d, None).items()
+            }
+            last = self._kept["words"] = model, d, law
+        words: dict[bytes, Num] = last[2]
+        return words
+
+    def _word(self, model: Model, d: Training, word: Value) -> bytes:
+        positions = model.guesses.positions
+        if isinstance(word, tuple) and len(word) == model.n and all(g in positions for g in word):
+            return bytes(map(positions.__getitem__, word))
+        raise self._error(
+            model, d, f"chose {described(word)}, which is no word of {model.n} guesses"
+        )
+
+    def guess(self, model: Model, d: Training, q: int) -> Guess:
+        guess: Guess = {}
+        if self.chooses:
+            for word, chance in self._words(model, d).items():
+                value = model.guesses.values[word[q]]
+                guess[value] = guess[value] + chance if value in guess else chance
+        else:
+            for value, chance in self._law(model, d, q).items():
+                guess[self._guess(model, d, value)] = chance
+        if model.loss.is_log:
+            return {Forecast(tuple(guess.get(y, 0) for y in model.labels.values)): 1}
+        return guess
+
+    def _guess(self, model: Model, d: Training, value: Value) -> Value:
+        if (position := model.guesses.positions.get(settled(value))) is not None:
+            return model.guesses.values[position]
+        if model.loss.on_numbers and type(value) in PLAIN:
+            return value if type(value) is float else fraction(value)
+        guesses = ", ".join(map(shown, model.guesses.values[:8]))
+        raise self._error(model, d, f"predicted {described(value)}, but the guesses are {guesses}")
+
+    def _error(self, model: Model, d: Training, what: str) -> InputError:
+        return self.term.error(f"on the training set {model.spell_training(d)}, {self.name} {what}")
