@@ -284,24 +284,34 @@ def count_monomials(model: Model, learner: Learner, variables: Variables) -> int
     return total
 
 
+def _count_values(
+    model: Model, learner: Learner, size: int, variables: Variables
+) -> tuple[int, int]:
+    """The targets that one training set leaves, and the variables' joint values on each."""
+    targets = 1
+    if variables.tested_size(size) is not None or variables.reads_target:
+        targets = count_fitting(model, model.nature.count, size)
+    by_chooser: dict[tuple[object, int], int] = {}  # the joint values of one learner's variables
+    for v in variables.each:
+        if v.chosen:
+            choices = count_choices(model, v.learner(learner), size - v.fewer)
+            few_levels = model.uniform_sampling and model.nature.on_functions
+            levels, key = model.n + 1 if few_levels else choices, (v.other, v.fewer)
+            by_chooser[key] = min(choices, by_chooser.get(key, 1) * levels)
+    return targets, capped(prod(by_chooser.values()))
+
+
 def law_work(model: Model, learner: Learner, size: int, variables: Variables) -> int:
     """`joint_law`: each training set trains the learners, and meets each target that fits it."""
     merging = variables.merging(model, learner)
     sets = count_samples(model, variables.blocks(size), merging)
     fitting = count_fitting(model, model.nature.count, size)
-    targets = fitting if variables.tested_size(size) is not None or variables.reads_target else 1
+    targets, values = _count_values(model, learner, size, variables)
     each_set = (20 + size / 4 + 2 * model.n + 4 * fitting) * CALL
     each_set += 40 * count_monomials(model, learner, variables) * CALL
-    by_chooser: dict[tuple[object, int], int] = {}  # the joint values of one learner's variables
     for v in variables.each:
         own, pairs = v.learner(learner), size - v.fewer
         each_set += 10 * CALL + _variable_work(model, own, pairs, v, targets)
-        if v.chosen:
-            choices, key = count_choices(model, own, pairs), (v.other, v.fewer)
-            few_levels = model.uniform_sampling and model.nature.on_functions
-            levels = model.n + 1 if few_levels else choices
-            by_chooser[key] = min(choices, by_chooser.get(key, 1) * levels)
-    values = capped(prod(by_chooser.values()))
     each_set += targets * values * (8 + size / 10) * CALL
     if model.loss.is_log:
         each_set *= 5
@@ -327,4 +337,5 @@ def summing_work(
 def count_outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> int:
     """About how many `outcomes` there are."""
     targets, values = _count_values(model, learner, size, variables)
-    return capped(_count_samples(model, learner, size, variables) * targets * values)
+    sets = count_samples(model, variables.blocks(size), variables.merging(model, learner))
+    return capped(sets * targets * values)

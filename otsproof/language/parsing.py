@@ -392,7 +392,7 @@ class _Parser:
             return self.built_in(entry, [], span)
         if spelling(name) in self.learners:
             return LearnerName(spelling(name), span=span)
-        if overloads := self.functions.get(name.lower()):
+        if name != "e" and (overloads := self.functions.get(name.lower())):
             raise span.error(f"{name} is a function; it stands as {overloads[0].example}")
         raise self.unknown(name, [*self.bound, *self.parameters, *self.names], span)
 
@@ -428,7 +428,10 @@ class _Parser:
         if in_prelude and len(in_prelude.parameters) == len(node.args) > 0 and not node.keywords:
             return self.use(in_prelude, node.args, span)
         if name in self.functions:
-            entry = self.functions[name][0]
+            entry = min(  # the meaning that takes about as many arguments as were given
+                self.functions[name],
+                key=lambda each: abs(len(each.arguments) - len(node.args) - len(node.keywords)),
+            )
             raise span.error(entry.usage.format(name=entry.spelling, example=entry.example))
         if name in REDUCERS:
             raise span.error(f"write {name}(term for x in s), or {name}(s) of one sequence")
@@ -579,6 +582,9 @@ class _Parser:
             known = [each.replace("-", "_") for each in self.learners]
             if node.id.lower() not in self.definitions:
                 raise self.unknown(node.id, known, span)
+        if self.is_function(node.id):
+            example = self.functions[node.id.lower()][0].example
+            raise span.error(f"{node.id} is no learner; it stands as {example}")
         learner = self.term(node)
         if not isinstance(learner, LearnerName) and not (
             self.checking and isinstance(learner, Local)

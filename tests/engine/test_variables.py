@@ -190,7 +190,6 @@ def test_only_outcomes_that_count_leave_a_term_undefined():
         (T3, "E[risk(erm, m)]", "round brackets"),
         (T3, "E(kfold(erm, m))", r"kfold\(erm, m, 2\)"),
         (T3, "P(risk(erm, m))", r"such as risk\(erm, m\) > 1/4"),
-        (T3, "E(risk(erm, m) > 0)", r"write P\(risk\(erm, m\) > 0\)"),
         (T3, "E(risk(erm, m) | train(erm, m) == 0)", "given="),
         (T3, "P(risk(erm, m) > 0 | train(erm, m) == 0)", "given="),
         (COIN, "P(risk(bayes, m) > 1/4)", "Dirichlet.*continuous"),

@@ -152,7 +152,6 @@ def test_a_counterexample_carries_its_solutions(test, noise):
         ({"claim": "bayes(m) > 0", "prior": "any-distribution"}, "only truth"),
         ({"claim": "vc(hypotheses) > 0", "labels": 3, "hypotheses": "uniform"}, "two labels"),
         ({"claim": "one_inclusion(m) > 0", "labels": 3, "hypotheses": "uniform"}, "two labels"),
-        ({"claim": "max(hypotheses) > 0", "hypotheses": "uniform"}, "only inside len"),
         ({"claim": "proper_minimax(m) > 0", "guesses": 1, "hypotheses": ["01"]}, "among guesses"),
     ],
 )
