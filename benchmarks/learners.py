@@ -27,6 +27,15 @@ def data(n, labels=2, **keys):
     return {"data": {"columns": list("abcdy"), "rows": listed}, **keys}
 
 
+def quantities(n):
+    """A regression, with a different label of six decimals in nearly every row."""
+    keys = data(n, 10**9)
+    for each in keys["data"]["rows"]:
+        each[-1] = f"{each[-1]}/1000000"
+    keys["data"]["regression"] = True
+    return keys
+
+
 def thresholds(n, **keys):
     return {"inputs": n, "hypotheses": "thresholds", **keys}
 
@@ -43,6 +52,7 @@ def stochastic(n):
 
 
 # What grows: the learner or the terms, for a size the keys and the last m, and the larger size.
+# With no learner, the command has no flags.
 REACH = {
     "ERM, thresholds on n inputs": ("erm", lambda n: (thresholds(n, size="distinct"), n - 1), 200),
     "`map`, the same, n draws": ("map", lambda n: (thresholds(n), n), 200),
@@ -71,6 +81,9 @@ REACH = {
         lambda n: (data(n, 10, size="draws"), n),
         500,
     ),
+    "The default command, n rows, four labels": (None, lambda n: (data(n, 4), None), 2000),
+    "`mean`, a regression on n rows": ("mean", lambda n: (quantities(n), n - 1), 500),
+    "5-NN, the same": ("5-NN", lambda n: (quantities(n), n - 1), 500),
 }
 PEERS = {"`majority`": ("majority", None, 15), "5-NN": ("5-NN", 5, 14)}
 """The learner, its k, and the most rows that scikit-learn finishes in about a minute."""
@@ -97,11 +110,12 @@ def by_command(name, size):
 
     asked, (keys, upto) = REACH[name][0], REACH[name][1](size)
     options = [f"--of={term}" for term in asked] if asked is TAILS else [f"--learner={asked}"]
+    options = [f"--upto={upto}", *options] if asked else []
     with TemporaryDirectory() as folder, redirect_stderr(StringIO()) as said:
         file = Path(folder, "problem.toml")
         file.write_text(tomlkit.dumps(keys | {"learners": declared(asked)}), "utf-8")
         with redirect_stdout(StringIO()):
-            status = main(["curve", str(file), f"--upto={upto}", "-v", *options])
+            status = main(["curve", str(file), "-v", *options])
     if status:
         raise SystemExit(said.getvalue())
     plans = re.findall(r"engine (\S+), estimated at (\S+) s", said.getvalue())

@@ -1,8 +1,10 @@
 """The job that computes learning curves. Each curve is a term in m, such as a learner's cost."""
 
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from otsproof.api import columns, fitting, job
 from otsproof.api.closed_forms import ClosedForm, closed_forms
@@ -21,11 +23,14 @@ from otsproof.language.series import Plans, Series
 from otsproof.language.terms import Term
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner, spelling
+from otsproof.model.rows import Rows
 
 QUICK_SECONDS = 5
 """A curve whose last size is not given stops where it would take longer than this."""
 PATIENT_SECONDS = 60
 """Such a curve may take this long, if stopping at a tenth of it would not even halve the time."""
+TABLE_SIZES = 20
+"""The number of sizes that stand for the whole curve of a table."""
 NOTICEABLE_SECONDS = 5
 """The extra `fast` is named if it is estimated to save so much time."""
 
@@ -42,6 +47,8 @@ class CurveRequest:
     """Whether each learner's cost is a curve. If not, they are only there for the terms to call."""
     engine: str = "auto"
     formula: bool = False
+    every_size: bool = True
+    """Whether a table's curve with no `upto` has every size, provided that this is quick."""
 
 
 class CurveJob(ProblemJob[Curves]):
@@ -56,21 +63,36 @@ class CurveJob(ProblemJob[Curves]):
             self.model = self.model.but(engine=spelling(asked.engine))
         if self.parameters:
             self.parameters.check_ranges(zeros=False)
-        self.start = job.checked_size("from", asked.start)
+        self.to_leave_one_out = (
+            asked.upto is None
+            and isinstance(self.model.inputs, Rows)
+            and not (self.model.design.repeats or self.parameters)
+        )
+        """Whether this is a table's default curve, which may skip sizes."""
+        first = int(self.to_leave_one_out and self.model.defined(1))
+        self.start = first if asked.start is None else job.checked_size("from", asked.start)
         self.wanted = (
             self._usual_size() if asked.upto is None else job.checked_size("upto", asked.upto)
         )
         if self.start > self.wanted:
             raise InputError(f"from: size {self.start} is past the last size, {self.wanted}")
+        self.candidates: Sequence[int] = range(self.start, MAX_SIZE + 1)
+        """The sizes that are computed, as far as the last size."""
+        self.left_out: list[int] = []
+        """The sizes of a table's default curve that would take too long."""
         columns.check(problem, self.terms.values(), [self.start, self.wanted])
         self.time_learners(columns.learners_in(self.costs | self.terms), self.wanted)
         self.series = Series(Instance(self.model, self.start, self.learners))
         self._known_plans: dict[int, Plans] = {}
-        self.plan(self._quick_size() if asked.upto is None else self.wanted)
+        if self.to_leave_one_out:
+            self._choose_table_sizes()
+            self.plan(self.candidates[-1])
+        else:
+            self.plan(self._quick_size() if asked.upto is None else self.wanted)
         for advice in self._with_numba():
             warnings.warn(advice, stacklevel=4)
         self.sizes_with_chance = self._sizes_with_chance()
-        self.work += self._chances_work(self.sizes_with_chance.stop - 1)
+        self.work += self._chances_work(max(self.sizes_with_chance, default=-1))
 
     def compute(self, progress: Progress) -> Curves:
         forms: dict[str, ClosedForm | str] = {}
@@ -94,8 +116,8 @@ class CurveJob(ProblemJob[Curves]):
         terms, plans = self.shown(self.learners), self._plans(self.learners, self.size)
         return self.series.compute(terms, self.sizes(self.size), progress, plans)
 
-    def sizes(self, upto: int) -> range:
-        return range(self.start, upto + 1)
+    def sizes(self, upto: int) -> Sequence[int]:
+        return self.candidates[: bisect_right(self.candidates, upto)]
 
     def shown(self, learners: Learners) -> dict[str, Term]:
         """The curves by their titles, without the cost of any learner but these."""
@@ -138,7 +160,8 @@ class CurveJob(ProblemJob[Curves]):
         return found
 
     def worth_timing(self, name: str, learner: Learner, size: int) -> bool:
-        estimate = self.cost_estimate(learner, range(min(self.start, size), size + 1))
+        first = size if self.to_leave_one_out else min(self.start, size)
+        estimate = self.cost_estimate(learner, range(first, size + 1))
         return job.fits(estimate, QUICK_SECONDS if self.asked.upto is None else None)
 
     def cost_estimate(self, learner: Learner, sizes: range) -> Estimate:
@@ -167,6 +190,33 @@ class CurveJob(ProblemJob[Curves]):
             return max(self.start, model.design.largest_size() or 0)
         return min(MAX_SIZE, self.start + max(3 if self.parameters else 6, min(model.n, 30)))
 
+    def _choose_table_sizes(self) -> None:
+        """Evenly spaced sizes; or, if they are slow, those nearest to the ends that are quick.
+
+        At the ends there are the fewest training sets. Leave-one-out comes first.
+        """
+
+        def seconds(sizes: Sequence[int]) -> float:
+            self.candidates, self._known_plans = sizes, {}
+            estimate = self.estimate(self.learners, self.wanted)
+            return estimate.microseconds / 10**6 if job.fits(estimate) else inf
+
+        start, span = self.start, self.wanted - self.start
+        if self.asked.every_size and seconds(self.sizes(self.wanted)) <= QUICK_SECONDS:
+            return
+        spaced = sorted({start + span * i // (TABLE_SIZES - 1) for i in range(TABLE_SIZES)})
+        if seconds(spaced) <= PATIENT_SECONDS / 2:
+            return
+        kept: list[int] = []
+        limit: float = PATIENT_SECONDS
+        for size in sorted(spaced, key=lambda m: min(m - start + 1, self.wanted - m)):
+            if (needed := seconds(sorted([*kept, size]))) <= limit:
+                if not kept:
+                    limit = min(limit, max(QUICK_SECONDS, 3 * needed))
+                kept.append(size)
+        self.candidates, self._known_plans = sorted(kept) or [start], {}
+        self.left_out = [size for size in spaced if size not in self.candidates]
+
     def _quick_size(self) -> int:
         """The usual size, or an earlier one if stopping there saves much time."""
 
@@ -187,7 +237,7 @@ class CurveJob(ProblemJob[Curves]):
     def _chances_work(self, upto: int) -> int:
         return 0 if self.parameters else chances_work(self.model, self.sizes(upto))
 
-    def _sizes_with_chance(self) -> range:
+    def _sizes_with_chance(self) -> Sequence[int]:
         """The sizes at which the chance that a test point exists is within reach."""
         if self.force or job.fits(Estimate(self.work + self._chances_work(self.size), 0)):
             return self.sizes(self.size)

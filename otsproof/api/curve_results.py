@@ -37,8 +37,8 @@ class CurveContext:
     """What is shown beside a problem's curves. The costly parts are computed on first use."""
 
     problem: Problem
-    sizes: range
-    sizes_with_chance: range
+    sizes: Sequence[int]
+    sizes_with_chance: Sequence[int]
     """The sizes at which the chance that a test point exists is within reach."""
     uses_prior: bool
     """Whether some learner reads the prior."""
@@ -65,8 +65,9 @@ class CurveContext:
         if parameters_of(self.problem):  # no column has the chance of a test point
             own += notes.test_point_along(model, upto)
         elif self.sizes_with_chance != self.sizes:
+            first = self.sizes[len(self.sizes_with_chance)]
             own.append(
-                f"From size {self.sizes_with_chance.stop} on, the probability that a test point "
+                f"From size {first} on, the probability that a test point "
                 "exists is not computed: it would take "
                 f"{job.duration(chances_work(model, self.sizes))}. {job.TO_INSIST}"
             )
@@ -203,11 +204,11 @@ class _CurveTable(Result):
         if self._parameters:
             return self._formula_document(list(self._parameters.ranges))
         label, captions = tables.size_label(self._model), self._captions
-        start, chances = self.sizes[0], self._context.chances if self._has_costs else ()
+        sizes, chances = self.sizes, self._context.chances if self._has_costs else ()
         forms = {name: form for name, form in self.formulas.items() if form}
         limits = {name: form.limit for name, form in forms.items()}
-        plot = partial(plots.curves, self._columns, label, self._what, captions, start, limits)
-        values = tables.curve_table(label, self._columns, chances, start)
+        plot = partial(plots.curves, self._columns, label, self._what, captions, sizes, limits)
+        values = tables.curve_table(label, self._columns, chances, sizes)
         lines = (form._lines() for form in forms.values())
         return [values, *lines, *self.notes, Picture("curves", Curves._title, plot)]
 
@@ -259,19 +260,21 @@ class Curve(_CurveTable, Sequence[Any]):
     def __init__(self, title: str, values: Sequence[CurveValue], context: CurveContext) -> None:
         super().__init__({title: values}, context)
         self._values: list[Any] = list(values)
+        self._by_size = dict(zip(self.sizes, self._values, strict=True))
 
     @overload
     def __getitem__(self, size: int) -> Any: ...
     @overload
     def __getitem__(self, size: slice) -> list[Any]: ...
     def __getitem__(self, size: int | slice) -> Any:
-        start = self.sizes[0]
-        padded = [None] * start + self._values if start else self._values
-        if isinstance(size, slice):
-            return [padded[m] for m in range(len(padded))[size] if m >= start]
-        if range(len(padded))[size] < start:
-            raise IndexError(f"this curve starts at size {start}")
-        return padded[size]
+        asked = range(self.sizes[-1] + 1)[size]
+        if isinstance(asked, range):
+            return [self._by_size[m] for m in asked if m in self._by_size]
+        if asked < self.sizes[0]:
+            raise IndexError(f"this curve starts at size {self.sizes[0]}")
+        if asked not in self._by_size:
+            raise IndexError(f"this curve skips size {asked}; for every size, give upto")
+        return self._by_size[asked]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._values)
@@ -281,7 +284,7 @@ class Curve(_CurveTable, Sequence[Any]):
 
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """The first size with this value."""
-        for size in range(self.sizes.stop)[start:stop]:
+        for size in range(self.sizes[-1] + 1)[start:stop]:
             if size in self.sizes and self[size] == value:
                 return size
         raise ValueError(f"{value!r} is not on this curve")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from otsproof.api.curve_job import CurveJob, CurveRequest
 from otsproof.api.curve_results import Curve, Curves
-from otsproof.api.learners import LearnerLike, checked_problem
+from otsproof.api.learners import LearnerLike, with_usual_loss
 from otsproof.formats.problem import Problem, parameters_of
 from otsproof.model.errors import InputError
 from otsproof.model.learners import bayes
@@ -14,7 +14,8 @@ def plan_curves(
     problem: Problem, asked: CurveRequest, force: bool = False, jobs: object = 1
 ) -> CurveJob:
     """The job for these curves: of numbers, or of formulas if the problem has parameters."""
-    if not parameters_of(checked_problem(problem)):
+    problem = with_usual_loss(problem, asked.learners)
+    if not parameters_of(problem):
         return CurveJob(problem, asked, force, jobs)
     from otsproof.api.formula_curves import FormulaCurveJob  # loads sympy
 

@@ -62,6 +62,11 @@ class Estimator(Foreign):
                 )
         return guess
 
+    def _read(self, model: Model, answer: object) -> Guess:
+        """A regressor's float is the decimal that it prints as. Its rounding needs no warning."""
+        is_estimate = model.loss.on_numbers and isinstance(answer, float)
+        return super()._read(model, repr(answer) if is_estimate else answer)
+
     def guessed_effort(self, model: Model, size: int) -> int:
         return 4000 // model.n + 20
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from otsproof.api import job, timing
 from otsproof.api.explanation_results import Explanation, PointLaw
 from otsproof.api.job import Learners, ProblemJob, Progress
-from otsproof.api.learners import LearnerLike, resolve, resolve_all
+from otsproof.api.learners import LearnerLike, resolve, resolve_all, with_usual_loss
 from otsproof.engine.paths import Estimate
 from otsproof.engine.prices import CALL, FRACTION
 from otsproof.formats.problem import Problem
@@ -69,6 +69,7 @@ class ExplanationJob(ProblemJob[Explanation]):
     def __init__(
         self, problem: Problem, training: GivenPairs, learners: object, force: bool
     ) -> None:
+        problem = with_usual_loss(problem, learners)
         super().__init__(problem, force)
         model, given = self.model, resolve_all(problem, learners)
         if learners is None and model.hypotheses and model.r == 2:

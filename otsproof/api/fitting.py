@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from itertools import islice
+from itertools import combinations, islice
 
 from otsproof.api.estimators import Estimator
 from otsproof.api.fitter import Fit, Fitter
 from otsproof.engine import table
+from otsproof.engine.counting.plain_tables import row_labels
 from otsproof.model.callables import Timing
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import at
@@ -75,8 +76,7 @@ class _Prefetcher:
         if self.estimator.ignores_order and list(d) != sorted(d):  # only tests the declaration
             return []
         if len(d) not in self.left:
-            samples = table.samples_for(model, self.estimator, len(d))
-            self.left[len(d)] = (sample.training for sample in samples)
+            self.left[len(d)] = self._training_sets(model, len(d))
         known = self.estimator.fits.known
         new = (each for each in self.left[len(d)] if each != d and each not in known)
         batch = [d, *islice(new, BATCH * self.jobs - 1)]
@@ -87,6 +87,11 @@ class _Prefetcher:
         with self.runner.started(jobs, Deadline()) as waiting:
             # A set that raised is fitted again by the caller, whose error then names it.
             return [found for wait in waiting for found in wait().results]
+
+    def _training_sets(self, model: Model, size: int) -> Iterator[Training]:
+        if labels := row_labels(model):
+            return combinations(enumerate(labels), size)
+        return (sample.training for sample in table.samples_for(model, self.estimator, size))
 
 
 def _fit(fitter: Fitter, sets: Sequence[Training], _: Deadline) -> Iterator[tuple[Training, Fit]]:

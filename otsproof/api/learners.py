@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from otsproof.api.estimators import Estimator
-from otsproof.formats.problem import Problem, learners_of, model_of, named_learner
+from otsproof.api.fitter import kind_of, seeded_clone
+from otsproof.formats.problem import Problem, has_key, learners_of, model_of, named_learner
 from otsproof.model.callables import Foreign, foreign
 from otsproof.model.errors import InputError, quoted
 from otsproof.model.learners import Learner, spelling
@@ -90,6 +91,24 @@ def checked_problem(problem: object) -> Problem:
     return problem
 
 
+def with_usual_loss(problem: Problem, given: object) -> Problem:
+    """The problem under quadratic loss, if a regressor is given for a table with no `loss`."""
+    model = model_of(checked_problem(problem))
+    if not (isinstance(model.inputs, Rows) and model.labels.numeric):
+        return problem
+    if model.is_regression or has_key(problem, "loss"):
+        return problem
+    if isinstance(given, dict):
+        given = list(given.values())
+    learners = given if isinstance(given, list | tuple) else [given]
+    estimators = (each.template if isinstance(each, Estimator) else each for each in learners)
+    if any(
+        hasattr(each, "fit") and kind_of(seeded_clone(each)) == "regressor" for each in estimators
+    ):
+        return problem.replace(loss="quadratic")
+    return problem
+
+
 def resolve(problem: Problem, given: object, name: str | None = None) -> Learner:
     """The learner that `given` stands for, checked against the problem."""
     learner: Learner
@@ -117,6 +136,8 @@ def _usual_learners(problem: Problem) -> list[str]:
     has_gibbs = _makes_sense(problem, "gibbs")
     if not isinstance(model.inputs, Rows):
         names = ["bayes", "gibbs"] if has_gibbs else ["bayes"]
+    elif model.is_regression:
+        names = ["mean", "nearest"]
     elif not _makes_sense(problem, "majority"):
         names = ["bayes"]
     elif model.truth is None:

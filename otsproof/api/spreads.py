@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from otsproof.api import columns, job
 from otsproof.api.job import Learners, ProblemJob, Progress
-from otsproof.api.learners import LearnerLike, resolve_all
+from otsproof.api.learners import LearnerLike, resolve_all, with_usual_loss
 from otsproof.api.spread_results import Spread
 from otsproof.engine import draws, paths, table
 from otsproof.engine.draws import chances_work
@@ -52,6 +52,7 @@ class SpreadJob(ProblemJob[Spread]):
         force: bool,
         jobs: object,
     ) -> None:
+        problem = with_usual_loss(problem, learners)
         super().__init__(problem, force, jobs)
         job.needs_numbers(problem, "a spread")
         self.terms: dict[str, Term] = {}

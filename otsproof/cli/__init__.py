@@ -48,9 +48,19 @@ def _say(message: str) -> None:
     print(f"otsproof: {message}", file=sys.stderr)
 
 
+def _warning_line(
+    shown: set[object], message: object, category: type, file: str, line: int, *_: object
+) -> str:
+    """One line for the first warning of each kind, and nothing for the others."""
+    if (category, file, line) in shown:
+        return ""
+    shown.add((category, file, line))
+    return f"otsproof: warning: {' '.join(str(message).split())}\n"
+
+
 def _status(arguments: Sequence[str] | None) -> int:
     options = parser().parse_args(arguments)
-    warnings.formatwarning = lambda message, *_, **__: f"otsproof: warning: {message}\n"
+    warnings.formatwarning = partial(_warning_line, set())
     files = [name for name in options.learner or () if ".py:" in name]
     if arguments is not None or not files:
         return _run(options)

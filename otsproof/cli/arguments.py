@@ -1,6 +1,11 @@
 """The commands and their flags."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter, _MutuallyExclusiveGroup
+from argparse import (
+    ArgumentParser,
+    BooleanOptionalAction,
+    RawDescriptionHelpFormatter,
+    _ArgumentGroup,
+)
 from collections.abc import Callable
 
 from otsproof import __version__
@@ -11,11 +16,13 @@ _EXIT_CODES = """exit codes:
   2   bad input, past a limit, or a lost worker or output
   3   the verdict is vacuous or unknown
   70  a fault of otsproof's own; OTSPROOF_TRACEBACK=1 shows its traceback"""
-_SHARED = "plot out certificate export file learner label feature text header"
+DATA_KEYS = "label features text header delimiter decimal encoding missing merge count regression"
+"""The keys of `data`, each of which is a flag."""
+_SHARED = f"plot out certificate export file learner loss {DATA_KEYS}"
 """The options that shared code reads. Each is None for a command that has no such flag."""
 _ALL_LEARNERS = "bayes, gibbs and the file's own"
 
-_Flags = ArgumentParser | _MutuallyExclusiveGroup
+_Flags = ArgumentParser | _ArgumentGroup
 _NewCommand = Callable[..., ArgumentParser]
 """Makes a command from its name, its summary and examples of its arguments."""
 
@@ -60,7 +67,8 @@ def _curve(new: _NewCommand) -> None:
     example = "my.toml --learner bayes --upto 4 --plot curve.svg"
     command = new("curve", "a problem's exact learning curves", example)
     _problem(command, _ALL_LEARNERS, "the curves")
-    _value(command, "--upto M", "the largest size (default: what takes a few seconds at most)")
+    upto = "the largest size (default: what is quick; on a table, 20 sizes up to leave-one-out)"
+    _value(command, "--upto M", upto)
     command.add_argument("--from", dest="start", metavar="M", help="the first size (default 0)")
     _value(command, "--size M", "only this size")
     _values(command, "--of TERM", 'a term in m, such as "gibbs(m) - bayes(m)"; may be repeated')
@@ -148,29 +156,46 @@ def _starters(new: _NewCommand) -> None:
 
 def _problem(command: ArgumentParser, default_learners: str, picture: str) -> None:
     """The flags of a command that takes a problem or a table, and learners."""
-    command.add_argument("file", metavar="FILE", help="a problem file, or a .csv or .tsv table")
-    _value(command, "--label COLUMN", "a table's column of labels (default: the last)")
-    feature = "a table's column to learn from; may be repeated (default: all the others)"
-    _values(command, "--feature COLUMN", feature)
-    text = "a table's column to read as text, just as it is written; may be repeated"
-    _values(command, "--text COLUMN", text)
-    header = command.add_mutually_exclusive_group()
-    header.add_argument("--header", type=int, metavar="N", help="the line of a table's header")
+    command.add_argument("file", metavar="FILE", help="a problem file, or a table such as a .csv")
+    loss = "zero-one, quadratic, absolute or log (default: the file's; on a table whose labels "
+    _value(command, "--loss NAME", loss + "are not all whole, quadratic)")
+    _table(command.add_argument_group("reading a table"))
+    learner = (
+        "bayes, gibbs, majority, anti-majority, memoriser, nearest, mean, random, erm or "
+        "one-inclusion on a class, one from the file, or file.py:name; may be repeated "
+        f"(default: {default_learners}; on a table, majority or mean, and nearest)"
+    )
+    _values(command, "--learner NAME", learner)
+    _at(command)
+    _outputs(command, picture)
+
+
+def _table(flags: _ArgumentGroup) -> None:
+    _value(flags, "--label COLUMN", "the column of labels (default: the last)")
+    feature = "a column to learn from; may be repeated (default: all the others)"
+    flags.add_argument(
+        "--feature", dest="features", metavar="COLUMN", action="append", help=feature
+    )
+    text = "a column to read as text, just as it is written; may be repeated"
+    _values(flags, "--text COLUMN", text)
+    header = flags.add_mutually_exclusive_group()
+    header.add_argument("--header", type=int, metavar="N", help="the line of the header")
     header.add_argument(
         "--no-header",
         dest="header",
         action="store_const",
         const=False,
-        help="the table has no header: its first row is data",
+        help="there is no header: the first row is data",
     )
-    learner = (
-        "bayes, gibbs, majority, anti-majority, memoriser, nearest, random, erm or one-inclusion "
-        "on a class, one from the file, or file.py:name; may be repeated "
-        f"(default: {default_learners}; on a table, majority and nearest)"
-    )
-    _values(command, "--learner NAME", learner)
-    _at(command)
-    _outputs(command, picture)
+    _value(flags, "--delimiter CHAR", "one character, or tab, or space for aligned columns")
+    _value(flags, "--decimal MARK", "the decimal mark: . or ,")
+    _value(flags, "--encoding NAME", "the file's encoding, such as cp1252 (default: UTF-8)")
+    _value(flags, "--missing WHAT", "refuse (default) or drop a row that lacks a value")
+    merge = "read the table as a distribution, in which equal rows are one input"
+    flags.add_argument("--merge", action="store_const", const=True, help=merge)
+    _value(flags, "--count COLUMN", "a column of counts, which makes the table a distribution")
+    regression = "whether the label is a quantity, which nearest averages (default: by the loss)"
+    flags.add_argument("--regression", action=BooleanOptionalAction, help=regression)
 
 
 def _size(command: ArgumentParser) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from otsproof.cli import INTERRUPTED
+from otsproof.cli.arguments import DATA_KEYS
 from otsproof.cli.progress import working
 from otsproof.cli.streams import prints_aside
 from otsproof.cli.supervision import loading
@@ -82,9 +83,8 @@ def _problem(options: Namespace) -> Problem:
     from otsproof.formats.problem import Problem
 
     check_outputs(options)
-    problem = Problem.load(
-        options.file, options.label, options.feature, text=options.text, header=options.header
-    )
+    data = {key: getattr(options, key) for key in DATA_KEYS.split()}
+    problem = Problem.load(options.file, loss=options.loss, **data)
     if not options.at:
         return problem
     with at("--at"):
@@ -148,14 +148,20 @@ def curve(options: Namespace) -> int:
     from otsproof.api.curves import plan_curves
     from otsproof.api.job import checked_size
 
-    start, upto = options.start or 0, options.upto
+    start, upto = options.start, options.upto
     if options.size is not None:
         if options.start is not None or upto is not None:
             raise InputError("--size is one size, so it goes without --from and --upto")
         start = upto = checked_size("size", options.size)
     with _planning(options) as (problem, learners):
         asked = CurveRequest(
-            learners, upto, start, options.of, engine=options.engine, formula=options.formula
+            learners,
+            upto,
+            start,
+            options.of,
+            engine=options.engine,
+            formula=options.formula,
+            every_size=False,
         )
         job = plan_curves(problem, asked, options.force, options.jobs)
     if options.verbose:
@@ -169,7 +175,10 @@ def curve(options: Namespace) -> int:
             _tell(form._lines().text)
         for note in found.notes:
             _tell(note)
-    if job.size < job.wanted:
+    if job.left_out:
+        sizes = ", ".join(map(str, job.left_out))
+        _tell(f"Left out the sizes {sizes} to stay quick; ask with --size, or for one --learner")
+    elif job.size < job.wanted:
         _tell(f"Stopped at size {job.size} to stay quick; ask for more with --upto")
     return 0
 

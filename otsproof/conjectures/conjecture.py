@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from otsproof.conjectures.space import Space
-from otsproof.formats.data import NUMERIC_LOSSES
 from otsproof.formats.files import FilePath
 from otsproof.formats.priors import is_hole
 from otsproof.formats.problem import Problem
 from otsproof.formats.schema import Json
 from otsproof.formats.validation import read_keys, tidy
 from otsproof.model.errors import InputError, at
+from otsproof.model.losses import ON_NUMBERS
 
 
 class Conjecture:
@@ -50,9 +50,11 @@ class Conjecture:
 def _with_rows(keys: Json) -> Json:
     """The keys with the table's rows in place of its file, so that it is read only once."""
     own: Json = {key: keys[key] for key in ("data", "inputs", "labels", "truth") if key in keys}
-    if keys.get("loss") in NUMERIC_LOSSES:  # then 3.1 and 3.10 are plainly one label
-        own["loss"] = keys["loss"]
+    if "loss" in keys:  # it may be a hole, and only says here whether the labels are classes
+        own["loss"] = keys["loss"] if keys["loss"] in ON_NUMBERS else "zero-one"
     data = Problem(**own).to_dict()["data"]
+    if data.get("regression"):
+        keys = {"loss": "quadratic"} | keys
     if data.keys() & {"merge", "count"}:
         for key in ("prior", "hypotheses"):
             if is_hole(keys.get(key)):

@@ -107,7 +107,7 @@ def predictive(model: Model, prior: Prior, d: Training, q: int) -> list[Num]:
     return [sum(weight * f[q][y] for f, weight in targets) for y in labels]
 
 
-DEFINITIONS: dict[type[Learner], Callable[[Any], Learner | None]] = {}
+DEFINITIONS: dict[type[Learner], Callable[[Model, Any], Learner | None]] = {}
 """For a kind of built-in learner: the same learner, as the language's prelude defines it."""
 
 
@@ -117,16 +117,16 @@ def _literally(model: Model) -> Model:
     return model.but(engine="reference")
 
 
-def _defined(learner: Learner) -> Learner:
+def _defined(model: Model, learner: Learner) -> Learner:
     """The learner by its definition in the prelude, if it has one."""
     definition = DEFINITIONS.get(type(learner))
-    return (definition and definition(learner)) or learner
+    return (definition and definition(model, learner)) or learner
 
 
 def hypothesis(model: Model, learner: Learner, d: Training, q: int) -> Guess:
     """P(y_h | d, q): the law of the learner's guess."""
     if not (model.loss.is_log and isinstance(learner, Bayes)):
-        return _defined(learner).guess(
+        return _defined(model, learner).guess(
             model if model.engine == "reference" else _literally(model), d, q
         )
     believed = predictive(model, model.prior, d, q)
@@ -150,7 +150,7 @@ def _drawn_forecast(model: Model, prior: Prior, d: Training, q: int) -> Guess:
 def choices(model: Model, learner: Learner, d: Training) -> list[tuple[Learner, Num]]:
     """P(h | d): each choice that the learner can make, with its probability."""
     if not is_gibbs(learner):
-        made = (_defined(learner) if learner.chooses else learner).choices(model, d)
+        made = (_defined(model, learner) if learner.chooses else learner).choices(model, d)
         return [(h, chance) for h, chance in made.items() if chance]
     if isinstance(model.prior, Dirichlet):
         return [(Drawn(unknown_target(model.prior, model.n, d, owner=object())), 1)]

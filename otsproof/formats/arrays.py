@@ -33,7 +33,7 @@ def read_arrays(X: object, y: object, count: object) -> tuple[Json, Originals]:
             row += cell
         return name
 
-    keys: Json = {"columns": columns, "rows": rows}
+    keys: Json = {"columns": columns, "rows": rows, "regression": "auto"}
     with at("y"):
         keys["label"] = add_column("label", y)
         spellings = _spellings_of_labels([row[-1] for row in rows])

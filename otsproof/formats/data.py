@@ -4,7 +4,7 @@ import re
 import shlex
 import unicodedata
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import NoReturn
 
@@ -13,11 +13,14 @@ from otsproof.formats.cells import is_missing, is_number, numeral, tidy_cell
 from otsproof.formats.schema import Json
 from otsproof.model.alphabets import MAX_INPUTS, MAX_LABELS
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
+from otsproof.model.losses import ON_NUMBERS
 from otsproof.model.numbers import as_text, exact, integers, plain
 from otsproof.model.rows import Data, TableCell
 
-NUMERIC_LOSSES = ("quadratic", "absolute")
-"""The losses under which a label is a quantity. Under any other it is a class."""
+MAX_SHARES = 2_500_000
+"""In a distribution, the most inputs times labels."""
+_MAY_BE_MISSING = ("?", "na", "n/a", "nan")
+"""The signs for a missing value among words. Among numbers there are more."""
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -28,24 +31,40 @@ def read_data(keys: Json) -> Data:
         raise InputError(f"{taken[0]}: data stands in place of inputs, labels and truth")
     if ("file" in spec) == ("rows" in spec):
         raise InputError("data: give either file or rows")
-    source, others = ("file", {"columns"}) if "file" in spec else ("rows", {"delimiter", "header"})
+    source = "file" if "file" in spec else "rows"
+    others = {"columns"} if "file" in spec else {"delimiter", "header", "encoding"}
     if unusable := sorted(others & spec.keys()):
         raise InputError(f"data: the key {unusable[0]} does not go with {source}")
     if "count" in spec and spec.get("merge") is False:
         raise InputError("data: count makes the table a distribution, so merge cannot be false")
     with at(spec.get("file", "data")):
-        data = _ColumnReader(spec).data(labels_are_classes=keys.get("loss") not in NUMERIC_LOSSES)
+        data = _ColumnReader(spec).data(keys.get("loss"))
         if len(data.classes) > MAX_LABELS:
-            raise LimitError(
-                f"the label {quoted(data.label)} has {len(data.classes)} values, and at most "
-                f"{MAX_LABELS} are allowed; if the label is another column, name it"
-            )
+            _check_many_labels(data, keys)
         if len(data.inputs) > MAX_INPUTS:
             raise LimitError(
                 f"a table may have at most {MAX_INPUTS:,} rows, or with merge = true, so many "
                 f"that differ in their features; this one has {len(data.inputs):,}"
             )
     return data
+
+
+def _check_many_labels(data: Data, keys: Json) -> None:
+    """Only a regression may have more labels than a word can hold."""
+    many = f"the label {quoted(data.label)} has {len(data.classes)} values"
+    if not data.regression:
+        hint = "; if it is a quantity, use --loss quadratic" if data.classes.numeric else ""
+        raise LimitError(
+            f"{many}, and at most {MAX_LABELS} classes are allowed{hint}; "
+            "if the label is another column, name it with --label"
+        )
+    for key in ("prior", "hypotheses", "guesses", "noise", "parameters"):
+        if key in keys:
+            raise LimitError(f"{many}, and the key {key} needs at most {MAX_LABELS}")
+    if data.counts is not None and len(set(data.features)) * len(data.classes) > MAX_SHARES:
+        raise LimitError(
+            f"{many}, and a distribution may have at most {MAX_SHARES:,} inputs times labels"
+        )
 
 
 def implied_keys(data: Data) -> Json:
@@ -68,6 +87,8 @@ def keys_of_data(data: Data) -> Json:
     ]
     if text:
         keys["text"] = text
+    if data.regression:
+        keys["regression"] = True
     if data.count is not None and data.counts is not None:
         keys["count"] = data.count
         names.append(data.count)
@@ -93,7 +114,7 @@ class _ColumnReader:
             keys = ("label", "features", "count", "text")
             named = [as_text(name) for key in keys for name in listed_columns(spec, key)]
             words = [name for name in named if not is_number(name)]
-            sheet = sheets.from_file(spec["file"], spec.get("delimiter"), spec.get("header"), words)
+            sheet = sheets.from_file(spec, words)
         else:
             sheet = sheets.from_rows(spec.get("columns"), spec["rows"])
         self.sheet, self.names, self.header_place = sheet, sheet.header.cells, sheet.header.place
@@ -115,7 +136,9 @@ class _ColumnReader:
             if len(row.cells) < named_width or any(row.cells[len(self.names) :]):
                 hint = ""
                 if self.in_file and row is self.sheet.rows[0]:
-                    hint = f"{self.header_hint}; or set data.delimiter"
+                    hint = f"{self.header_hint}; or use --delimiter (data.delimiter)"
+                elif self.sheet.delimiter == "\t":
+                    hint = "; if tabs only align the columns, use --delimiter space"
                 raise InputError(
                     f"{row.place}: {quoted(', '.join(row.cells), 30)} is a ragged row: it has "
                     f"{len(row.cells)} cell{'s' * (len(row.cells) != 1)}, but {self.header_place} "
@@ -149,7 +172,7 @@ class _ColumnReader:
         known = suggestion(name, (quoted(each)[1:-1] for each in names if each))
         raise InputError(f"{self.header_place} has no column {quoted(name)}; {known}")
 
-    def data(self, labels_are_classes: bool) -> Data:
+    def data(self, loss: object) -> Data:
         count = self.positions("count")  # at most one column, as is the label
         others = [i for i in self.nonempty if i not in count]
         label = self.positions("label") or others[-1:]
@@ -158,10 +181,13 @@ class _ColumnReader:
         self.check_names(used)
 
         text = set(self.positions("text")) - set(count)
+        if self.spec.get("missing") == "drop":
+            self.drop_incomplete_rows(used, text)
         mark = self.spec.get("decimal") or self.decimal_mark([i for i in used if i not in text])
         columns = {i: self.text(i) if i in text else self.numbers_or_text(i, mark) for i in used}
         labels = columns[label[0]]
-        if labels_are_classes and not isinstance(labels[0], str):
+        regression = self.is_regression(label[0], labels, loss)
+        if not regression and loss not in ON_NUMBERS and not isinstance(labels[0], str):
             self.check_class_numbers(label[0], labels)
         counts = None
         if count:
@@ -175,7 +201,52 @@ class _ColumnReader:
             labels,
             counts,
             self.names[count[0]] if count else None,
+            regression,
         )
+
+    def is_regression(self, i: int, labels: Sequence[TableCell], loss: object) -> bool:
+        """Whether the label is a quantity. Saved rows are classes unless they say otherwise."""
+        declared = self.spec.get("regression", "auto" if self.in_file else False)
+        if declared == "auto" and loss is None:
+            return any(isinstance(label, Fraction) for label in labels)
+        regression = loss in ON_NUMBERS if declared == "auto" else declared is True
+        if regression and loss not in (None, *ON_NUMBERS):
+            raise InputError("regression needs quadratic or absolute loss")
+        if regression and isinstance(labels[0], str):
+            raise InputError(
+                f"regression needs labels that are numbers, and {quoted(self.names[i])} is text; "
+                "if the label is another column, name it with --label"
+            )
+        return regression
+
+    def drop_incomplete_rows(self, used: Sequence[int], text: Collection[int]) -> None:
+        """Leave out each row that lacks a value in one of these columns, and say which went."""
+        incomplete: set[int] = set()
+        for i in used:
+            cells, signs = self.cells(i), {""}
+            if i not in text:
+                of_numbers = any(map(is_number, set(cells)))
+                signs = set(filter(is_missing, set(cells)))
+                if not of_numbers:
+                    signs = {sign for sign in signs if sign.lower() in ("", *_MAY_BE_MISSING)}
+            incomplete.update(n for n, cell in enumerate(cells) if cell in signs)
+            if len(incomplete) == len(cells):
+                raise InputError(
+                    f"every row lacks a value, in {quoted(self.names[i])} or an earlier column; "
+                    "name the other features with --feature"
+                )
+        if not incomplete:
+            return
+        rows = self.sheet.rows
+        places = ", ".join(rows[n].place for n in sorted(incomplete)[:20])
+        more = f" and {len(incomplete) - 20} more" if len(incomplete) > 20 else ""
+        warnings.warn(
+            f"{self.spec.get('file', 'data')}: dropped {len(incomplete)} of {len(rows)} rows "
+            f"for a missing value: {places}{more}",
+            stacklevel=1,
+        )
+        kept = [row for n, row in enumerate(rows) if n not in incomplete]
+        self.sheet = self.sheet._replace(rows=kept)
 
     def all_features(self, columns: list[int], label: list[int]) -> list[int]:
         """All columns but the label, and but the nameless index that pandas and R write first."""
@@ -224,13 +295,16 @@ class _ColumnReader:
         points = [cell for cell in column_of if "." in cell]
         if not commas:
             return "."
+        if both := next((cell for cell in commas if "." in cell), None):  # it has one reading
+            return "." if numeral(both, ".") else ","
         may_be_thousands = all(numeral(cell, ".") for cell in commas)
         if not points and not may_be_thousands and self.sheet.delimiter != ",":
             return ","
         also = f", and {self.place(column_of[points[0]], points[0])} has a point" if points else ""
         raise InputError(
             f"{self.place(column_of[commas[0]], commas[0])}: the comma in {quoted(commas[0])} may "
-            f'mark decimals or thousands{also}; set data.decimal in a problem file to "," or "."'
+            f"mark decimals or thousands{also}; give the decimal mark, "
+            "with --decimal , or --decimal . (data.decimal)"
         )
 
     def numbers_or_text(self, i: int, decimal_mark: str | None) -> tuple[TableCell, ...]:
@@ -246,14 +320,16 @@ class _ColumnReader:
         column = self.text(i)
         if i in self.sheet.string_columns:  # quotes have said already that it is text
             return column
+        if self.in_file and all(map(_starts_with_two_numbers, words)):
+            self.ask(i, words[0], "may be several cells, which --delimiter space would part")
         if any(map(is_number, numerals)):
             word = next((word for word in words if not is_number(word)), words[0])
             self.ask(i, word, "is not a number, but other cells of the column are")
         if two := _first_two_spellings(words, _folded, str):
             self.ask(i, two[1], f"and {quoted(two[0])} may be one value or two")
         for word in words:
-            if word.lower() in ("?", "na", "n/a", "nan"):
-                self.ask(i, word, "may be a missing value")
+            if word.lower() in _MAY_BE_MISSING:
+                self.ask(i, word, "may be a missing value, whose row --missing drop leaves out")
         return column
 
     def number(self, i: int, cell: str, spelling: str | None) -> int | Fraction:
@@ -296,9 +372,10 @@ class _ColumnReader:
 
     def refuse_missing(self, i: int, cell: str) -> NoReturn:
         sign = f" ({quoted(cell)})" if cell else ""
+        way = "use --missing drop (data.missing)" if self.in_file else "remove the row"
         raise InputError(
             f"{self.place(i, cell)}: the value is missing{sign}; "
-            "fill it in, remove the row, or leave the column out of features"
+            f"fill it in, leave the column out of features, or {way}"
         )
 
     def ask(self, i: int, cell: str, doubt: str) -> NoReturn:
@@ -322,6 +399,11 @@ def _first_two_spellings(
         if spelling(earlier) != spelling(cell):
             return earlier, cell
     return None
+
+
+def _starts_with_two_numbers(cell: str) -> bool:
+    parts = cell.split()[:2]
+    return len(parts) == 2 and all(is_number(part) or is_missing(part) for part in parts)
 
 
 def _folded(word: str) -> str:

@@ -34,18 +34,21 @@ _SYNTAX_HINTS = {
 }
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, encoding: str = "UTF-8", advice: str = "save it as UTF-8") -> str:
+    """The text of a file. `advice` is given if the file has another encoding."""
     if "\0" in str(path):
         raise InputError("cannot be read: a file's name cannot hold a NUL character")
     try:
-        with open(path, encoding="utf-8-sig") as file:
+        with open(path, encoding=encoding) as file:
             if os.fstat(file.fileno()).st_size > MAX_BYTES:
                 raise LimitError(f"a file may have at most {MAX_BYTES // 10**6} MB")
-            return file.read(MAX_BYTES)
+            return file.read(MAX_BYTES).removeprefix("\ufeff")
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError("is not UTF-8 text; save it as UTF-8") from None
+    except UnicodeError:
+        raise InputError(f"is not {encoding} text; {advice}") from None
+    except LookupError:
+        raise InputError(f"there is no text encoding {quoted(encoding)}; {advice}") from None
 
 
 def read_toml(path: FilePath) -> Json:

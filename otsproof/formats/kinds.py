@@ -122,6 +122,10 @@ class LearnerKind(NamedTuple, Generic[L]):
 
 
 def _certify_nearest(model: Model, learner: learners.Nearest, size: int) -> Json:
+    if model.is_regression and learner.k > 1:
+        raise InputError(
+            f"the verifier's nearest votes, and in a regression {learner.name} averages"
+        )
     points: Sequence[Sequence[Num]]
     if isinstance(model.inputs, Rows):
         points = model.inputs.points()
@@ -178,7 +182,8 @@ LEARNER_KINDS: dict[str, LearnerKind[Any]] = {
     ),
     "nearest": LearnerKind(
         "the vote of the k nearest training pairs, by Euclidean distance; pairs equally far are "
-        "taken at random, and all pairs if there are fewer than k",
+        "taken at random, and all pairs if there are fewer than k; in a "
+        "[regression](tables.md#regression), their mean or median",
         learners.Nearest,
         {"k": Key(NUMBER, lambda reader, spec: whole(spec, least=1), "(default 1)", 1)},
         write=lambda model, g: {"k": g.k},

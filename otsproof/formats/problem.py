@@ -16,7 +16,7 @@ from otsproof.formats.kinds import LEARNER_KINDS, with_values
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.reading import read_problem
 from otsproof.formats.schema import Json
-from otsproof.formats.validation import read_keys, tidy
+from otsproof.formats.validation import is_table, read_keys, tidy
 from otsproof.formats.writing import keys_of
 from otsproof.language.definitions import Definitions
 from otsproof.language.parsing import parse_definitions
@@ -80,22 +80,26 @@ class Problem:
         label: str | None = None,
         features: list[str] | None = None,
         *,
-        text: str | list[str] | None = None,
-        header: int | bool | None = None,
+        loss: str | None = None,
+        **data: object,
     ) -> Problem:
-        """Read a problem file, or a .csv or .tsv table. The other arguments are keys of `data`."""
-        given = {"label": label, "features": features, "text": text, "header": header}
+        """Read a problem file or a table. Beside `loss`, the arguments are keys of `data`."""
+        given = {"label": label, "features": features, **data}
         chosen: Json = {key: value for key, value in given.items() if value is not None}
-        if Path(path).suffix.lower() in (".csv", ".tsv"):
-            return cls(data={"file": path} | chosen)
+        with at(path):
+            table = is_table(path) or (bool(chosen) and Path(path).is_fifo())
+        if table:
+            return cls(data={"file": path} | chosen, loss=loss)
         with at(path):
             keys = read_keys(path)
+            if loss is not None:
+                keys = _with_loss(keys, loss)
             if chosen:
-                if not isinstance(data := keys.get("data"), dict):
+                if not isinstance(own := keys.get("data"), dict):
                     raise InputError(f"{next(iter(chosen))} is for a table, and there is no data")
-                if text:
-                    chosen["text"] = listed_columns(data, "text") + listed_columns(chosen, "text")
-                keys["data"] = data | chosen
+                if "text" in chosen:
+                    chosen["text"] = listed_columns(own, "text") + listed_columns(chosen, "text")
+                keys["data"] = own | chosen
             problem = cls(**keys)
         if problem._parameters:
             problem._parameters.file = str(path)
@@ -116,7 +120,8 @@ class Problem:
     def replace(self, /, **keys: object) -> Problem:
         """A problem with some keys changed. `None` puts a key back to its default."""
         originals = None if "data" in keys else _originals_in(self._model)
-        return _with_originals(self._keys | keys, originals)
+        own = _with_loss(self._keys, keys["loss"]) if "loss" in keys else self._keys
+        return _with_originals(own | keys, originals)
 
     def at(self, /, **values: object) -> Problem:
         """The problem with a number in place of each of its parameters."""
@@ -164,6 +169,13 @@ class Problem:
         return f"<table>{''.join(rows)}</table>"
 
 
+def _with_loss(keys: Json, loss: object) -> Json:
+    """The keys with another loss, which then decides whether a table is a regression."""
+    if isinstance(data := keys.get("data"), dict):
+        keys = keys | {"data": data | {"regression": "auto"}}
+    return keys | {"loss": loss}
+
+
 def _originals_in(model: Model) -> Originals | None:
     return model.inputs.data.originals if isinstance(model.inputs, Rows) else None
 
@@ -181,6 +193,10 @@ def _with_originals(keys: Json, originals: Originals | None) -> Problem:
 
 def model_of(problem: Problem) -> Model:
     return problem._model
+
+
+def has_key(problem: Problem, key: str) -> bool:
+    return key in problem._keys
 
 
 def parameters_of(problem: Problem) -> Parameters | None:

@@ -41,6 +41,8 @@ def read_problem(keys: Json) -> tuple[Model, dict[str, Learner], Parameters | No
             parameters = Parameters(keys["parameters"])
     data = read_data(keys) if "data" in keys else None
     reader = _value_reader(keys, data, parameters)
+    if data and data.regression:
+        keys = {"loss": "quadratic"} | keys
     model = _model(reader, implied_keys(data) | keys if data else keys)
     if data and data.counts is not None and "prior" not in keys:
         model = model.but(prior=data.target)  # so that bayes is the Bayes error of the table

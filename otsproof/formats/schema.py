@@ -111,6 +111,9 @@ _DATA = table_of(
         "delimiter": {"type": "string"},
         "decimal": {"enum": [".", ","]},
         "header": {"type": ["integer", "boolean"]},
+        "encoding": {"type": "string"},
+        "missing": {"enum": ["refuse", "drop"]},
+        "regression": {"enum": [True, False, "auto"]},
     }
 )
 KEYS: Json = {

@@ -6,10 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, zip_longest
 from numbers import Real
+from pathlib import Path
 from typing import NamedTuple
 
 from otsproof.formats.cells import is_missing, is_number, tidy_cell
 from otsproof.formats.files import read_text
+from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.numbers import Numeral, as_text, whole
 
@@ -17,6 +19,17 @@ MAX_CELLS = 1_000_000
 DELIMITERS = ",;\t|"
 SNIFFED = 30_000
 """The number of characters, at the start of a file, from which its delimiter is found."""
+SET_DELIMITER = "give it with --delimiter (data.delimiter)"
+_SET_ENCODING = "save it as UTF-8, or give --encoding (data.encoding), such as cp1252 or utf-16"
+_OTHER_FORMATS = {
+    ".arff": "Weka's ARFF format",
+    ".xlsx": "Excel's format",
+    ".xls": "Excel's format",
+    ".ods": "the OpenDocument format",
+    ".parquet": "the Parquet format",
+}
+_ORANGE_TYPES = re.compile(r"[cdst]?|continuous|discrete|string|text|time|basket|.+ .+")
+_ORANGE_ROLES = re.compile(r"[cimw]?|class|ignore|meta|weight|.+=.+")
 
 
 class Line(NamedTuple):
@@ -41,25 +54,37 @@ class Sheet(NamedTuple):
 # CSV files
 
 
-def from_file(
-    path: str, delimiter: str | None, header: int | bool | None, named_columns: Sequence[str]
-) -> Sheet:
+class Dialect(NamedTuple):
+    delimiter: str
+    """A space stands for any run of spaces and tabs."""
+    quote: str
+    escapes: bool
+    """Whether a backslash takes the meaning from a delimiter or a quote that follows it."""
+
+
+def from_file(spec: Json, named_columns: Sequence[str]) -> Sheet:
     """Read a CSV file. Empty rows are skipped, and so are titles of one cell above the table.
 
-    `header` is the header's line, True for the first row, False for no header, or None if the
-    user has not said. A first row that holds one of `named_columns` is the header.
+    The key `header` is the header's line, True for the first row, or False for no header.
+    Without that key, a first row that holds one of `named_columns` is the header.
     """
-    text = read_text(path)
+    if other := _OTHER_FORMATS.get(Path(spec["file"]).suffix.lower()):
+        raise _not_csv(other)
+    text = read_text(spec["file"], spec.get("encoding", "UTF-8"), _SET_ENCODING)
     if not text.strip():
         raise InputError("is empty")
-    delimiter, quote = _dialect(text, delimiter)
-    lines = _lines(text, delimiter, quote)
+    if re.search(r"(?im)^@attribute\s", text):
+        raise _not_csv(_OTHER_FORMATS[".arff"])
+    dialect, header = _dialect(text, spec.get("delimiter")), spec.get("header")
+    delimiter, lines = dialect.delimiter, _lines(text, dialect)
+    if delimiter == "\t" and _has_orange_header(lines):
+        raise _not_csv("Orange's format, with three header rows")
     if header is None or isinstance(header, bool):
         start = next((n for n, cells in lines.items() if sum(map(bool, cells)) > 1), None)
         if start is None:
             raise InputError(
                 f"no line has two cells, separated by {quoted(delimiter)}; a table needs a feature "
-                "and a label. If the delimiter is another, set data.delimiter in a problem file"
+                f"and a label. If the delimiter is another, {SET_DELIMITER}"
             )
     else:
         with at("header"):
@@ -73,6 +98,25 @@ def from_file(
         return Sheet(first, others, delimiter)
     width = max(i for i, cell in enumerate(first.cells, 1) if cell)
     return Sheet(Line(first.place, default_names(width)), [first, *others], delimiter)
+
+
+def _not_csv(other_format: str) -> InputError:
+    return InputError(
+        f"is in {other_format}; save it as CSV, or read it into a data frame in Python "
+        "and use Problem.from_data(X, y)"
+    )
+
+
+def _has_orange_header(lines: Mapping[int, list[str]]) -> bool:
+    """Whether line 2 has the columns' types and line 3 their roles, as Orange writes them."""
+    types, roles = lines.get(2, []), lines.get(3, [])
+    if not (any(types) and all(map(_ORANGE_TYPES.fullmatch, types))):
+        return False
+    if not all(map(_ORANGE_ROLES.fullmatch, roles)):
+        return False
+    if any(roles):
+        return "class" in roles or "" in roles or len(roles) < len(types)
+    return not any(" " in cell for cell in types) and len(lines) > 2
 
 
 def _is_header(first: Line, others: list[Line]) -> bool:
@@ -117,26 +161,24 @@ def _are_rising_integers(cells: list[str]) -> bool:
     return all((len(a), a) < (len(b), b) for a, b in pairwise(cells))
 
 
-def _dialect(text: str, given: str | None) -> tuple[str, str]:
-    """The delimiter, which the user may have given, and the quotation mark."""
+def _dialect(text: str, given: str | None) -> Dialect:
+    """The dialect that CleverCSV finds, with the delimiter that the user may have given."""
     from clevercsv import Sniffer
 
-    if given in ("tab", "\\t"):
-        given = "\t"
+    if given is not None:
+        given = {"tab": "\t", "\\t": "\t", "space": " "}.get(given.lower(), given)
     if given is not None and (len(given) != 1 or given in "\"'\r\n"):
-        raise InputError('delimiter: must be one character, such as ";" or "\\t", and no quote')
+        raise InputError("delimiter: must be one character that is no quote, or tab, or space")
     if "\0" in text:
-        raise InputError("holds a NUL character, so it is not text; save it as CSV in UTF-8")
+        raise InputError(f"holds a NUL character, so it is not text as read; {_SET_ENCODING}")
     found = Sniffer().sniff(text[:SNIFFED], delimiters=given or DELIMITERS)
-    delimiter = given or (found and found.delimiter)
-    if not delimiter:
-        raise InputError(
-            "its delimiter cannot be told; a table needs a feature and a label. "
-            "If it has both, set data.delimiter in a problem file"
-        )
+    if not given and not (found and found.delimiter):
+        found = Sniffer().sniff(text[:SNIFFED], delimiters=" ")
+    delimiter = given or (found and found.delimiter) or " "
     if delimiter == "," and not given:
         _check_commas_are_delimiters(text[:SNIFFED])
-    return delimiter, (found and found.quotechar) or '"'
+    quote = (found and found.quotechar) or '"'
+    return Dialect(delimiter, quote, escapes=bool(found and found.escapechar == "\\"))
 
 
 def _check_commas_are_delimiters(text: str) -> None:
@@ -144,15 +186,25 @@ def _check_commas_are_delimiters(text: str) -> None:
     lines = [line.strip() for line in text.split("\n")[:-1] if "," in line]
     for other in ";\t":
         if len(lines) > 1 and all(re.search(f"[^,]{other}[^,]", line) for line in lines):
-            raise InputError(
-                f"the delimiter may be ',' or {other!r}; set data.delimiter in a problem file"
-            )
+            raise InputError(f"the delimiter may be ',' or {other!r}; {SET_DELIMITER}")
 
 
-def _lines(text: str, delimiter: str, quote: str) -> dict[int, list[str]]:
+def _lines(text: str, dialect: Dialect) -> dict[int, list[str]]:
     """The rows that are not empty, by the number of the line on which each starts."""
+    delimiter, quote, escapes = dialect
+    if delimiter == " ":
+        text = text.replace("\t", " ")
+    if escapes:  # Python's reader would drop every other backslash too
+        special = delimiter + quote + "\\"
+        text = re.sub(r"(?s)\\(.?)", lambda m: m[0] if m[1] in special else "\\" + m[0], text)
     file = io.StringIO(text + "\n\n")  # so the last row is empty, unless a quote is left open
-    reader = csv.reader(file, delimiter=delimiter, quotechar=quote, skipinitialspace=True)
+    reader = csv.reader(
+        file,
+        delimiter=delimiter,
+        quotechar=quote,
+        escapechar="\\" if escapes else None,
+        skipinitialspace=True,
+    )
     lines, start, size, cells = {}, 1, 0, list[str]()
     try:
         for cells in reader:

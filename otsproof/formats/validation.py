@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 
 from otsproof.formats.families import FAMILIES
-from otsproof.formats.files import MAX_NESTING, TOO_DEEP, FilePath, read_toml
+from otsproof.formats.files import MAX_NESTING, TOO_DEEP, FilePath, read_text, read_toml
 from otsproof.formats.kinds import LEARNER_KINDS, TERM_KEYS
 from otsproof.formats.schema import (
     CONJECTURE_KEYS,
@@ -27,7 +27,10 @@ from otsproof.model.errors import InputError, LimitError, quoted, suggestion
 from otsproof.model.learners import spelling
 from otsproof.model.numbers import Numeral, as_text, is_numeral, unboxed
 
-_KEYS_OF_KEYWORDS = {"sampling", "test", "loss", "size", "family", "kind"}
+_KEYS_OF_KEYWORDS = {"sampling", "test", "loss", "size", "family", "kind", "missing"}
+_SETS_A_KEY = re.compile(
+    rf"""(?im)^(?:\xef\xbb\xbf)?[ \t\["']*({"|".join(KEYS)})(\.\S+)?["' \t]*[=\]]"""
+)
 _TYPES = {"array": "a list", "object": "a table", "string": "text", "boolean": "true or false"}
 
 
@@ -47,6 +50,14 @@ def json_schema() -> Json:
         "else": {"required": ["inputs"]},
         "$defs": {"family": family},
     }
+
+
+def is_table(path: FilePath) -> bool:
+    """Whether a file is a table: it is no .toml file, and no line of it sets a problem's key."""
+    suffix = Path(path).suffix.lower()
+    if suffix in (".csv", ".tsv", ".toml") or not os.path.isfile(path):  # a pipe is read only once
+        return suffix in (".csv", ".tsv")
+    return not _SETS_A_KEY.search(read_text(path, "latin-1"))
 
 
 def read_keys(path: FilePath) -> Json:
@@ -179,7 +190,8 @@ def _message(error: ValidationError) -> str:
             hint = "; a list needs [ ]" if is_numeral(str(found).split(",")[0]) else ""
             if error.json_path == "$.size" and hint:
                 hint = "; the number of pairs is given on the command line, as with --upto"
-            return f"{quoted(found)} is not known; {suggestion(str(found), wanted)}{hint}"
+            known = suggestion(str(found), (str(each).lower() for each in wanted))
+            return f"{quoted(found)} is not known; {known}{hint}"
         case "type":
             if len(error.absolute_path) == 2 and (why := misplaced(error.absolute_path[1])):
                 return why

@@ -1,6 +1,7 @@
 """From a model back to the keys of a problem file."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from math import gcd
 
 from otsproof.formats.data import implied_keys, keys_of_data
@@ -43,7 +44,7 @@ def _keys_of_table(model: Model, data: Data) -> Json:
         keys[key] = actual[key]
         if actual[key] == (_whole_weights(default) if key == "sampling" else default):
             del keys[key]
-    return keys | {"data": keys_of_data(data)}
+    return keys | {"data": keys_of_data(replace(data, regression=model.is_regression))}
 
 
 def _settings(model: Model) -> Json:

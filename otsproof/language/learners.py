@@ -145,6 +145,7 @@ class Defined(Learner):
         return words
 
     def _word(self, model: Model, d: Training, word: Value) -> bytes:
+        model.guesses.check_words()
         positions = model.guesses.positions
         if isinstance(word, tuple) and len(word) == model.n and all(g in positions for g in word):
             return bytes(map(positions.__getitem__, word))

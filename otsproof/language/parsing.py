@@ -456,6 +456,11 @@ class _Parser:
             return False
         if len(node.args) > 1:
             return all(self.arguments(entry, node) is None for entry in overloads)
+        if not overloads:  # as mean(m) is a cost, and mean(s) the mean of a sequence
+            (argument,) = node.args
+            if isinstance(argument, ast.GeneratorExp | ast.ListComp | ast.List):
+                return False
+            return type_of(self.term(argument)) is Type.NUMBER
         static = {name for name, entry in ENTRIES.items() if entry.static}
         sizes = {name for name, term in self.bound.items() if type_of(term) is Type.NUMBER}
         return not any(  # one argument must look like a size

@@ -7,6 +7,7 @@ from otsproof.language.definitions import prelude
 from otsproof.language.learners import Defined
 from otsproof.language.parsing import parse_learner
 from otsproof.model import learners
+from otsproof.model.core import Model
 from otsproof.model.learners import Learner
 
 
@@ -20,16 +21,22 @@ def _defined(name: str, term: str = "") -> Learner:
     return Defined(name, parsed, "q" not in names, (("majority", learners.majority),))
 
 
+def _nearest(model: Model, learner: learners.Nearest) -> Learner:
+    combined = "majority"
+    if model.is_regression:
+        combined = "median_label" if model.loss.name == "absolute" else "mean"
+    return _defined("nearest", f"{combined}(neighbours(d, q, {learner.k}), q)")
+
+
 DEFINITIONS.update(
     {
-        learners.Bayes: lambda learner: _defined("bayes"),
-        learners.Gibbs: lambda learner: _defined("gibbs"),
-        learners.Random: lambda learner: _defined("random"),
-        learners.Memoriser: lambda learner: _defined("memoriser"),
-        learners.Majority: lambda learner: _defined(learner.name.replace("-", "_")),
-        learners.Nearest: lambda each: _defined(
-            "nearest", f"majority(neighbours(d, q, {each.k}), q)"
-        ),
-        learners.LeastTrainingLoss: lambda learner: None if learner.hypotheses else _defined("erm"),
+        learners.Bayes: lambda model, learner: _defined("bayes"),
+        learners.Gibbs: lambda model, learner: _defined("gibbs"),
+        learners.Random: lambda model, learner: _defined("random"),
+        learners.Memoriser: lambda model, learner: _defined("memoriser"),
+        learners.Majority: lambda model, learner: _defined(learner.name.replace("-", "_")),
+        learners.Mean: lambda model, learner: _defined("mean"),
+        learners.Nearest: _nearest,
+        learners.LeastTrainingLoss: lambda model, g: None if g.hypotheses else _defined("erm"),
     }
 )

@@ -14,7 +14,7 @@ from typing import Any, NoReturn, Self, TypeAlias
 
 from otsproof.engine.forms.powers import NoForm
 from otsproof.engine.forms.stretches import Form
-from otsproof.model.alphabets import Word
+from otsproof.model.alphabets import MAX_LABELS, Word
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.continuous import discrete
 from otsproof.model.core import Model, per_model
@@ -120,7 +120,9 @@ class Vocabulary:
 
     @cached_property
     def losses(self) -> dict[tuple[Value, Value], Num]:
-        """The loss of each guess on each label."""
+        """The loss of each guess on each label, unless those are too many to hold."""
+        if len(self.labels) > MAX_LABELS:
+            return {}
         return {
             (guess, label): simplest(loss)
             for guess, row in zip(self.guesses, self._model.loss.matrix, strict=True)

@@ -58,12 +58,12 @@ class Alphabet:
 
         Each column of text in which two rows differ adds 1 to it.
         """
-        numbers, texts, unit = self._coordinates
+        numbers, texts, unit = self.coordinates
         apart = sum((a - b) ** 2 for a, b in zip(numbers[x], numbers[q], strict=True))
         return apart + unit * sum(map(ne, texts[x], texts[q]))
 
     @cached_property
-    def _coordinates(self) -> tuple[list[list[int]], list[list[str]], int]:
+    def coordinates(self) -> tuple[list[list[int]], list[list[str]], int]:
         """Each value's numbers over one denominator, its texts, and that denominator squared."""
         points = [value if isinstance(value, tuple) else (value,) for value in self.values]
         texts = [[cell for cell in point if isinstance(cell, str)] for point in points]
@@ -99,8 +99,14 @@ class Alphabet:
             return f"[{name}]"
         return f'"{name}"' if "," in name else name
 
+    def check_words(self) -> None:
+        """Refuse more values than a word can tell apart. Only a regression has so many labels."""
+        if len(self) > MAX_LABELS:
+            raise LimitError(f"a word needs at most {MAX_LABELS} labels, and there are {len(self)}")
+
     def word(self, spelling: object, n: int, noun: str = "label") -> Word:
         """Read "010", "dry wet dry" or a list, with one of these values for each of n inputs."""
+        self.check_words()
         parts: Sequence[object]
         if isinstance(spelling, list | tuple):
             parts = spelling

@@ -28,6 +28,7 @@ from otsproof.model.priors import (
     convert_matrix,
     uniform,
 )
+from otsproof.model.rows import Rows
 
 T = TypeVar("T")
 
@@ -108,6 +109,13 @@ class Model:
     def nature(self) -> Prior:
         """The law that the target is really drawn from."""
         return self.prior if self.truth is None else self.truth
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether this is a table whose label is a quantity, under a loss on numbers."""
+        return (
+            isinstance(self.inputs, Rows) and self.inputs.data.regression and self.loss.on_numbers
+        )
 
     def the_class(self, user: str) -> tuple[Word, ...]:
         """The hypothesis class. If there is none, the error names `user` as needing it."""

@@ -3,15 +3,29 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from otsproof.model.alphabets import Alphabet, Value
+from otsproof.model.alphabets import MAX_LABELS, Alphabet, Value
 from otsproof.model.errors import InputError
-from otsproof.model.number_types import Matrix, Num
+from otsproof.model.number_types import ComputedRow, Matrix, Num
+
+
+def _zero_one(guess: Value, truth: Value) -> Value:
+    return int(guess != truth)
+
+
+def _quadratic(guess: Value, truth: Value) -> Value:
+    return (guess - truth) ** 2
+
+
+def _absolute(guess: Value, truth: Value) -> Value:
+    return abs(guess - truth)
+
 
 FORMULAS: dict[str, Callable[[Value, Value], Num]] = {
-    "zero-one": lambda guess, truth: int(guess != truth),
-    "quadratic": lambda guess, truth: (guess - truth) ** 2,
-    "absolute": lambda guess, truth: abs(guess - truth),
+    "zero-one": _zero_one,
+    "quadratic": _quadratic,
+    "absolute": _absolute,
 }
+ON_NUMBERS = ("quadratic", "absolute")
 NAMES = (*FORMULAS, "log")
 
 
@@ -37,7 +51,7 @@ class Loss:
     @property
     def on_numbers(self) -> bool:
         """Whether every rational number is a guess."""
-        return self.name in ("quadratic", "absolute")
+        return self.name in ON_NUMBERS
 
 
 def named_loss(name: str, guesses: Alphabet, labels: Alphabet) -> Loss:
@@ -48,4 +62,7 @@ def named_loss(name: str, guesses: Alphabet, labels: Alphabet) -> Loss:
     if name != "zero-one" and not (guesses.numeric and labels.numeric):
         raise InputError(f"{name} loss needs labels and guesses that are numbers")
     formula = FORMULAS[name]
+    if len(labels) > MAX_LABELS:
+        rows = (ComputedRow(formula, g, labels.values).as_vector() for g in guesses.values)
+        return Loss(tuple(rows), name)
     return Loss(tuple(tuple(formula(g, y) for y in labels.values) for g in guesses.values), name)

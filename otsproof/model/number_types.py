@@ -7,7 +7,10 @@ recorded circuits. Those cannot be compared with `<`, so mypy rejects such a com
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import repeat
 from typing import Any, Protocol, TypeAlias, cast
 
 
@@ -53,6 +56,30 @@ RationalNum: TypeAlias = int | Fraction
 
 Vector: TypeAlias = tuple[Num, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
+
+
+@dataclass(frozen=True)
+class ComputedRow(Sequence[Num]):
+    """The vector of `function(first, value)` for each value, which is never stored.
+
+    A regression may have thousands of labels, and so square matrices that are too large to hold.
+    """
+
+    function: Callable[[Any, Any], Num]
+    first: object
+    values: Sequence[object] = field(compare=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, position: Any) -> Any:
+        return self.function(self.first, self.values[position])
+
+    def __iter__(self) -> Iterator[Num]:
+        return map(self.function, repeat(self.first), self.values)
+
+    def as_vector(self) -> Vector:
+        return cast(Vector, self)
 
 
 def as_ordered(value: Num) -> OrderedNum:

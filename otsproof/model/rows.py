@@ -8,10 +8,10 @@ from functools import cached_property
 from operator import contains
 from typing import NamedTuple, TypeAlias
 
-from otsproof.model.alphabets import Alphabet
+from otsproof.model.alphabets import MAX_LABELS, Alphabet
 from otsproof.model.designs import Training
 from otsproof.model.errors import InputError, LimitError, quoted
-from otsproof.model.number_types import Matrix
+from otsproof.model.number_types import ComputedRow, Matrix
 from otsproof.model.numbers import as_text, exact, is_numeral, normalised
 from otsproof.model.priors import Mixture
 
@@ -44,6 +44,8 @@ class Data:
     """The weight of each row, if the table is a distribution."""
     count: str | None = None
     """The name of the column of those weights, if they have one."""
+    regression: bool = False
+    """Whether the label is a quantity, and not a class."""
     originals: Originals | None = field(default=None, compare=False, repr=False)
 
     @cached_property
@@ -64,10 +66,14 @@ class Data:
     @cached_property
     def target(self) -> Mixture:
         """Each row's label or, in a distribution, each input's shares of the labels."""
-        if self.counts is None:
-            return Mixture((bytes(map(self.classes.positions.__getitem__, self.labels)),), (1,))
+        r = len(self.classes)
+        if self.counts is None and r <= MAX_LABELS:
+            return Mixture((bytes(y for _, y in self.pairs),), (1,))
+        if self.counts is None:  # no word holds so many labels, so each is a certain distribution
+            rows = (ComputedRow(_indicator, y, range(r)).as_vector() for _, y in self.pairs)
+            return Mixture((tuple(rows),), (1,))
         shares = tuple(map(normalised, self.tallies.values()))
-        pure = all(1 in each for each in shares)
+        pure = r <= MAX_LABELS and all(1 in each for each in shares)
         return Mixture((bytes(each.index(1) for each in shares) if pure else shares,), (1,))
 
     @property
@@ -81,6 +87,10 @@ class Data:
     @cached_property
     def inputs(self) -> Rows:
         return Rows(self.features if self.counts is None else tuple(self.tallies), self)
+
+
+def _indicator(label: int, y: int) -> int:
+    return int(y == label)
 
 
 @dataclass(frozen=True)

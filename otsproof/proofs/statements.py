@@ -57,6 +57,7 @@ def problem_spec(model: Model, used: Iterable[Learner] = (), size: int | None = 
     for field in fields(model):
         if field.name not in WRITTEN + IMMATERIAL and getattr(model, field.name) != field.default:
             raise InputError(f"the verifier has no version of a problem with {field.name}")
+    model.labels.check_words()
     words = model.hypotheses
     specs = {learner.name: for_verifier(model, learner, size) for learner in used}
     answers = as_guesses(model, bytes(range(model.r)))

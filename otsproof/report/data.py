@@ -1,5 +1,6 @@
 """A summary of the table that was read, so that a user sees a mistake in it at once."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from otsproof.report.document import Document, Grid
 from otsproof.report.tables import more_rows
 
 MAX_VALUES, MAX_COLUMNS, MAX_WIDTH = 8, 40, 24
+_ID_NAME = re.compile(r"(?i:(?<![a-z])(id|index|no|nr|number))$|[a-z]I[dD]$")
 _AN_ID = "; each row has its own: is it an id?"
 
 
@@ -20,13 +22,18 @@ def what_was_read(model: Model) -> Document:
         return []
     data, tally = model.inputs.data, Counter(model.inputs.data.labels)
     labels = _some(f"{_short(y)} ({_rows(tally[y])})" for y in data.classes.values)
+    if model.is_regression:
+        ends = _range(data.labels)
+        labels = f"a quantity from {ends}, under {model.loss.name} loss"
+    elif model.loss.name == "zero-one" and _may_be_quantity(data):
+        labels += ", scored as classes; if it is a quantity, use --loss quadratic"
     text = f"The table has {_rows(len(data.labels))}"
     if data.counts is not None:
         counted = f", counted by {data.count}," if data.count else ""
         text += f", which{counted} are a distribution on {model.n} inputs"
     elif repeats := model.n - len(model.inputs.positions):
         text += f", {repeats} of them with the features of an earlier one"
-    rows = [[name, _type(cells), _values(cells)] for name, cells in _columns(data)]
+    rows = [[name, _type(cells), _values(name, cells)] for name, cells in _columns(data)]
     if len(rows) > MAX_COLUMNS:  # a text column may be a mistyped number, so it is kept
         texts = [row for row in rows[MAX_COLUMNS:] if row[1] == "text"][:MAX_COLUMNS]
         rows[MAX_COLUMNS:] = [*texts, more_rows(len(rows) - MAX_COLUMNS - len(texts), 3)]
@@ -39,6 +46,11 @@ def what_was_read(model: Model) -> Document:
             "To leave a column out, name the others with --feature, or as data.features."
         )
     return document
+
+
+def _may_be_quantity(data: Data) -> bool:
+    values = data.classes.values
+    return data.classes.numeric and (len(values) > 20 or any(y.denominator > 1 for y in values))
 
 
 def as_json(model: Model) -> dict[str, Any]:
@@ -63,17 +75,27 @@ def _type(cells: Sequence[TableCell]) -> str:
     return "text" if isinstance(cells[0], str) else "number"
 
 
-def _values(cells: Sequence[Any]) -> str:
+def _range(numbers: Sequence[Any]) -> str:
+    return " to ".join(map(_short, dict.fromkeys([min(numbers), max(numbers)])))
+
+
+def _values(name: str, cells: Sequence[TableCell]) -> str:
     values = set(cells)
-    if not isinstance(cells[0], str):
-        text = " to ".join(map(_short, dict.fromkeys([min(values), max(values)])))
-        counting = all(v == cells[0] + i for i, v in enumerate(cells))
-    else:
-        text = _some(map(_short, sorted(values)))
-        counting = len(values) == len(cells) and not any(map(is_numeral, values))
-    if counting and len(cells) > 3:
-        text += _AN_ID
-    return f"{len(values)}: {text}"
+    text = _some(map(_short, sorted(values))) if isinstance(cells[0], str) else _range(cells)
+    return f"{len(values)}: {text}{_AN_ID if _looks_like_id(name, cells) else ''}"
+
+
+def _looks_like_id(name: str, cells: Sequence[Any]) -> bool:
+    """Whether each row has a name or a whole number of its own, and hardly by chance."""
+    if len(set(cells)) < len(cells) or len(cells) < 4:
+        return False
+    if isinstance(cells[0], str):
+        return not any(map(is_numeral, cells)) or bool(_ID_NAME.search(name))
+    if not all(isinstance(cell, int) for cell in cells):
+        return False
+    rising = list(cells) == sorted(cells)
+    dense = max(cells) - min(cells) < 3 * len(cells)
+    return (rising and dense) or len(cells) >= 50 or bool(_ID_NAME.search(name))
 
 
 def _short(cell: TableCell) -> str:

@@ -42,7 +42,7 @@ def problem_file(problem: Problem, with_prior: bool = True) -> str:
         "the sampling is uniform": "sampling" not in keys and model.uniform_sampling,
         f"the prior is {uniform}": with_prior and not keys.keys() & {"prior", "data"},
         "there is no noise": "noise" not in keys,
-        "the loss is zero-one": "loss" not in keys,
+        f"the loss is {model.loss.name}": "loss" not in keys,
     }
     said = "; ".join(filter(unsaid.get, unsaid))
     return f"{WORDS} Here {said}." if said else WORDS

@@ -155,7 +155,7 @@ def curves(
     x_label: str,
     y_label: str = "expected cost",
     notes: Sequence[str] = (),
-    start: int = 0,
+    sizes: Sequence[int] = (),
     limits: Mapping[str, Num] | None = None,
 ) -> Figure:
     """Curves against the size, each with its own colour, marker and dashes.
@@ -173,7 +173,7 @@ def curves(
         ys, marked = drawn[i], len(values) <= MAX_MARKED
         size = 5 + 4 * min(sum(str(other) == str(ys) for other in drawn[:i]), 3)
         look = {"color": colour, "marker": marker if marked else "", "markersize": size}
-        xs = range(start, start + len(ys))
+        xs = sizes or range(len(ys))
         lines += axes.plot(xs, ys, linestyle=dashes, linewidth=1.4, fillstyle="none", **look)
         rises, unsettled = mark_rises(values)
         for m in unsettled:

@@ -44,10 +44,13 @@ def with_decimal(value: Num | None) -> str:
 
 
 def curve_table(
-    label: str, columns: Mapping[str, CurveValues], chances: CurveValues = (), start: int = 0
+    label: str,
+    columns: Mapping[str, CurveValues],
+    chances: CurveValues = (),
+    sizes: Sequence[int] = (),
 ) -> Grid:
     header = [label]
-    rows = [[str(start + size)] for size in range(max(map(len, columns.values())))]
+    rows = [[str(size)] for size in sizes or range(max(map(len, columns.values())))]
     for name, values in columns.items():
         header += [name, ""]
         rising, unsettled = mark_rises(values)

@@ -25,6 +25,9 @@ from tests.oracles import features
 SEEDS = range(2 * settings().max_examples)
 CASES = settings().max_examples
 """The problems on which each path is tried."""
+TABLES = 10**6
+"""The first seed of the plain tables, which are the only problems of `ON_TABLES`."""
+ON_TABLES = ["averages", "ranks", "pluralities", "held-out"]
 
 
 def values(problem, learner, term, sizes, engine):
@@ -70,8 +73,10 @@ def test_that_property_finds_repeats_merged_on_equal_rows(monkeypatch):
 
 @cache
 def drawn(seed):
-    """A model and a learner. Two in three are wide ones."""
+    """A model and a learner. Two in three are wide ones, and those from `TABLES` on are tables."""
     draw = features.wide_problem_and_learner if seed % 3 else features.problem_and_learner
+    if seed >= TABLES:
+        draw = features.plain_table_and_learner
     problem, learner = draw(Random(seed))
     return model_of(problem), resolve(problem, learner)
 
@@ -89,7 +94,8 @@ def standard_values(seed, quantity, standard):
 def check_path(path, wanted=lambda model, learner: True, cases=CASES):
     """Hold a path to the reference engine, and at larger sizes to the table, on so many cases."""
     served = 0
-    for seed in range(40 * CASES):
+    first = TABLES if path.name in ON_TABLES else 0
+    for seed in range(first, first + 40 * CASES):
         model, learner = drawn(seed)
         quantity = Random(seed).choice(path.quantities or [quantities.MEAN_COST])
         if quantity == quantities.WORST_RISK_LAW and not learner.name.endswith("erm"):

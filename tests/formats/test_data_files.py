@@ -87,10 +87,20 @@ def test_a_file_as_people_save_it(read, name):
             {"delimiter": ";"},
             [Fraction("1.9"), Fraction("7.6")],
         ),
-        ("x y\n1 a\n2 b\n", "data.delimiter", {"delimiter": " "}, [1, 2]),
+        ("x:y\n1:a\n2:b\n", "--delimiter", {"delimiter": ":"}, [1, 2]),
+        (
+            'x z\tname\n1  7\t"a b"\n2  8\t"c"\n',
+            "--delimiter space",
+            {"delimiter": "space"},
+            [1, 2],
+        ),
+        ("x\ty\n1\ta\n2\t\tb\n", "ragged.*--delimiter space", {"delimiter": "Space"}, [1, 2]),
+        ("x,y\n1,a\n?,a\n2,?\n3,b\n", "--missing drop", {"missing": "drop"}, [1, 3]),
+        ("x,y\n1,ü\n2,a\n".encode("utf-16"), "--encoding", {"encoding": "utf-16"}, [1, 2]),
         ("x,,y\n7,0,a\n8,1,b\n", "column 2 has no.*features", {"features": ["X"]}, [7, 8]),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*dropped")
 def test_an_ambiguous_file_names_the_key_that_settles_it(read, text, cause, keys, numbers):
     with pytest.raises(InputError, match=cause):
         read(text)
@@ -118,6 +128,11 @@ def test_an_ambiguous_file_names_the_key_that_settles_it(read, text, cause, keys
         (CLEAN, {"lable": "soil"}, "did you mean label"),
         ("x,y\n", {}, "no row below the header"),
         (" \n", {}, "is empty"),
+        (CLEAN, {"encoding": "latin-99"}, "no text encoding 'latin-99'"),
+        (CLEAN, {"encoding": "zip"}, "no text encoding 'zip'"),
+        ("x,y\n,a\n1,\n", {"missing": "drop"}, "every row lacks a value"),
+        ("@relation r\n@attribute x real\n@data\n1,a\n", {}, "ARFF"),
+        (CLEAN, {"regression": True}, "regression needs labels that are numbers"),
         (CLEAN.encode("utf-16"), {}, "save it as UTF-8"),
     ],
 )
@@ -146,8 +161,8 @@ def test_the_flags_for_the_header(cli, tmp_path):
     (tmp_path / "t.csv").write_text("1,2\n4,2\n9,1\n11,1\n")
     assert "--no-header" in cli("curve", "t.csv").err
     every_row = cli("curve", "t.csv", "--no-header", "--json").json
-    assert every_row["curves"]["nearest"][3] == "0"
-    assert cli("curve", "t.csv", "--header", 1, "--json").json["curves"]["nearest"][2] == "1/3"
+    assert every_row["curves"]["nearest"][-1] == "0"
+    assert cli("curve", "t.csv", "--header", 1, "--json").json["curves"]["nearest"][-1] == "1/3"
 
 
 @pytest.mark.parametrize(
@@ -158,7 +173,6 @@ def test_the_flags_for_the_header(cli, tmp_path):
         ("x,y\nred,a\n?,b\n", "x", r"line 3.*'\?' may be a missing value", "red ?"),
         ("x,y\n1,yes\n2,Yes\n", "y", "line 3.*'Yes' and 'yes'", "Yes yes"),
         ("x,y\n1,7\n2,007\n", "y", "line 3.*'007' and '7' may be one class or two", "007 7"),
-        ("x,y\n1,2.5\n2,2.50\n", "y", "line 3.*'2.50' and '2.5'", "2.5 2.50"),
     ],
 )
 def test_a_cell_with_two_readings_stops_until_it_is_text(
@@ -176,14 +190,16 @@ def test_a_cell_with_two_readings_stops_until_it_is_text(
 def test_spellings_of_one_number_that_need_no_question(read, tmp_path):
     assert read("x,y\n3.1,1\n3.10,1.0\n2,+1\n1,.5\n1,0.5\n").labels == (Fraction(1, 2), 1)
     (tmp_path / "t.csv").write_text("x,y\n1,2.5\n2,2.50\n")
-    keys = {"data": {"file": tmp_path / "t.csv"}, "loss": "quadratic"}
+    with pytest.raises(InputError, match=r"'2\.50' and '2\.5' may be one class or two"):
+        Problem.load(tmp_path / "t.csv", loss="zero-one")
+    keys = {"data": {"file": tmp_path / "t.csv"}}
     assert Problem(**keys).labels == (Fraction(5, 2),)
     assert falsify(Conjecture(**keys, claim="r == 1"), cases=1).verdict != "refuted"
 
 
 def test_the_flag_text_adds_to_the_key(cli, tmp_path):
     (tmp_path / "t.csv").write_text("x,y\n1,04\n2,4\n5,04\n")
-    assert cli("curve", "t.csv", "--text", "y", "--json").json["curves"]["nearest"][2] == "1"
+    assert cli("curve", "t.csv", "--text", "y", "--json").json["curves"]["nearest"][1] == "1"
     keyed = 'data = { file = "t.csv", text = "y" }'
     read = cli("curve", "in.toml", "--text", "x", "--json", file=keyed).json["data"]
     assert read["labels"] == ["04", "4"] and read["features"] == {"x": "text"}

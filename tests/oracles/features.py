@@ -223,6 +223,21 @@ def wide_inputs(rng, n, r):
     }
 
 
+def plain_table_and_learner(rng):
+    """A table of up to seven rows as it comes, with tied distances; often a regression."""
+    n, learner = rng.randint(2, 7), rng.choice(["mean", "majority", "nearest", "near", "near"])
+    values = rng.choice([[0, 1, 2, 3], [0, 1, 2, 3], ["1/2", -3, 4, "7/3", huge(rng)]])
+    near = rng.choice([[0, 1, 2, "1/2"], [0, 1, 10**20, 10**20 + 1, 2 * 10**20]])
+    rows = [[rng.choice(near), rng.choice("aab"), rng.choice(values)] for _ in range(n)]
+    losses = ["quadratic", "quadratic", "absolute"] + ["zero-one"] * (learner != "mean")
+    return Problem(
+        data={"rows": rows, "regression": "auto", "merge": rng.random() < 0.15},
+        loss="zero-one" if learner == "majority" else rng.choice(losses),
+        ties=rng.choice(["split", "split", "first", "last"]),
+        learners={"near": {"kind": "nearest", "k": rng.randint(2, 5)}},
+    ), learner
+
+
 def class_around_targets(rng, problem):
     """Hypotheses that include the best guesses for each target, if targets are functions."""
     model = model_of(problem)

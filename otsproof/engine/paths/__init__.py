@@ -5,13 +5,17 @@ from typing import NamedTuple, overload
 
 from otsproof.engine.outcomes import Law
 from otsproof.engine.paths import (
+    averages,
     conjugate,
     counts,
     differences,
     forecasts,
+    held_out,
     label_counts,
     one_input,
+    pluralities,
     radial,
+    ranks,
     reference,
     risk_laws,
     seen_sets,
@@ -38,6 +42,10 @@ PATHS = {
         seen_sets.PATH,
         forecasts.PATH,
         table.PATH,
+        averages.PATH,
+        ranks.PATH,
+        pluralities.PATH,
+        held_out.PATH,
         conjugate.PATH,
         radial.PATH,
         subcubes.PATH,

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from otsproof.engine.outcomes import Law
 from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.engine.quantities import MEAN_COST, Quantity
+from otsproof.model.alphabets import MAX_LABELS
 from otsproof.model.core import Model
 from otsproof.model.learners import Learner
 from otsproof.model.number_types import Num
@@ -48,6 +49,8 @@ class Path:
     """None stands for all quantities."""
     any_design: bool = False
     log_loss: bool = False
+    many_labels: bool = False
+    """Whether the path takes a regression with more labels than a word can hold."""
     setup: int = 0
     """The microseconds that `applies` and `estimate` themselves take."""
     reading: int = 0
@@ -60,5 +63,7 @@ class Path:
         if not (self.any_design or request.model.design.independent):
             return False
         if request.model.loss.is_log and not self.log_loss:
+            return False
+        if request.model.r > MAX_LABELS and not (self.many_labels or self.any_design):
             return False
         return self.applies(request)

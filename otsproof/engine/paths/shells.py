@@ -48,6 +48,8 @@ def applies(request: Request) -> bool:
     uniform = len(set(sampling_weights(model)) - {0}) == 1
     if learner.k == 1:
         return uniform or missed_sets.mass_suffices(model)
+    if model.is_regression:  # the neighbours do not vote
+        return False
     return uniform and not model.design.repeats and len(targets_of(model).shows) <= MAX_KINDS
 
 

@@ -19,6 +19,8 @@ LEARNER_AND_SIZE = Argument(Type.LEARNER), Argument(Type.SIZE)
 
 
 def sign_of_costs(case: Instance) -> Sign:
+    if case.model.loss.on_numbers:
+        return "not negative"
     losses = (value for row in case.model.loss.entries for value in row)
     is_plain = all(not is_formula(value) and as_ordered(value) >= 0 for value in losses)
     return "not negative" if is_plain else "unknown"

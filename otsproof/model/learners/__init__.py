@@ -30,7 +30,7 @@ from otsproof.model.learners.posterior import (
     is_bayes,
     is_gibbs,
 )
-from otsproof.model.learners.voters import Majority, Memoriser, Nearest, Random
+from otsproof.model.learners.voters import Majority, Mean, Memoriser, Nearest, Random
 
 __all__ = [
     "BUILT_IN",
@@ -46,6 +46,7 @@ __all__ = [
     "Learner",
     "LeastTrainingLoss",
     "Majority",
+    "Mean",
     "Memoriser",
     "MostProbableTarget",
     "Nearest",
@@ -78,7 +79,12 @@ BUILT_IN: dict[str, Learner] = {
 }
 UNRESERVED: dict[str, Learner] = {
     learner.name: learner
-    for learner in (LeastTrainingLoss("erm"), OneInclusion("one-inclusion"), Nearest("nearest"))
+    for learner in (
+        LeastTrainingLoss("erm"),
+        OneInclusion("one-inclusion"),
+        Nearest("nearest"),
+        Mean(),
+    )
 }
 """Built-in learners that give way to a user's learner of the same name."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb, prod
+from statistics import mean, median
 
 from otsproof.model.core import Model, Training
 from otsproof.model.errors import InputError
@@ -19,6 +20,28 @@ class Random(Learner):
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         return dict.fromkeys(model.guesses.values, Fraction(1, len(model.guesses)))
+
+
+class Mean(Learner):
+    """The mean of the training labels. On no data, all labels tie."""
+
+    name = "mean"
+    symmetric = True
+
+    def check(self, model: Model) -> None:
+        if not model.loss.on_numbers:
+            raise InputError("mean guesses any number, so it needs --loss quadratic or absolute")
+
+    def guess(self, model: Model, d: Training, q: int) -> Guess:
+        self.check(model)  # a conjecture may leave the loss open
+        return {mean(_numbers(model, (y for _, y in d))): 1} if d else vote(model, q, ())
+
+    def effort(self, model: Model, size: int) -> int:
+        return 20 + 2 * size
+
+
+def _numbers(model: Model, labels: Iterable[int]) -> list[Fraction]:
+    return [Fraction(model.labels.values[y]) for y in labels]
 
 
 class Voter(Learner):
@@ -55,7 +78,10 @@ class Memoriser(Voter):
 
 @dataclass(frozen=True, repr=False)
 class Nearest(Voter):
-    """The most frequent label among the k nearest training pairs."""
+    """The most frequent label among the k nearest training pairs.
+
+    In a regression it is their mean, or under absolute loss their median.
+    """
 
     name: str
     k: int = 1
@@ -74,12 +100,17 @@ class Nearest(Voter):
         nearer = Counter(y for distance, y in pairs if distance < reach)
         border = Counter(y for distance, y in pairs if distance == reach)
         wanted = k - nearer.total()
-        parts = []  # take `wanted` of the pairs on the border, each set of them alike
+        # Take `wanted` of the pairs on the border, each set of them alike.
+        parts: list[tuple[Fraction, Guess]] = []
         for taken in _shares(list(border.values()), wanted):
             ways = prod(map(comb, border.values(), taken))
             voters = nearer + Counter(dict(zip(border, taken, strict=True)))
             chance = Fraction(ways, comb(border.total(), wanted))
-            parts.append((chance, vote(model, q, voters.elements())))
+            if model.is_regression:
+                average = median if model.loss.name == "absolute" else mean
+                parts.append((chance, {average(_numbers(model, voters.elements())): 1}))
+            else:
+                parts.append((chance, vote(model, q, voters.elements())))
         return mix(parts)
 
     def effort(self, model: Model, size: int) -> int:
