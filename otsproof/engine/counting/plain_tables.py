@@ -40,7 +40,7 @@ class LabelLosses:
         if model.loss.on_numbers:
             values, unit = integers(model.labels.values)
             self.power = 2 if model.loss.name == "quadratic" else 1
-            self.scale = unit**self.power
+            self.scale: int = unit**self.power
             largest = (2 * max(map(abs, values))) ** self.power
         else:
             values, self.scale = integers(loss for row in model.label_losses for loss in row)
@@ -51,7 +51,8 @@ class LabelLosses:
     def against(self, y: int) -> NumberArray:
         """The loss of guessing each label, if the true one is y."""
         if self.model.loss.on_numbers:
-            return abs(self.values - self.values[y]) ** self.power
+            losses: NumberArray = abs(self.values - self.values[y]) ** self.power
+            return losses
         return self.values[y :: self.model.r]
 
     def on_no_rows(self) -> Fraction:

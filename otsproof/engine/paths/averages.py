@@ -42,11 +42,11 @@ def run(request: Request) -> list[Num]:
     assert isinstance(model.inputs, Rows)
     data = model.inputs.data
     chances = normalised(data.counts or (1,) * model.n)
-    labels = list(map(Fraction, data.labels))
+    labels = [Fraction(y) for y in data.labels]
     mean = dot(chances, labels)
     variance = dot(chances, [(y - mean) ** 2 for y in labels])
     spread = variance if model.design.repeats else variance * Fraction(model.n, model.n - 1)
-    costs = [spread * (1 + Fraction(1, m)) for m in sizes if m]
+    costs: list[Num] = [spread * (1 + Fraction(1, m)) for m in sizes if m]
     if sizes[0] > 0:
         return costs
     guesses = vote(model, 0, ())

@@ -119,7 +119,7 @@ def estimate(request: Request) -> Estimate:
     def work(votes: int) -> float:
         length = sum(min(count, votes) for count in rows) / 2  # of a half's longest series
         able = sum(count >= votes for count in rows) / 2  # of a half's labels, to win
-        updating = 2**half * (able + 4 * 2 ** (able - half)) * (ARRAY + length / 3 * term)
+        updating: float = 2**half * (able + 4 * 2 ** (able - half)) * (ARRAY + length / 3 * term)
         return updating + len(sizes) * (able + 1) ** 2 * (ARRAY + length / 6 * term)
 
     time = NUMPY + at_each(range(min(rows[-1], sizes[-1]) + 1), work)

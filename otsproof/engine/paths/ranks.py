@@ -95,7 +95,9 @@ def _means_by_rank(
                 product_steps[rank] += sign * (earlier - start * slope)
                 slope_steps[rank] += sign * slope
     lines = zip(accumulate(product_steps[:ranks]), accumulate(slope_steps[:ranks]), strict=True)
-    products = [level + rank * slope for rank, (level, slope) in enumerate(lines)]
+    products: list[RationalNum] = [
+        level + rank * slope for rank, (level, slope) in enumerate(lines)
+    ]
     return list(accumulate(loss_steps[:ranks])), products
 
 
