@@ -4,7 +4,8 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
-from otsproof.formats.problem import Problem, problem_of
+from otsproof.conjectures.reading import problem_in
+from otsproof.formats.problem import Problem
 from otsproof.formats.validation import tidy
 from otsproof.search.generators import instances
 
@@ -22,4 +23,4 @@ def problems(**keys: Any) -> SearchStrategy[Problem]:
     Problem(inputs=2, test='iid')
     """
     keys = {"inputs": "1..4"} | tidy(keys)
-    return instances(**keys).map(lambda case: problem_of(case.model, keys.get("learners")))
+    return instances(**keys).map(lambda case: problem_in(case, keys.get("learners")))

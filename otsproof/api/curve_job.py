@@ -108,6 +108,7 @@ class CurveJob(ProblemJob[Curves]):
             terms={title: column.term for title, column in self.terms.items()},
             forms=forms,
             unfitted=fitting.failures(self.learners.values()),
+            learners=self.learners,
         )
         return Curves(values, context)
 

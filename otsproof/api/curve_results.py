@@ -17,10 +17,12 @@ from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language import printing
 from otsproof.language.evaluation import Instance
 from otsproof.language.terms import Term
+from otsproof.model.learners import Learner
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import decimal, rises_of, show
 from otsproof.report import latex, notes, plots, tables
 from otsproof.report.data import as_json
+from otsproof.report.definitions import UsedDefinitions
 from otsproof.report.document import Document, Grid, Picture
 
 if TYPE_CHECKING:
@@ -48,6 +50,11 @@ class CurveContext:
     """Each curve's closed form, or why it has none, if closed forms were asked for."""
     unfitted: list[str]
     """Why an estimator's curve is undefined at some sizes."""
+    learners: Mapping[str, Learner]
+
+    @cached_property
+    def definitions(self) -> UsedDefinitions:
+        return UsedDefinitions(self.problem, self.terms.values(), self.learners)
 
     @cached_property
     def chances(self) -> list[Fraction | None]:
@@ -116,6 +123,7 @@ class _CurveTable(Result):
             data["test_point_exists"] = list(map(self._text, self._context.chances))
         if self.formulas:
             data["formulas"] = {name: f and f.to_dict() for name, f in self.formulas.items()}
+        data |= self._context.definitions.as_json()
         return data | {"notes": self.notes} | as_json(self._model)
 
     @property
@@ -193,6 +201,7 @@ class _CurveTable(Result):
             spans = (f"{show(low)} <= {name} <= {show(high)}" for name, (low, high) in ranges)
             captions = [f"The formulas are for {' and '.join(spans)}.", *captions]
         parts = [latex.tabular(header, rows, "r" + "c" * len(names)), *forms]
+        parts += self._context.definitions.in_latex()
         parts += map(latex.small_print, dict.fromkeys(captions))
         return latex.fragment(parts, [latex.AMSMATH] if self._parameters else [])
 
@@ -210,7 +219,8 @@ class _CurveTable(Result):
         plot = partial(plots.curves, self._columns, label, self._what, captions, sizes, limits)
         values = tables.curve_table(label, self._columns, chances, sizes)
         lines = (form._lines() for form in forms.values())
-        return [values, *lines, *self.notes, Picture("curves", Curves._title, plot)]
+        where = self._context.definitions.document()
+        return [values, *where, *lines, *self.notes, Picture("curves", Curves._title, plot)]
 
     def _formula_document(self, parameters: Sequence[str]) -> Document:
         label, captions = tables.size_label(self._model), self._captions
@@ -225,7 +235,8 @@ class _CurveTable(Result):
             for value, where in (formula._lines() if formula else [("undefined", "everywhere")])
         ]
         what, value = ("term", "value") if self._what == "value" else ("learner", "cost")
-        document: Document = [Grid([what, label, "where", value], rows), *self.notes]
+        table = Grid([what, label, "where", value], rows)
+        document: Document = [table, *self._context.definitions.document(), *self.notes]
         (parameter, *others) = parameters
 
         def draw() -> Figure:

@@ -12,9 +12,11 @@ from otsproof.api.results import Result
 from otsproof.engine import cube
 from otsproof.formats.problem import Problem
 from otsproof.formats.writing import spell_target
+from otsproof.language.learners import Defined
 from otsproof.model.alphabets import name_of
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Training
-from otsproof.model.learners import Learner, OneInclusion, expected_loss, is_random
+from otsproof.model.learners import Guess, Learner, OneInclusion, expected_loss, is_random
 from otsproof.model.number_types import Num, Vector, as_ordered
 from otsproof.model.numbers import brief, dot, fraction, show
 from otsproof.model.priors import Dirichlet, observed
@@ -22,6 +24,7 @@ from otsproof.model.rows import Rows
 from otsproof.report import exhibits, inclusion, notes, plots
 from otsproof.report.choices import TrainingSummary
 from otsproof.report.data import as_json, spell_row
+from otsproof.report.definitions import UsedDefinitions
 from otsproof.report.document import Document, Grid, Heading, Picture
 from otsproof.report.tables import guess_text, json_number, more_rows, with_decimal
 
@@ -64,28 +67,37 @@ class Explanation(Result):
         super().__init__(problem)
         self._d, self._learners, self._points, self._lists_prior = d, learners, points, lists_prior
         self._has_graph = any(isinstance(each, OneInclusion) for each in learners.values())
-        self._guesses = {
-            q: {name: learner.guess(self._model, d, q) for name, learner in learners.items()}
-            for q in points
-        }
+        self._definitions = UsedDefinitions(problem, (), learners)
+        self._guesses = {q: {name: self._guess(name, q) for name in learners} for q in points}
         self.posterior: dict[str, Fraction] = {
             row.target: fraction(row.posterior) for row in self._posterior_rows() if row.posterior
         }
         """Each target that is still possible, with its probability, if the prior is listed."""
         self.costs: dict[str, Num | None] = dict.fromkeys(learners)
-        """E(c | d) for each learner, or None if no test point is left."""
-        if points:
-            chances = [point.chance for point in points.values()]
-            for name in learners:
-                self.costs[name] = dot(chances, [self._cost(name, q) for q in points])
+        """E(c | d) for each learner, or None if no test point is left or a guess is undefined."""
+        chances = [point.chance for point in points.values()]
+        for name in learners:
+            costs = [cost for q in points if (cost := self._cost(name, q)) is not None]
+            if points and len(costs) == len(points):
+                self.costs[name] = dot(chances, costs)
         self._choices = TrainingSummary(self._model, d, learners if with_choices else {})
         if not with_choices:
             self._choices.notes.append(
                 f"Choices and errors on d are left out, as they would take too long. {TO_INSIST}"
             )
 
-    def _cost(self, name: str, q: int) -> Num:
-        return expected_loss(self._model, self._guesses[q][name], self._points[q].labels)
+    def _guess(self, name: str, q: int) -> Guess:
+        """The law of a learner's guess; empty where a defined learner's term is undefined."""
+        try:
+            return self._learners[name].guess(self._model, self._d, q)
+        except Undefined:
+            if not isinstance(self._learners[name], Defined):
+                raise
+            return {}
+
+    def _cost(self, name: str, q: int) -> Num | None:
+        guess = self._guesses[q][name]
+        return expected_loss(self._model, guess, self._points[q].labels) if guess else None
 
     @property
     def _evidence(self) -> Num:
@@ -147,12 +159,12 @@ class Explanation(Result):
                     n: {name_of(g): show(c) for g, c in guess.items() if c}
                     for n, guess in self._guesses[q].items()
                 },
-                "cost": {name: show(self._cost(name, q)) for name in self._learners},
+                "cost": {name: json_number(self._cost(name, q)) for name in self._learners},
             }
             for q, point in self._points.items()
         ]
         data["cost"] = {name: json_number(cost) for name, cost in self.costs.items()}
-        data |= self._choices.as_json()
+        data |= self._choices.as_json() | self._definitions.as_json()
         if self._lists_prior and cube.is_binary(model):
             data["relative_ideal"] = all(self._centers())
         if self._has_graph:
@@ -174,7 +186,7 @@ class Explanation(Result):
         document += self._posterior_part() + self._test_part() + self._choices.part()
         if self._has_graph and self._points:
             document += inclusion.part(self._model, self._d, list(self._points))
-        return document + self._ideal_part()
+        return document + self._ideal_part() + self._definitions.document()
 
     def _posterior_part(self) -> Document:
         model = self._model

@@ -1,17 +1,18 @@
-"""Learners as users give them: by name, as a function, or as a scikit-learn estimator."""
+"""Learners as users give them: by name, by a term, or as a function or an estimator."""
 
 from collections.abc import Callable
 from typing import TypeAlias, TypeVar
 
 from otsproof.api.estimators import Estimator
 from otsproof.api.fitter import kind_of, seeded_clone
+from otsproof.formats.kinds import TERM_KEYS
 from otsproof.formats.problem import Problem, has_key, learners_of, model_of, named_learner
 from otsproof.model.callables import Foreign, foreign
 from otsproof.model.errors import InputError, quoted
-from otsproof.model.learners import Learner, spelling
+from otsproof.model.learners import InPython, Learner, spelling
 from otsproof.model.rows import Rows
 
-LearnerLike: TypeAlias = Learner | str | Callable[..., object]
+LearnerLike: TypeAlias = Learner | str | dict[str, str] | Callable[..., object]
 F = TypeVar("F", bound=Callable[..., object])
 
 
@@ -116,6 +117,10 @@ def resolve(problem: Problem, given: object, name: str | None = None) -> Learner
         learner = given
     elif isinstance(given, str):
         learner = named_learner(learners_of(problem), given)
+    elif isinstance(given, dict):  # a learner's table, as a file has it
+        name = name or "learner"
+        tables = problem.to_dict().get("learners", {}) | {name: given}
+        learner = learners_of(problem.replace(learners=tables))[name]
     else:
         learner = from_python(given, name)
     learner.check(model := model_of(problem))
@@ -146,14 +151,21 @@ def _usual_learners(problem: Problem) -> list[str]:
         names = ["majority", "nearest"]
     if model.hypotheses and has_gibbs and _makes_sense(problem, "erm"):
         names.append("erm")
-    return [name for name in names if name not in map(spelling, declared)] + list(declared)
+    own = [name for name, each in declared.items() if not isinstance(each, InPython)]
+    return [name for name in names if name not in map(spelling, declared)] + own
+
+
+def _is_a_term(problem: Problem, given: dict[object, object]) -> bool:
+    """Whether a dict is one learner, such as {"predict": "0"}, and not learners by their names."""
+    texts = (given.get(key) for key in TERM_KEYS)
+    return any(isinstance(text, str) and not _makes_sense(problem, text) for text in texts)
 
 
 def resolve_all(problem: Problem, given: object) -> dict[str, Learner]:
     """Learners by name: a mapping's keys, a name as it was typed, or else the learner's own."""
     if given is None:
         given = _usual_learners(problem)
-    if isinstance(given, dict):
+    if isinstance(given, dict) and not _is_a_term(problem, given):
         return {str(name): resolve(problem, learner, str(name)) for name, learner in given.items()}
     found: dict[str, Learner] = {}
     for one in given if isinstance(given, list | tuple) else [given]:

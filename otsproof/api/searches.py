@@ -22,12 +22,24 @@ from otsproof.language import printing
 from otsproof.language.evaluation import MAX_SIZE, evaluate
 from otsproof.language.experiments import is_statistic
 from otsproof.language.forms import by_forms
-from otsproof.language.terms import Call, Parameter, Term, calls, children, rational, with_leaves
+from otsproof.language.registry import Type, type_of
+from otsproof.language.terms import (
+    Binder,
+    Call,
+    Parameter,
+    Term,
+    Use,
+    calls,
+    children,
+    rational,
+    with_leaves,
+)
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import exact, fraction, show, whole
 from otsproof.proofs.statements import to_text
 from otsproof.report import propositions
+from otsproof.report.definitions import UsedDefinitions
 from otsproof.report.document import Code, Document, Grid, Heading
 from otsproof.report.tables import problem_block, with_decimal
 from otsproof.search import steps, verdicts
@@ -96,6 +108,14 @@ class SearchResult(Result):
         self._theorems = {} if self.verdict in ("refuted", "vacuous") else _known_theorems(space)
 
     @property
+    def _definitions(self) -> UsedDefinitions:
+        space = self._space
+        declared = learners_of(space.first) | space.in_python
+        learners = {name: named_learner(declared, name) for name in space.statement.learners}
+        terms = (condition.term for condition in space.statement.in_text)
+        return UsedDefinitions(space.first, terms, learners)
+
+    @property
     def _notes(self) -> list[str]:
         subject = "It" if len(self._theorems) == 1 else "A part of it"
         known = (
@@ -128,7 +148,7 @@ class SearchResult(Result):
             "interrupted": self.interrupted,
             "notes": self._notes,
             "theorems": dict(self._theorems),
-        }
+        } | self._definitions.as_json()
 
     def to_latex(self, certificate: FilePath = "certificate.json") -> str:
         """What `--latex` prints: the verdict as a statement with its scope, and its evidence.
@@ -136,7 +156,7 @@ class SearchResult(Result):
         If it is proved, the reader is told to check the file `certificate`, which is not written.
         """
         statement = propositions.VerdictStatement(
-            self._space, self._outcome, self._notes, self._quoted
+            self._space, self._outcome, self._notes, self._quoted, self._definitions
         )
         witness, evidence = self._outcome.witness, list[str]()
         if witness is not None:
@@ -165,6 +185,7 @@ class SearchResult(Result):
             document.append("Interrupted. This is what was covered.")
         lines = [f"claim:   {statement.conclusion.text}"]
         lines += [f"assume:  {assumption.text}" for assumption in statement.assumptions]
+        lines += [f"where:   {text}" for text in self._definitions.texts]
         document += [
             Code("\n".join(lines)),
             f"Verdict: {self.verdict} ({_MEANINGS[self.verdict]}).",
@@ -294,9 +315,12 @@ def _shown(space: Space, witness: Witness) -> tuple[int, list[str]]:
         )
 
     def statistics(term: Term) -> list[Term]:
-        """The outermost calls that hold an E, Var or P and vary with m, such as `worst(P(…))`."""
-        if isinstance(term, Call) and any(map(is_statistic, calls(term))):
-            return [term] if Call("m") in calls(term) else []
+        """The outermost numbers that hold an E, Var or P and vary with m, as `worst(P(…))` does."""
+        if isinstance(term, Use) and not term.bindings and type_of(term) is Type.TRUTH:
+            return statistics(term.body)
+        if isinstance(term, Call | Binder | Use):
+            is_curve = type_of(term) is Type.NUMBER and Call("m") in calls(term)
+            return [term] if is_curve and any(map(is_statistic, calls(term))) else []
         return [found for child in children(term) for found in statistics(child)]
 
     found = statistics(with_leaves(claim.term, filled)) if isinstance(claim, Condition) else []

@@ -20,6 +20,7 @@ from otsproof.model.number_types import Num, OrderedNum, as_ordered, as_rational
 from otsproof.model.numbers import Irrational, balanced_sum, exact, fraction, result, show
 from otsproof.report import latex, plots
 from otsproof.report.data import as_json
+from otsproof.report.definitions import UsedDefinitions
 from otsproof.report.document import Document, Grid, GridCell, Heading, Picture, Typeset
 from otsproof.report.tables import exact_text, json_number, more_rows
 
@@ -89,6 +90,7 @@ class Spread(Result, ByName[Distribution]):
         test_point_exists: Fraction | None,
         notes: list[str],
         terms: Mapping[str, Term],
+        definitions: UsedDefinitions,
     ) -> None:
         """`groups` has lists of outcomes, each under the names of the values in an outcome."""
         super().__init__(problem)
@@ -97,6 +99,7 @@ class Spread(Result, ByName[Distribution]):
         self.notes = notes
         """What the numbers are conditioned on, and what they are means over."""
         self._groups, self._size, self._over = groups, size, over
+        self._definitions = definitions
         self._terms = terms
         """By title, the variables that stand in place of a cost."""
         self._parts = {
@@ -175,11 +178,11 @@ class Spread(Result, ByName[Distribution]):
         chance = json_number(self.test_point_exists)
         asked = {"size": self._size, "over": self._over, "learners": learners}
         asked |= {"test_point_exists": chance, "notes": self.notes}
-        return asked | as_json(self._model)
+        return asked | self._definitions.as_json() | as_json(self._model)
 
     def to_latex(self) -> str:
         """What `--latex` prints: the tables, with their notes."""
-        return latex.fragment(latex.blocks(self._document()))
+        return latex.fragment([*latex.blocks(self._tables()), *self._definitions.in_latex()])
 
     def _heading(self, name: str) -> Heading:
         if name in self._terms:
@@ -194,6 +197,9 @@ class Spread(Result, ByName[Distribution]):
         return Heading(Typeset(text, typeset))
 
     def _document(self) -> Document:
+        return self._tables() + self._definitions.document()
+
+    def _tables(self) -> Document:
         given, what = (_GIVEN[self._over], "cost") if self._rivals else ("value", "value")
         document: Document = [*self.notes]
         for name, d in self.items():

@@ -34,6 +34,7 @@ from otsproof.model.number_types import Vector
 from otsproof.model.priors import Dirichlet
 from otsproof.model.rows import Rows
 from otsproof.report import notes
+from otsproof.report.definitions import UsedDefinitions
 
 EXAMPLE_SECONDS = 2
 """A fast path gives no example of a value, so the table is used if it takes no more than this."""
@@ -132,14 +133,23 @@ class SpreadJob(ProblemJob[Spread]):
             chance, given = self._test_point_of_terms()
         else:
             watched = {name: Watched(learner) for name, learner in self.learners.items()}
-            outcomes = cost_outcomes(model.convert(mpq), list(watched.values()), size, self.over)
+            try:
+                outcomes = cost_outcomes(model.convert(mpq), [*watched.values()], size, self.over)
+            except Undefined as error:
+                if isinstance(error, InputError):
+                    raise
+                raise InputError(
+                    f"at size {size} there is no distribution: on some training set, the guess of "
+                    f"{' or '.join(watched)} is undefined"
+                ) from None
             groups = {tuple(watched): outcomes}
             tossing = [name for name, learner in watched.items() if learner.tossed]
             (chance,) = draws.chances_of_test_point(model, [size])
             given = notes.test_point_at(chance)
         uses_prior = job.reads_prior(self.learners)
         found = given + job.shared_notes(model, size, uses_prior, notes.own_coin(tossing))
-        return Spread(self.problem, groups, size, self.over, chance, found, self.terms)
+        used = UsedDefinitions(self.problem, self.terms.values(), self.learners)
+        return Spread(self.problem, groups, size, self.over, chance, found, self.terms, used)
 
     def _experiment(self, title: str) -> Experiment:
         return Experiment(Instance(self.model, self.size, self.learners), self.terms[title])

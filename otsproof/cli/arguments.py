@@ -108,6 +108,7 @@ def _minimax(new: _NewCommand) -> None:
     _size(command)
     _switch(command, "--proper", "the learner must choose a word of the class")
     _value(command, "--certificate FILE", "write a certificate of the value")
+    _let(command)
     _at(command)
     _report(command)
     _formats(command, "a proposition, with the prior and the learner")
@@ -131,6 +132,7 @@ def _search(new: _NewCommand) -> None:
     _jobs(command, "search")
     learner = "a learner in Python, which the claim calls NAME; may be repeated"
     _values(command, "--learner FILE.py:NAME", learner)
+    _let(command)
     _value(command, "--scheduler ADDRESS", "run on this dask cluster")
     _value(command, "--out FILE", "write the counterexample as a problem file")
     _value(command, "--certificate FILE", "try for a proof, and write its certificate")
@@ -166,6 +168,7 @@ def _problem(command: ArgumentParser, default_learners: str, picture: str) -> No
         f"(default: {default_learners}; on a table, majority or mean, and nearest)"
     )
     _values(command, "--learner NAME", learner)
+    _let(command)
     _at(command)
     _outputs(command, picture)
 
@@ -200,6 +203,11 @@ def _table(flags: _ArgumentGroup) -> None:
 
 def _size(command: ArgumentParser) -> None:
     command.add_argument("--size", required=True, metavar="M", help="the size of the training set")
+
+
+def _let(command: ArgumentParser) -> None:
+    meaning = 'add one after the file\'s own, such as "h = erm(sample(m))"; may be repeated'
+    _values(command, "--let DEFINITION", meaning)
 
 
 def _at(command: ArgumentParser) -> None:

@@ -84,7 +84,10 @@ def _problem(options: Namespace) -> Problem:
 
     check_outputs(options)
     data = {key: getattr(options, key) for key in DATA_KEYS.split()}
-    problem = Problem.load(options.file, loss=options.loss, **data)
+    in_python = [spec.rpartition(":")[2] for spec in options.learner or () if ".py:" in spec]
+    problem = Problem.load(
+        options.file, loss=options.loss, let=options.let, learners=in_python, **data
+    )
     if not options.at:
         return problem
     with at("--at"):
@@ -225,8 +228,8 @@ def search(options: Namespace) -> int:
     check_outputs(options)
     if options.drop and not options.claim:
         raise InputError("--drop goes with --claim")
-    if options.learner and options.claim:
-        raise InputError("--learner goes with a conjecture file")
+    if options.claim and (options.learner or options.let):
+        raise InputError(f"--{'let' if options.let else 'learner'} goes with a conjecture file")
     specs = options.learner or ()
     learners = {
         spec.rpartition(":")[2]: from_python(_from_file(spec, options), spec) for spec in specs
@@ -240,7 +243,8 @@ def search(options: Namespace) -> int:
             found = searches.search_claim(options.claim, options.drop, **settings)
         else:
             found = searches.run_search(
-                lambda: space_of(Conjecture.load(options.file, learners)), **settings
+                lambda: space_of(Conjecture.load(options.file, learners, let=options.let)),
+                **settings,
             )
     _print(_text(found, options, options.certificate or ""), found, options)
     if found.counterexample is None:

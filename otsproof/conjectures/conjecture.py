@@ -7,6 +7,7 @@ from typing import Any
 
 from otsproof.conjectures.space import Space
 from otsproof.formats.files import FilePath
+from otsproof.formats.kinds import with_more
 from otsproof.formats.priors import is_hole
 from otsproof.formats.problem import Problem
 from otsproof.formats.schema import Json
@@ -32,10 +33,16 @@ class Conjecture:
             self._space.parameters.check_ranges()
 
     @classmethod
-    def load(cls, path: FilePath, learners: Mapping[str, Any] | None = None) -> Conjecture:
-        """Read a conjecture file, whose claim may also name these learners in Python."""
+    def load(
+        cls,
+        path: FilePath,
+        learners: Mapping[str, Any] | None = None,
+        *,
+        let: str | list[str] | None = None,
+    ) -> Conjecture:
+        """Read a conjecture file, which may also use these learners in Python and definitions."""
         with at(path):
-            keys = read_keys(path)
+            keys = with_more(read_keys(path), let, ())
             if learners and isinstance(keys.setdefault("learners", {}), dict):
                 keys["learners"] |= learners
             conjecture = cls(**keys)

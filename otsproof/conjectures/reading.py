@@ -8,6 +8,7 @@ from itertools import product
 
 from otsproof.conjectures.holes import KINDS, Hole
 from otsproof.conjectures.statement import Condition, PythonCondition, Statement
+from otsproof.formats.kinds import with_more
 from otsproof.formats.problem import (
     Problem,
     definitions_of,
@@ -23,7 +24,7 @@ from otsproof.language.parsing import parse
 from otsproof.model.callables import Foreign, foreign
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.learners import BUILT_IN, Learner, spelling
-from otsproof.model.numbers import ends, whole
+from otsproof.model.numbers import ends, fraction, whole
 
 MAX_SHAPES = 1000
 MAX_FUNCTIONS = 4096
@@ -54,6 +55,7 @@ def read(given: Json) -> Reading:
             raise InputError(f"unknown key {quoted(key)}; {known}")
     keys = {key: value for key, value in given.items() if key not in CONJECTURE_KEYS}
     in_python, holes = _take_python_learners(keys), _take_holes(keys)
+    keys = with_more(keys, None, in_python)
     with at("m"):
         if (start := _open_start(given.get("m"))) is not None:
             sizes: Sequence[int] = range(start, max(start, len(DEFAULT_SIZES)) + 1)
@@ -185,7 +187,7 @@ def _users_function(function: Callable[..., object], learners: Json | None) -> P
     takes_m = sum(p.default is p.empty for p in signature) > 1
 
     def judge(instance: Instance) -> bool | None:
-        problem = problem_of(instance.model, learners)
+        problem = problem_in(instance, learners)
         try:
             answer = function(problem, instance.m) if takes_m else function(problem)
         except Exception as error:
@@ -199,6 +201,12 @@ def _users_function(function: Callable[..., object], learners: Json | None) -> P
 
     text = f"{name}(problem, m)" if takes_m else f"{name}(problem)"
     return PythonCondition(text, judge, takes_m, foreign=True)
+
+
+def problem_in(instance: Instance, learners: Json | None) -> Problem:
+    """A case as a problem, with these learners, and with a number in place of each parameter."""
+    point = {name: fraction(value) for name, value in instance.parameters.items()}
+    return problem_of(instance.model, learners, point)
 
 
 def _is_range(value: object) -> bool:

@@ -15,7 +15,7 @@ from otsproof.conjectures import sizes
 from otsproof.conjectures.coincidences import tells_targets_apart, with_coincidences
 from otsproof.conjectures.holes import DRAWN_WORDS, Block, Divide, Point, blocks_of, filled, within
 from otsproof.conjectures.invariance import symmetries_of
-from otsproof.conjectures.reading import read
+from otsproof.conjectures.reading import problem_in, read
 from otsproof.conjectures.shapes import Shape, excluded
 from otsproof.conjectures.statement import PythonCondition
 from otsproof.formats.problem import (
@@ -24,7 +24,6 @@ from otsproof.formats.problem import (
     model_of,
     named_learner,
     parameters_of,
-    problem_of,
 )
 from otsproof.formats.schema import Json
 from otsproof.language.analysis import why_irrational, why_undefined
@@ -34,7 +33,7 @@ from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner, spelling
 from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import fraction, is_formula
+from otsproof.model.numbers import is_formula
 from otsproof.model.priors import evenly
 from otsproof.model.symmetries import Classes
 
@@ -200,11 +199,7 @@ class Space:
         return sizes.scan(self.statement, replace(instance, m=self.start), size_work=size_work)
 
     def problem(self, instance: Instance) -> Problem:
-        return problem_of(
-            instance.model,
-            self.keys.get("learners"),
-            {name: fraction(value) for name, value in instance.parameters.items()},
-        )
+        return problem_in(instance, self.keys.get("learners"))
 
     def work(self, instance: Instance) -> int:
         """An estimate of the microseconds that making and judging this case takes."""

@@ -3,7 +3,8 @@
 The schema, the reader, the writer, certificates and the manual all follow `LEARNER_KINDS`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, combinations
@@ -12,7 +13,17 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from otsproof.engine.cube import Edge
 from otsproof.formats.priors import is_hole, listed_words, read_hypotheses
-from otsproof.formats.schema import NUMBER, WORD, WORDS, Json, Key, as_given, list_of, read_values
+from otsproof.formats.schema import (
+    NUMBER,
+    WORD,
+    WORDS,
+    Json,
+    Key,
+    as_given,
+    as_list,
+    list_of,
+    read_values,
+)
 from otsproof.formats.values import ValueReader
 from otsproof.language import printing
 from otsproof.language.learners import Defined
@@ -73,6 +84,8 @@ class LearnerReader:
         if len(self.being_read) >= MAX_LEARNER_DEPTH:
             raise LimitError(f"learners may nest at most {MAX_LEARNER_DEPTH} deep")
         name, table = self.tables[key]
+        if self.being_read and table.get("kind") == "python":
+            raise InputError(f"a learner of a file is data, and {name} is code in Python")
         self.being_read.append(key)
         with at(f"learners.{name}"):
             if kind := LEARNER_KINDS.get(table.get("kind", "")):
@@ -211,7 +224,24 @@ LEARNER_KINDS: dict[str, LearnerKind[Any]] = {
             "among": [for_verifier(model, other, size) for other in g.among],
         },
     ),
+    "python": LearnerKind(
+        "as the [learner in Python](python.md#your-own-learner) that is given under this name; "
+        "the declaration lets a definition call it",
+        learners.InPython,
+    ),
 }
+
+
+def with_more(keys: Json, let: object, in_python: Iterable[str]) -> Json:
+    """The keys with more definitions, and with each learner in Python declared that one names."""
+    if let:
+        keys = keys | {"let": as_list(keys.get("let")) + as_list(let)}
+    text, tables = " ".join(map(str, as_list(keys.get("let")))), keys.get("learners") or {}
+    if not isinstance(tables, dict):
+        return keys
+    named = set(map(spelling, re.findall(r"\w+", text))) - {*BUILT_IN, *map(spelling, tables)}
+    more = {name: {"kind": "python"} for name in in_python if spelling(name) in named}
+    return keys | {"learners": tables | more} if more else keys
 
 
 def _kind_of(learner: Learner) -> str | None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from otsproof.formats.arrays import read_arrays
 from otsproof.formats.data import keys_of_data, listed_columns
 from otsproof.formats.files import FilePath, to_plain, to_toml
-from otsproof.formats.kinds import LEARNER_KINDS, with_values
+from otsproof.formats.kinds import LEARNER_KINDS, with_more, with_values
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.reading import read_problem
 from otsproof.formats.schema import Json
@@ -81,15 +81,21 @@ class Problem:
         features: list[str] | None = None,
         *,
         loss: str | None = None,
+        let: str | list[str] | None = None,
+        learners: Iterable[str] = (),
         **data: object,
     ) -> Problem:
-        """Read a problem file or a table. Beside `loss`, the arguments are keys of `data`."""
+        """Read a problem file or a table.
+
+        `loss` replaces the file's, and `let` adds to its definitions. These may call the learners
+        in Python that `learners` names. The other arguments are keys of `data`.
+        """
         given = {"label": label, "features": features, **data}
         chosen: Json = {key: value for key, value in given.items() if value is not None}
         with at(path):
             table = is_table(path) or (bool(chosen) and Path(path).is_fifo())
         if table:
-            return cls(data={"file": path} | chosen, loss=loss)
+            return cls(**with_more({"data": {"file": path} | chosen, "loss": loss}, let, learners))
         with at(path):
             keys = read_keys(path)
             if loss is not None:
@@ -100,7 +106,7 @@ class Problem:
                 if "text" in chosen:
                     chosen["text"] = listed_columns(own, "text") + listed_columns(chosen, "text")
                 keys["data"] = own | chosen
-            problem = cls(**keys)
+            problem = cls(**with_more(keys, let, learners))
         if problem._parameters:
             problem._parameters.file = str(path)
         return problem

@@ -6,14 +6,16 @@ import warnings
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from otsproof.formats.data import implied_keys, read_data
 from otsproof.formats.kinds import LearnerReader
 from otsproof.formats.priors import read_hypotheses, read_prior
-from otsproof.formats.schema import Json
+from otsproof.formats.schema import Json, as_list
 from otsproof.formats.validation import check_shape
 from otsproof.formats.values import ValueReader, of_length
+from otsproof.language.definitions import split_definitions
 from otsproof.model.alphabets import MAX_INPUTS, MAX_LABELS, Word, read_guesses, read_space
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError, at, quoted
@@ -100,7 +102,7 @@ def _model(reader: ValueReader, keys: Json) -> Model:
         ties=read("ties", _ties, "split"),
         truth=read("truth", read_prior) if "truth" in keys else None,
         hypotheses=hypotheses,
-        definitions=(lets,) if isinstance(lets := keys.get("let", ()), str) else tuple(lets),
+        definitions=tuple(chain(*map(split_definitions, as_list(keys.get("let"))))),
     )
 
 

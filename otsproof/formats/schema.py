@@ -45,6 +45,13 @@ def as_given(reader: object, value: object) -> object:
     return value
 
 
+def as_list(value: object) -> list[Any]:
+    """The entries of a key that takes a list, or one entry alone."""
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]
+
+
 def list_of(items: Json | None = None) -> Json:
     return {"type": "array", "minItems": 1} | ({"items": items} if items else {})
 

@@ -181,9 +181,13 @@ def _message(error: ValidationError) -> str:
             key = next(key for key in found if key not in table["properties"])
             if key in CONJECTURE_KEYS and not error.absolute_path:
                 return f"the key {key} belongs to a conjecture, which `otsproof search` reads"
+            if key in (*TERM_KEYS, "kind") and "learners" in error.absolute_path:
+                return "a learner has just one of the keys kind, choose and predict"
             known = suggestion(key, table["properties"])
             why = _only_at_top_level(key, error.absolute_path) or misplaced(key)
             return why or f"unknown key {quoted(key)}; {known}"
+        case "required" if "kind" in wanted:
+            return 'the key kind is missing; or give a term, as choose = "…" or predict = "…"'
         case "required":
             return f"the key {next(key for key in wanted if key not in found)} is missing"
         case "enum":
@@ -203,6 +207,10 @@ def _message(error: ValidationError) -> str:
                 return NEEDS_A_RANGE
             if callable(found):
                 return "a problem holds no code; give this learner to curve() or to a Conjecture"
+            if error.json_path == "$.let":
+                return 'must be text or a list, such as ["k = m + 1", "f(x) = 2 * x"]'
+            if len(error.absolute_path) == 2 and error.absolute_path[0] == "learners":
+                return 'must be a table, such as { predict = "majority(d, q)" }'
             kinds = [wanted] if isinstance(wanted, str) else wanted
             return "must be " + " or ".join(dict.fromkeys(_TYPES.get(k, "a number") for k in kinds))
     return "must not be empty"

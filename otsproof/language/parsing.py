@@ -9,7 +9,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import count
 
-from otsproof.language import registry
+from otsproof.language import printing, registry
 from otsproof.language.binders import NAMES as REDUCERS
 from otsproof.language.definitions import Definition, Definitions, prelude, read_definition
 from otsproof.language.instance import MAX_SLOTS
@@ -63,7 +63,23 @@ _INSTEAD = {
     "enumerate": "write zip(range(len(s)), s)",
     "d": "the training set is sample(m); only a learner's own term calls it d",
     "q": "only a learner's predict has a test point q",
+    "choice": "for an entry at random, write draw(s)",
+    "count": "a condition counts as 1 or 0, so write sum(condition for x in s)",
+    "int": "a condition counts as 1 or 0 as it is, and floor(x) rounds down",
+    "pow": "write a**b",
+    "list": "a sequence needs no conversion",
+    "tuple": "a sequence needs no conversion",
+    "true": "write 1",
+    "false": "write 0",
 }
+_CONVERSIONS = {
+    (
+        Type.NUMBER,
+        Type.LIST,
+    ): "; for the numbers below k write range(k), and for the inputs, inputs",
+    (Type.LIST, Type.TABLE): "; write {key: value for key in …}",
+}
+"""What to write, by the type that is found and the type that is wanted."""
 _LEARNER = "(learner)"
 """Stands for a learner's own term, among the functions that enclose a place."""
 
@@ -119,12 +135,14 @@ def parse_definitions(
         name = definition.name
         if name.lower() in found or name in parameters or spelling(name) in declared:
             raise InputError(f"the name {name} is taken by a definition, a parameter or a learner")
-        parser.source, parser.checking = definition.source, name
         with at(name):
-            for parameter in definition.parameters:
-                parser.bind(parameter, Type.ANY)
-            found[name.lower()] = replace(definition, term=parser.term(definition.source.tree))
+            found[name.lower()] = parser.checked(definition)
     return found
+
+
+def from_prelude(name: str) -> Definition:
+    """A definition of the prelude, with its term for any arguments."""
+    return _Parser((), (), {}).checked(prelude()[name])
 
 
 def parse_formula(text: str, parameters: Collection[str]) -> Term:
@@ -178,6 +196,13 @@ class _Parser:
         self.checking: str | None = None
         """The definition that is being checked, with no arguments and in no experiment."""
 
+    def checked(self, definition: Definition) -> Definition:
+        """The definition with its term for any arguments."""
+        self.source, self.checking = definition.source, definition.name
+        for parameter in definition.parameters:
+            self.bind(parameter, Type.ANY)
+        return replace(definition, term=self.term(definition.source.tree))
+
     # Types
 
     def typed(self, node: ast.expr, wanted: Type) -> Term:
@@ -205,7 +230,8 @@ class _Parser:
         if Type.ANY not in (wanted, found) and found is not wanted:
             if wanted is Type.NUMBER and found is Type.LIST:
                 raise span.error(f"this is a list; use min({span.text}), max or sum, or an index")
-            raise span.error(f"this is {found.value}, but {wanted.value} is needed here")
+            hint = _CONVERSIONS.get((found, wanted), "")
+            raise span.error(f"this is {found.value}, but {wanted.value} is needed here{hint}")
         return term
 
     def example_of(self, learner: str) -> str:
@@ -232,6 +258,8 @@ class _Parser:
         match node:
             case ast.Constant(str(text)):
                 return Text(text, span=span)
+            case ast.Constant(bool()):
+                raise span.error("write 1 for true and 0 for false")
             case ast.Constant():
                 return _number(span)
             case ast.Name():
@@ -276,7 +304,16 @@ class _Parser:
             case ast.Set() | ast.SetComp():
                 raise span.error("write a set as set([…]), and a table as {key: value for …}")
             case ast.Attribute():
-                raise span.error("attributes are not allowed in a claim")
+                raise span.error("attributes are not allowed; write a function's name alone")
+            case ast.Lambda():
+                raise span.error(
+                    "there is no lambda: define name(a, b) = term in let, "
+                    "and give a learner just its term in d and q"
+                )
+            case ast.BinOp(_, ast.BitAnd() | ast.BitOr()) | ast.UnaryOp(ast.Invert()):
+                raise span.error("this is not allowed; write and, or, not")
+            case ast.Compare():
+                raise span.error("this is not allowed; write == or != to compare")
         raise span.error(
             "this is not allowed: the language has only a part of Python's expressions"
         )
@@ -399,9 +436,20 @@ class _Parser:
     def unknown(self, name: str, known: Iterable[str], span: Span) -> InputError:
         if name.lower() == (self.checking or "").lower():
             return span.error(f"{name} cannot use itself; to repeat something, write a for")
-        hint = _INSTEAD.get(name.lower()) or suggestion(name, [*known, *self.definitions])
-        later = "; a definition may use only those before it" if self.checking else ""
-        return span.error(f"unknown name {name}; {hint}{later}")
+        if other := next((each for each in self.bound if each.lower() == name.lower()), None):
+            hint = f"letter case matters here, so write {other}"
+        elif self.checking and name in ("d", "q"):
+            hint = f"make it a parameter, as in {self.checking}(…, {name}) = …"
+        elif name.lower() in _INSTEAD:
+            hint = _INSTEAD[name.lower()]
+        else:
+            hint = suggestion(name, [*self.definitions, *known])
+            if self.checking and "did you mean" not in hint:
+                hint = (
+                    "a definition may use only those before it, and a learner in Python only if "
+                    f'it is given or declared, as learners.{name} = {{ kind = "python" }}'
+                )
+        return span.error(f"unknown name {name}; {hint}")
 
     def call(self, node: ast.Call, span: Span) -> Term:
         if not isinstance(node.func, ast.Name) or node.func.id in self.bound:
@@ -432,6 +480,8 @@ class _Parser:
                 self.functions[name],
                 key=lambda each: abs(len(each.arguments) - len(node.args) - len(node.keywords)),
             )
+            if name in ("min", "max") and any(word.arg == "key" for word in node.keywords):
+                raise span.error(f"for a best entry, write arg{name}({{x: value for x in s}})")
             raise span.error(entry.usage.format(name=entry.spelling, example=entry.example))
         if name in REDUCERS:
             raise span.error(f"write {name}(term for x in s), or {name}(s) of one sequence")
@@ -503,7 +553,11 @@ class _Parser:
     def use(self, definition: Definition, given: list[ast.expr], span: Span) -> Term:
         """Read the definition's body for these arguments."""
         if len(given) != len(definition.parameters):
-            raise span.error(f"write {definition.name}({', '.join(definition.parameters)})")
+            hint = f"write {definition.name}({', '.join(definition.parameters)})"
+            for key, names in (("choose", ("d",)), ("predict", ("d", "q"))):
+                if definition.parameters == names and definition.earlier is not None:
+                    hint += f"; to make a learner, give its term under [learners], as {key}"
+            raise span.error(hint)
         arguments = tuple(map(self.term, given))
         inner = copy(self)
         inner.source, inner.bound = definition.source, {}
@@ -512,6 +566,9 @@ class _Parser:
             inner.parameters, inner.learners = (), [*BUILT_IN]
         parameters: list[Local | None] = []
         for name, argument in zip(definition.parameters, arguments, strict=True):
+            if isinstance(argument, LearnerName) and definition.earlier is None and name != "A":
+                learner = printing.text(argument)
+                raise argument.error(f"for the word that a learner chooses, write {learner}(d)")
             if _can_be_written_in(argument):
                 inner.bound = {**inner.bound, name: argument}
                 parameters.append(None)
@@ -520,9 +577,10 @@ class _Parser:
         try:
             body = inner.term(definition.source.tree)
         except InputError as error:
-            if type(error) is not InputError or "\n  in " in str(error):
+            if type(error) is not InputError:
                 raise
-            raise span.error(f"{error}\n  in {definition.name}, as it is used here:") from None
+            cause = str(error).partition("\n  in ")[0]  # only the outermost use is shown
+            raise span.error(f"{cause}\n  in {definition.name}, as it is used here:") from None
         return Use(definition.name, arguments, tuple(parameters), body, definition.text, span=span)
 
     def arguments(self, entry: Entry, node: ast.Call) -> list[ast.expr | None] | None:
@@ -608,9 +666,12 @@ class _Parser:
         )
         if (entry.draws or entry.reads_outcome) and not (in_experiment or self.checking):
             name = text.partition("(")[0]
+            hint = f"write E({text}) for its mean"
+            if entry.type is Type.LIST or call.name == "target":
+                hint = "put E(…) around the number that is computed from it"
             raise call.error(
                 f"{name} has a meaning only inside E(…) or Var(…) or P(…) or entropy(…): "
-                f"it is random, so write E({text}) for its mean"
+                f"it is random, so {hint}"
             )
         return call
 

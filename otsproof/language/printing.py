@@ -194,6 +194,8 @@ def _call_latex(term: Call) -> str:
     shown = {str(i): latex(each) if each else "" for i, each in enumerate(term.arguments, 1)}
     if term.name in (INDEX, SLICE, APPLY):
         shown["1"] = _latex_at(given[0], _ATOM)
+    if term.name == APPLY:  # in a definition, a parameter may be a learner, as in A(d, q)
+        shown["2"] = ", ".join(map(latex, given[1:]))
     shown["*"] = ", ".join(filter(None, shown.values()))
     shown["|"] = r" \mid ".join(map(latex, given))
     plain = rf"\mathrm{{{_escaped(entry.spelling)}}}" + (_ROUND.format("#*") if given else "")

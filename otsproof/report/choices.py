@@ -41,7 +41,11 @@ class TrainingSummary:
         targets = {}
         if learner.reads_prior:
             targets = {observed(f, model.r, model.noise): f for f in model.prior.listed().merged()}
-        for h, chance in learner.choices(model, self.d).items():
+        try:
+            choices = learner.choices(model, self.d)
+        except Undefined:
+            return []
+        for h, chance in choices.items():
             match h:
                 case Constant(_, word):
                     text = model.guesses.spell(word)

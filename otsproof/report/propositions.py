@@ -22,6 +22,7 @@ from otsproof.model.errors import InputError
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import latex_fraction
 from otsproof.report import latex, notes
+from otsproof.report.definitions import UsedDefinitions
 from otsproof.report.document import Code, Document
 from otsproof.report.tables import keys_block, problem_block
 from otsproof.search.evidence import Witness
@@ -29,6 +30,7 @@ from otsproof.search.verdicts import SearchOutcome
 
 _PROGRAM = rf"\texttt{{otsproof}}~{version('otsproof')}"
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+_OPPOSITES |= {"in": "not in", "not in": "in"}
 _HEADS = {
     "refuted": ("proposition", "refutation of a claim"),
     "proved": ("proposition", "proved by a certificate"),
@@ -57,6 +59,7 @@ class VerdictStatement:
     outcome: SearchOutcome
     notes: Sequence[str]
     quoted: Quoted | None
+    definitions: UsedDefinitions
 
     def in_latex(self, counterexample: Sequence[str], certificate: FilePath) -> str:
         name, title = _HEADS[self.outcome.verdict]
@@ -67,7 +70,8 @@ class VerdictStatement:
         if self.outcome.interrupted:
             remarks.append("The search was interrupted.")
         evidence = counterexample or [self._evidence(certificate)]
-        parts = [*self._given(), *evidence, _run_in("Notes", *remarks), self._notation()]
+        given = [*self.definitions.in_latex(with_notation=False), *self._given()]
+        parts = [*given, *evidence, _run_in("Notes", *remarks), self._notation()]
         return _fragment(name, [statement, *parts])
 
     def _statement(self) -> str:
@@ -105,8 +109,14 @@ class VerdictStatement:
         keys = {
             key: value
             for key, value in self.space.first.to_dict().items()
-            if isinstance(value, list | dict) and key not in (*self.space.holes, "parameters")
+            if isinstance(value, list | dict)
+            and key not in (*self.space.holes, "parameters", "let", "learners")
         }
+        tables = self.space.first.to_dict().get("learners", {})
+        if any(
+            "kind" in table for table in tables.values()
+        ):  # the others are among the definitions
+            keys["learners"] = tables
         shown = self.outcome.witness.problem.to_dict() if self.outcome.witness else {}
         if all(shown.get(key) == value for key, value in keys.items()):
             return []
@@ -139,7 +149,7 @@ class VerdictStatement:
 
     def _notation(self) -> str:
         statement = self.space.statement
-        used = statement.names | ({"m"} if statement.uses_m else set())
+        used = self.definitions.names | ({"m"} if statement.uses_m else set())
         meant = [e.notation for name, e in ENTRIES.items() if name in used and e.notation]
         if ties_matter(self.space) and model_of(self.space.first).ties == "split":
             meant.append("a learner breaks each tie uniformly at random")

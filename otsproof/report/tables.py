@@ -93,7 +93,9 @@ def guess_text(guess: Guess) -> str:
     possible = {name_of(value): chance for value, chance in guess.items() if chance}
     if len(possible) == 1:
         return next(iter(possible))
-    return ", ".join(f"{name} ({brief(chance)})" for name, chance in possible.items())
+    return (
+        ", ".join(f"{name} ({brief(chance)})" for name, chance in possible.items()) or "undefined"
+    )
 
 
 def problem_block(problem: Problem) -> Code:

@@ -305,7 +305,13 @@ register(
         meaning="the binomial coefficient",
         sign="not negative",
     ),
-    _of_numbers(AS_NUMBER, (Argument(Type.TRUTH),), _as_number, latex=r"\left[#1\right]"),
+    _of_numbers(
+        AS_NUMBER,
+        (Argument(Type.TRUTH),),
+        _as_number,
+        latex=r"\left[#1\right]",
+        notation="a condition in square brackets is 1 if it holds, and else 0",
+    ),
     replace(_of_numbers(AS_CONDITION, (_ANY,), _as_condition, latex="#1"), type=Type.TRUTH),
 )
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from otsproof.model.learners.base import (
     Choices,
     Guess,
+    InPython,
     Learner,
     as_guesses,
     class_as_guesses,
@@ -43,6 +44,7 @@ __all__ = [
     "Drawn",
     "Gibbs",
     "Guess",
+    "InPython",
     "Learner",
     "LeastTrainingLoss",
     "Majority",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias, TypeVar
 
 from otsproof.model.alphabets import Value, Word
@@ -90,6 +91,20 @@ class Learner:
 
     def __repr__(self) -> str:
         return self.name
+
+
+@dataclass(frozen=True, repr=False)
+class InPython(Learner):
+    """The name of a learner in Python, which definitions may call. Its code is given apart."""
+
+    name: str
+    forecasts = True
+
+    def guess(self, model: Model, d: Training, q: int) -> Guess:
+        raise InputError(
+            f"{self.name} is a learner in Python; give it with --learner file.py:{self.name}, "
+            "or in Python among the learners"
+        )
 
 
 class Selector(Learner):
