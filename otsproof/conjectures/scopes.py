@@ -89,6 +89,8 @@ def _fixed(space: Space) -> list[str]:
 def ties_matter(space: Space) -> bool:
     """Whether the rule for ties may change a term. A well-specified Bayes cost is exempt."""
     statement = space.statement
+    if statement.names & {"argmin", "argmax"}:
+        return True
     learners = set(statement.learners) - {"gibbs", "random", *space.in_python}
     beyond_the_mean = statement.names & {"worst", "variance", "E", "Var", "P"}
     is_true = "truth" not in space.given and model_of(space.first).truth is None

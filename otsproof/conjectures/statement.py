@@ -18,6 +18,7 @@ from otsproof.language.terms import (
     Operation,
     Parameter,
     Term,
+    Use,
     atoms,
     calls,
     conjuncts,
@@ -55,17 +56,20 @@ class Condition:
     def sides(
         self, instance: Instance, value_of: Callable[[Term, Instance], Num | None] = evaluate
     ) -> Iterator[tuple[Term, Num]]:
-        """Each defined side of each comparison with its value, but for plain numbers."""
+        """Each defined side of each comparison with its value, if that is a computed number."""
         clauses = [self.term]  # a comparison within a side, as in P(…), has no one value
         for part in clauses:
             if isinstance(part, Operation):
                 clauses += part.operands
+            if isinstance(part, Use) and not part.bindings:
+                clauses.append(part.body)
             if not isinstance(part, Comparison):
                 continue
             for side in part.sides:
                 if any(isinstance(inner, Call | Parameter) for inner in parts(side)):
                     with suppress(Undefined):
-                        if (value := value_of(side, instance)) is not None:
+                        value = value_of(side, instance)
+                        if value is not None and not isinstance(value, tuple | str):
                             yield side, value
 
 

@@ -27,7 +27,7 @@ from otsproof.language.registry import (
     same_experiment,
 )
 from otsproof.language.terms import Call, Operation, Term, calls, children, per_term
-from otsproof.language.values import Value, check_outcomes
+from otsproof.language.values import Value, check_outcomes, number
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.continuous import mean_of
 from otsproof.model.core import Model, per_model
@@ -249,7 +249,7 @@ class Experiment:
 
     def means(self, functions: Callable[[Value], Sequence[Num]]) -> list[Num]:
         """The mean of each of some functions of the term, given the condition."""
-        rows = [[p, *(p * mean_of(y) for y in functions(x))] for p, x in self.law()]
+        rows = [[p, *(p * mean_of(y) for y in functions(number(x)))] for p, x in self.law()]
         if not rows:
             raise Undefined
         sums: list[Num] = [balanced_sum(column) for column in zip(*rows, strict=True)]

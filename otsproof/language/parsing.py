@@ -444,9 +444,10 @@ class _Parser:
             hint = _INSTEAD[name.lower()]
         else:
             hint = suggestion(name, [*self.definitions, *known])
-            if self.checking and "did you mean" not in hint:
+            if self.checking:
+                near = f"{hint} Note that " if "did you mean" in hint else ""
                 hint = (
-                    "a definition may use only those before it, and a learner in Python only if "
+                    f"{near}a definition may use only those before it, and a learner in Python if "
                     f'it is given or declared, as learners.{name} = {{ kind = "python" }}'
                 )
         return span.error(f"unknown name {name}; {hint}")
@@ -693,7 +694,11 @@ def _type_of_entries(source: Term) -> Type:
         source = source.body
     if not isinstance(source, Call):
         return Type.ANY
-    are_numbers = source.name == LIST and {*map(type_of, children(source))} == {Type.NUMBER}
+    types = {  # a condition among the entries must still serve as one
+        Type.ANY if isinstance(each, Call) and each.name == AS_NUMBER else type_of(each)
+        for each in children(source)
+    }
+    are_numbers = source.name == LIST and types == {Type.NUMBER}
     return Type.NUMBER if are_numbers or source.name == "range" else Type.ANY
 
 

@@ -31,6 +31,7 @@ from otsproof.language.terms import (
     Pattern,
     Term,
     Text,
+    Type,
     Use,
     children,
 )
@@ -67,6 +68,12 @@ def text(term: Term) -> str:
             return f"{name}({', '.join(map(text, arguments))})"
         case Call():
             return _call_text(term)
+        case Binder(
+            "sum" | "prod" | "mean" | "all" | "any",
+            Local("entry") | Call(_, (Local("entry"),)) as body,
+            (Clause(Local("entry", _, Type.ANY), source),),
+        ) if text(body) == "entry":  # as the parser reads sum(s)
+            return f"{term.reducer}({text(source)})"
         case Binder(reducer, body, clauses):
             loops = " ".join(map(_clause_text, clauses))
             if reducer == TABLE:

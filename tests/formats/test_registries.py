@@ -15,6 +15,7 @@ from otsproof.formats.kinds import LEARNER_KINDS, LearnerKind, for_file, for_ver
 from otsproof.formats.problem import learners_of, model_of, problem_of
 from otsproof.formats.schema import NUMBER, Key, as_given
 from otsproof.formats.validation import json_schema
+from otsproof.language.definitions import prelude_text
 from otsproof.language.parsing import parse
 from otsproof.language.registry import ENTRIES, Type
 from otsproof.language.terms import calls
@@ -44,7 +45,7 @@ TABLES = {
     "language": (
         "language.md",
         ["Example", "Is"],
-        [[f"`{entry.example}`", entry.meaning] for entry in ENTRIES.values()],
+        [[f"`{entry.example}`", entry.meaning] for entry in ENTRIES.values() if entry.example],
     ),
 }
 
@@ -56,13 +57,15 @@ def test_the_manual_lists_the_registry(tag):
     assert f"\n{table}\n" in (DOCS / page).read_text("utf-8"), f"{page} should have:\n{table}"
 
 
-@pytest.mark.parametrize("name", ENTRIES)
+def test_the_manual_shows_the_prelude():
+    assert f"```text\n{prelude_text()}```" in (DOCS / "language.md").read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", [name for name, entry in ENTRIES.items() if entry.example])
 def test_an_example_of_the_language_uses_its_entry(name):
     entry = ENTRIES[name]
-    if entry.type is Type.LIST:
-        term = parse(f"{(*entry.inside, 'min')[0]}({entry.example})", Type.NUMBER)
-    else:
-        term = parse(entry.example, entry.type)
+    text = f"{entry.only_in[0]}({entry.example})" if entry.only_in else entry.example
+    term = parse(text, Type.ANY, within="E")
     assert name in {call.name for call in calls(term)}
 
 

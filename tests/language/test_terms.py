@@ -1,12 +1,12 @@
 """Terms as data: printing and parsing undo each other, and a function is one entry."""
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from otsproof import Conjecture, InputError, falsify
 from otsproof.language import printing
-from otsproof.language.parsing import parse
+from otsproof.language.parsing import parse, parse_definitions
 from otsproof.language.registry import ENTRIES, Argument, Entry, Type
 
 NUMBERS = st.recursive(
@@ -35,6 +35,47 @@ def test_a_printed_term_parses_to_itself(text):
     term = parse(text, Type.TRUTH, parameters=["e"])
     again = parse(printing.text(term), Type.TRUTH, parameters=["e"])
     assert (again, hash(again)) == (term, hash(term))
+
+
+def built(parts, *forms):
+    three = st.lists(parts, min_size=3, max_size=3)
+    return st.builds(lambda form, texts: form.format(*texts), st.sampled_from(forms), three)
+
+
+DEFINITIONS = parse_definitions(["twice(x) = 2 * x", "h = erm(sample(m))", "at(A, d) = A(d, 0)"])
+VALUES = st.recursive(
+    st.sampled_from(["m", "x", "0.5", "h(x)", "'a b'", "at(erm, sample(1))", "target(x)(0)"]),
+    lambda part: built(
+        part,
+        *(f"({{}}) {op} ({{}})" for op in ("//", "%", "*", "-", "**", "<", "==")),
+        "-({})",
+        "({}) if ({}) != 0 else ({})",
+        "(({}) < 1) if ({}) != 0 else (({}) < 1)",
+        "not ({}) == 1 or ({}) not in [{}]",
+        "twice({})",
+        "sum(({}) for x in range({}) if ({}) > 0)",
+        "max(({}) for x, (y, z) in zip(inputs, sample(1)) for (w,) in [[{}]])",
+        "all(({}) > 0 for x in (inputs if ({}) > 0 else labels))",
+        "mean([({}) for x in inputs])",
+        "any([({}) > 0, ({}) > 0])",
+        "all([1, {}])",
+        "all(c for c in [({}) > 0, ({}) > 0])",
+        "(({},) + [{}])[{}]",
+        "len(inputs[({}):][:({})])",
+        "draw({{({}): ({}) for x in inputs}})",
+        "argmin({{({}): ({}), 0: 1}})",
+        "entropy({}, given=({}, {}))",
+        "erm(sample(m), {})",
+    ),
+    max_leaves=8,
+)
+
+
+@given(VALUES)
+@example("sum([1, 2]) + any([1, 0])")
+def test_a_printed_term_with_binders_and_definitions_parses_to_itself(text):
+    term = parse(f"E(sum(({text}) for x in inputs))", Type.NUMBER, definitions=DEFINITIONS)
+    assert parse(printing.text(term), Type.NUMBER, definitions=DEFINITIONS) == term
 
 
 def test_a_new_function_takes_one_entry(monkeypatch, no_processes):

@@ -13,7 +13,7 @@ from otsproof import Conjecture, Problem, curves, falsify, minimax, spread, veri
 from otsproof.api.searches import SearchResult, search_claim
 from otsproof.language import printing
 from otsproof.language.parsing import parse
-from otsproof.language.registry import ENTRIES
+from otsproof.language.registry import ENTRIES, Type
 from otsproof.report import latex
 
 AWKWARD = r"a_b%c&d#e$f\g{h}^i~"
@@ -24,6 +24,19 @@ RISING = {"inputs": 2, "sampling": [2, 1], "prior": {"00": 1, "01": 1}}
 TWINS = {"inputs": 2, "noise": "e", "prior": {"00": 2, "11": 1}, "parameters": {"e": "0..1/2"}}
 SEEDLINGS = {"columns": [AWKWARD, "y"], "rows": [[1, "é_"], [2, "b&"], [3, "b&"]]}
 THRESHOLDS = Problem(inputs=3, test="iid", hypotheses="thresholds")
+DEFINED = THRESHOLDS.to_dict() | {
+    "let": [
+        "gap(h, d) = risk(h) - error(h, d)",
+        "h = soft(sample(m))",
+        "at_0(A, d) = A(d, 0)",
+        "teaching = max(min(k for k in range(n + 1) if any(all(g == h or any(g(x) != h(x) "
+        "for x in s) for g in hypotheses) for s in subsets(inputs, k))) for h in hypotheses)",
+    ],
+    "learners": {
+        "soft": {"choose": "draw({h: 2**-mistakes(h, d) for h in hypotheses})"},
+        "vote": {"predict": "sum(gibbs(d, q) for i in range(3)) >= 2"},
+    },
+}
 
 
 def never_holds(problem):
@@ -66,6 +79,14 @@ RESULTS = {
     "irrational": lambda: search(
         inputs=1, parameters={"p_1": "0..1"}, claim="p_1**3 != 1/3 + p_1/9"
     ),
+    "defined": lambda: search(
+        **DEFINED, m=1, claim="E(gap(h, sample(m))) < 0 or vote(m) > 1 or kl(1/2, 1/3) < 0"
+    ),
+    "teaching": lambda: search(**DEFINED, claim="teaching in [0, 1]"),
+    "defined curves": lambda: curves(
+        Problem(**DEFINED), ["soft"], 1, of="E(at_0(vote, sample(m)))"
+    ),
+    "defined spread": lambda: spread(Problem(**DEFINED), size=1, of="gap(h, sample(m))"),
     "chain": lambda: search(**RISING, m=0, claim="0 < bayes(1) <= bayes(0) or log(n) > 1"),
     "long": lambda: search(**RISING, m=150, claim="bayes(m) >= 1/2"),
     "given": lambda: search(**RISING, m=0, claim="bayes(m) < 1"),
@@ -249,14 +270,24 @@ def test_a_search_keeps_its_files_and_its_exit_code(cli):
     assert "there is no file" in cli(*flags, "--learner", "none.py:f").err
 
 
+@pytest.mark.parametrize("name", ["defined", "defined curves", "defined spread"])
+def test_the_definitions_that_are_used_are_shown_and_no_others(name):
+    text = said(name)
+    assert r"\mathrm{soft}\left(d\right) := \mathrm{draw}" in text
+    assert r"\mathrm{mistakes}\left(h, d\right) := \sum_{(x, y) \in d}" in text
+    assert "$L(g, y)$ is the loss" in text
+    assert r"\mathit{teaching} :=" not in text
+    assert (r":= A\left(d, 0\right)" in text) == (name == "defined curves")
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_all_of_it_compiles_within_the_margins_with_the_preamble_that_it_names(tmp_path):
     texts = [result(name).to_latex() for name in RESULTS]
     texts.append(result("proved").to_latex(AWKWARD + "é中" + "x" * 90))
     examples = (
-        parse(entry.example, entry.type)
+        parse(entry.example, Type.ANY, within="E")
         for entry in ENTRIES.values()
-        if entry.arguments and not entry.inside
+        if entry.arguments and entry.example
     )
     texts.append(latex.fragment([latex.display(*map(printing.latex, examples))]))
     needs = {re.match(r"% Needs (?:no package|(.*) in the preamble)\.\n", t)[1] for t in texts}
