@@ -75,7 +75,9 @@ def test_a_saved_counterexample_gives_the_same_values(claim, tmp_path):
         Conjecture(**BASE, **WITH_T, parameters={"t": "1..2"}, m=[2], claim=claim), cases=20
     )
     found.counterexample.save(tmp_path / "found.toml")
-    assert curve(Problem.load(tmp_path / "found.toml"), "soft", 2)[2] == SOFT_AT_2
+    base = 1 + F(found.to_dict()["at"]["t"])
+    expected = curve(Problem(**BASE, **WITH_T | {"let": f"base = {base}"}), "soft", 2)
+    assert curve(Problem.load(tmp_path / "found.toml"), "soft", 2) == expected
 
 
 @settings(max_examples=10)

@@ -92,7 +92,7 @@ def test_a_new_kind_of_learner_takes_one_entry(monkeypatch):
     assert curve(problem, "e", 1) == [F(1, 2), 1]
     assert for_file(model, learner) == {"kind": "echo", "end": "last"}
     declared = json_schema()["properties"]["learners"]["additionalProperties"]
-    assert "echo" in declared["properties"]["kind"]["enum"]
+    assert "echo" in declared["else"]["else"]["properties"]["kind"]["enum"]
     with pytest.raises(InputError, match=r"learners\.e\.end: 'middle' is not known"):
         problem.replace(learners={"e": {"kind": "echo", "end": "middle"}})
     with pytest.raises(InputError, match="the verifier has no version"):
@@ -122,6 +122,7 @@ def test_every_kind_is_written_as_it_is_read():
         "b": {"kind": "erm", "hypotheses": "thresholds"},
         "c": {"kind": "map"},
         "f": {"kind": "one-inclusion"},
+        "g": {"kind": "python"},
         "d": {"kind": "nearest", "k": 3},
         "e": {"kind": "cross-validation", "among": ["a", "bayes"], "pick": "worst"},
     }

@@ -76,7 +76,8 @@ def anchors(page):
     "page", [*PAGES, *sorted(ROOT.glob("reports/**/*.md"))], ids=lambda p: str(p.relative_to(ROOT))
 )
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"(?<!\\)\]\((?!https?:)([^)#\s]*)#?([^)\s]*)", prose(page)):
+    text = re.sub(r"`[^`\n]*`", "", prose(page))  # code, as `s[i](x)`, holds no link
+    for path, anchor in re.findall(r"(?<!\\)\]\((?!https?:)([^)#\s]*)#?([^)\s]*)", text):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor and target.suffix == ".md":
