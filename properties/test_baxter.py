@@ -12,7 +12,7 @@ from otsproof.engine.table import joint_table
 @given(CLAIMS["baxter-theorem-1"].cases)
 def test_baxter_theorem_1(case):
     """After an adaptive sampler, on inputs that it has not seen, any learner errs half the time."""
-    assert case.but(sampler=case.experiment).cost(case.learner, case.m) == Fraction(1, 2)
+    assert case.cost(case.learner, case.m) == Fraction(1, 2)
 
 
 @given(CLAIMS["baxter-disjoint-supports"].cases)

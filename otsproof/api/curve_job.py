@@ -175,12 +175,15 @@ class CurveJob(ProblemJob[Curves]):
         yield from self._with_numba()
         if self.terms or self.parameters:
             return
+        step = model.design.step
         if model.engine != "auto":
-            free, sizes = model.but(engine="auto"), self.sizes(size)
+            free, sizes = model.but(engine="auto"), [m * step for m in self.sizes(size)]
             if job.fits(job.in_turn([paths.plan(free, each, sizes).estimate for each in learners])):
                 yield f"size {size} fits with --engine auto"
         ordered = not all(each.ignores_order for each in learners)
-        alone = (spread_work(model, each, size, "training-sets", ordered) for each in learners)
+        alone = (
+            spread_work(model, each, size * step, "training-sets", ordered) for each in learners
+        )
         if model.defined(size) and job.fits(Estimate(sum(alone), 0)):
             yield f"that one size fits, as the mean of spread --size {size} --over training-sets"
 

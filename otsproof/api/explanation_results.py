@@ -19,7 +19,7 @@ from otsproof.model.core import Training
 from otsproof.model.learners import Guess, Learner, OneInclusion, expected_loss, is_random
 from otsproof.model.number_types import Num, Vector, as_ordered
 from otsproof.model.numbers import brief, dot, fraction, show
-from otsproof.model.priors import Dirichlet, observed
+from otsproof.model.priors import ClassConditional, Dirichlet
 from otsproof.model.rows import Rows
 from otsproof.report import exhibits, inclusion, notes, plots
 from otsproof.report.choices import TrainingSummary
@@ -112,19 +112,16 @@ class Explanation(Result):
             return []
         evidence, rows = self._evidence or 1, []
         for f, p in model.prior.listed().merged().items():
-            likelihood = model.design.likelihood(observed(f, model.r, model.noise), self._d)
+            likelihood = model.design.likelihood(model.shown(f), self._d)
             target = spell_target(model.labels, f)
             rows.append(_PosteriorRow(target, p, likelihood, p * likelihood / evidence))
         return sorted(rows, key=lambda row: as_ordered(-row.posterior))
 
     def _alphas(self, prior: Dirichlet) -> dict[str, list[str]]:
-        """The parameters of the Dirichlet posterior, at each input or for all at once."""
-        inputs = (
-            {"all": 0}
-            if prior.shared
-            else {name: x for x, name in enumerate(self._model.inputs.names)}
-        )
-        counts = Counter((0 if prior.shared else x, y) for x, y in self._d)
+        """The parameters of the Dirichlet posterior, for each input or label, or for all."""
+        urns = self._model.labels if isinstance(prior, ClassConditional) else self._model.inputs
+        inputs = {"all": 0} if prior.shared else {name: x for x, name in enumerate(urns.names)}
+        counts = Counter(prior.place(x, y) for x, y in self._d)
         return {
             name: [show(a + counts[x, y]) for y, a in enumerate(prior.alpha)]
             for name, x in inputs.items()
@@ -192,10 +189,11 @@ class Explanation(Result):
         model = self._model
         if isinstance(model.prior, Dirichlet):
             rows = [[name, *alpha] for name, alpha in self._alphas(model.prior).items()]
-            heading = Heading(
-                "1. The posterior is Dirichlet too: each label seen adds 1 to its alpha"
-            )
-            return [heading, Grid(["input", *(f"alpha of {y}" for y in model.labels.names)], rows)]
+            urn, seen, names = "input", "label", model.labels.names
+            if isinstance(model.prior, ClassConditional):
+                urn, seen, names = "label", "input", model.inputs.names
+            title = f"1. The posterior is Dirichlet too: each {seen} seen adds 1 to its alpha"
+            return [Heading(title), Grid([urn, *(f"alpha of {name}" for name in names)], rows)]
         if not self._lists_prior:
             return [Heading("1. No learner here reads the prior, so it is not listed")]
         rows = [
@@ -249,7 +247,7 @@ class Explanation(Result):
 
     def _ideal_part(self) -> Document:
         model = self._model
-        if not (self._lists_prior and cube.is_binary(model)):
+        if not (self._lists_prior and cube.is_binary(model) and model.design.independent):
             return []
         options, center = self._centers(), exhibits.first_guess(model)
         if all(options):

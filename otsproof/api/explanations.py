@@ -12,15 +12,16 @@ from otsproof.api.learners import LearnerLike, resolve, resolve_all, with_usual_
 from otsproof.engine.paths import Estimate
 from otsproof.engine.prices import CALL, FRACTION
 from otsproof.formats.problem import Problem
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.callables import Foreign
 from otsproof.model.core import Model
-from otsproof.model.designs import Pair, Training
+from otsproof.model.designs import Pair, Queried, Training
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.learners import Bayes, Learner
 from otsproof.model.number_types import Matrix
 from otsproof.model.numbers import normalised
-from otsproof.model.priors import as_finite
 from otsproof.model.rows import Rows
+from otsproof.report import notes
 
 MAX_LABELS_LISTED = 2 * 10**6
 GivenPairs: TypeAlias = str | Sequence[object]
@@ -62,6 +63,20 @@ def _row(rows: Rows, given: object, taken: Sequence[Pair]) -> Pair:
     return min(own, key=taken.count) if own else (alike[0], labels[0])
 
 
+def _check_asked(model: Model, design: Queried, d: Training) -> None:
+    """Refuse a training set that the query does not lead to."""
+    for i, (x, _) in enumerate(d):
+        so_far, names = model.spell_training(d[:i]), model.inputs.names
+        try:
+            asked = [names[each] for each, _ in design.asked(d[:i])]
+        except Undefined:
+            raise InputError(f"after {so_far}, the query is undefined") from None
+        if names[x] not in asked:
+            raise InputError(
+                f"after {so_far}, the query asks for {' or '.join(asked[:8])}, and not {names[x]}"
+            )
+
+
 class ExplanationJob(ProblemJob[Explanation]):
     name = "explanation"
     subject = "this explanation"
@@ -99,7 +114,19 @@ class ExplanationJob(ProblemJob[Explanation]):
         model, d = self.model, self.d
 
         def can_yield(f: Matrix) -> bool:
+            if model.size == "per-class":  # the pairs may be given in any order
+                return bool(model.design.likelihood(f, d))
             return all(model.design.next_pair(f, d[:i]).get(pair) for i, pair in enumerate(d))
+
+        if reasons := notes.missing_labels(model, len(d)):
+            raise InputError(reasons[0])
+        if (
+            model.size == "per-class"
+            and len({[y for _, y in d].count(y) for y in range(model.r)}) > 1
+        ):
+            raise InputError('size = "per-class" draws each label equally often')
+        if isinstance(model.design, Queried):
+            _check_asked(model, model.design, d)
 
         never = [model.inputs.names[x] for x, _ in d if not model.sampling[x]]
         if never and model.design.independent:
@@ -110,7 +137,7 @@ class ExplanationJob(ProblemJob[Explanation]):
         if model.design.independent:
             if not any(self.nature.predictive(d, 0)):
                 raise InputError(f"{targets} can yield these labels")
-        elif not any(can_yield(f) for _, f in as_finite(model.true_belief).terms):
+        elif not any(can_yield(f) for _, f in model.targets_in(model.true_belief)):
             raise InputError(f"{targets} can yield this training set")
 
     def timed(self, name: str, learner: Foreign, size: int) -> Learner:

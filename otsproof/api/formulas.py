@@ -11,6 +11,7 @@ from sympy.polys.fields import FracField
 from sympy.polys.rings import PolyRing
 
 from otsproof.api.columns import BoundTerm
+from otsproof.conjectures.coincidences import query_tells_apart
 from otsproof.formats.parameters import Parameters
 from otsproof.language.evaluation import Instance
 from otsproof.language.numerals import long_numerals
@@ -38,7 +39,8 @@ class Formula:
         self._parameters, self._pieces = parameters, list[Piece[Num | None]]()
         self.expression: Any
         """A sympy expression: `Piecewise` in one parameter, and with `Min` left in for several."""
-        asked = column.term, Instance(model, size, column.learners), column.tells_apart
+        apart = column.tells_apart or query_tells_apart(model)
+        asked = column.term, Instance(model, size, column.learners), apart
         if len(parameters.symbols) > 1:
             self.expression = formulas.term_formula(parameters, *asked)
             return

@@ -146,7 +146,7 @@ def reads_prior(learners: Learners) -> bool:
 
 def shared_notes(model: Model, size: int, uses_prior: bool, own: Sequence[str] = ()) -> list[str]:
     """The notes of any result, around its `own`: on distinct inputs, and on data ruled out."""
-    found = [*notes.distinct_inputs(model, size), *own]
+    found = [*notes.distinct_inputs(model, size), *notes.missing_labels(model, size), *own]
     if uses_prior and table.sizes_that_may_rule_out(model, size):
         if model.arithmetic is EXACT:
             model = model.convert(mpq)  # GMP's rationals are several times faster than Fraction

@@ -299,7 +299,8 @@ def _extent(space: Space, witness: Witness) -> int:
     if instance.m > MOST_ROWS:
         return min(MAX_SIZE, instance.m + 1)
     if isinstance(space.statement.conclusion, Condition):
-        return max([instance.m + 1, *(size for _, size, _ in instance.known)])
+        step = instance.model.design.step
+        return max([instance.m + 1, *(pairs // step for _, pairs, _ in instance.known)])
     if instance.model.size == "distinct":
         return max(instance.m, instance.model.n - 1)
     return instance.m + 1

@@ -64,6 +64,8 @@ class SpreadJob(ProblemJob[Spread]):
         else:
             needed = self._read_costs(learners, over)
             self.size = self.tested_size(size)
+        if not self.terms and (reasons := notes.missing_labels(self.model, self.size)):
+            raise InputError(f"at size {self.size} there is no distribution. {reasons[0]}")
         self.time_learners(needed, self.size)
         self.plan(self.size)
 
@@ -106,13 +108,14 @@ class SpreadJob(ProblemJob[Spread]):
                     steps.append(paths.plan(model, case.learner(name), [m], quantity).estimate)
         else:
             merging = table.merging_for_costs(model, list(learners.values()))
+            pairs = size * model.design.step
             ordered = over != "targets" and merging is Merging.NOTHING
-            work += rivalry_work(model, len(learners), size, over, ordered)
+            work += rivalry_work(model, len(learners), pairs, over, ordered)
             for learner in learners.values():
-                own = spread_work(model, learner, size, over, ordered)
+                own = spread_work(model, learner, pairs, over, ordered)
                 work += own + learner.repeating(own)
                 if model.defined(size):  # a variance keeps the same outcomes in memory
-                    request = paths.Request(model, learner, [size], CostVariance(over))
+                    request = paths.Request(model, learner, [pairs], CostVariance(over))
                     steps.append(Estimate(0, paths.TABLE.estimate(request).bytes))
         return job.in_turn(steps, work + self.notes_work(learners, size))
 
@@ -133,15 +136,16 @@ class SpreadJob(ProblemJob[Spread]):
             chance, given = self._test_point_of_terms()
         else:
             watched = {name: Watched(learner) for name, learner in self.learners.items()}
+            pairs = size * model.design.step
             try:
-                outcomes = cost_outcomes(model.convert(mpq), [*watched.values()], size, self.over)
+                outcomes = cost_outcomes(model.convert(mpq), [*watched.values()], pairs, self.over)
             except Undefined as error:
                 if isinstance(error, InputError):
                     raise
-                raise InputError(
-                    f"at size {size} there is no distribution: on some training set, the guess of "
-                    f"{' or '.join(watched)} is undefined"
-                ) from None
+                why = f"on some training set, the guess of {' or '.join(watched)} is undefined"
+                if not model.design.independent:
+                    why += ", or the design gives no next pair or no test point"
+                raise InputError(f"at size {size} there is no distribution: {why}") from None
             groups = {tuple(watched): outcomes}
             tossing = [name for name, learner in watched.items() if learner.tossed]
             (chance,) = draws.chances_of_test_point(model, [size])
@@ -170,6 +174,7 @@ class SpreadJob(ProblemJob[Spread]):
             law = law_of(noted(experiment.outcomes()), experiment.total())
         except Undefined as error:
             why = f": {error}" if isinstance(error, InputError) else ""
+            why += "".join(f". {each}" for each in notes.missing_labels(self.model, self.size))
             raise InputError(
                 f"{title} is undefined on some outcome at size {self.size}{why}"
             ) from None
@@ -195,6 +200,7 @@ class SpreadJob(ProblemJob[Spread]):
         for title in self.terms:
             experiment = self._experiment(title)
             size = experiment.variables.tested_size(experiment.size) or 0
+            size //= self.model.design.step
             chances += draws.chances_of_test_point(self.model, [size])
             found += notes.test_point_at(chances[-1], title, f" at size {size}")
         return chances[0] if len(set(chances)) == 1 else None, found

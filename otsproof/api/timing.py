@@ -11,6 +11,7 @@ from random import Random
 from statistics import fmean
 from time import perf_counter
 
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.callables import Foreign, LearnerError, Timing, Unfitted
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Learner
@@ -93,13 +94,15 @@ def timed(
 
 def _pair_by_pair(model: Model, size: int, rng: Random) -> tuple[Training, list[int]]:
     """A training set that can occur, with its test points (none, if the run is discarded)."""
-    f = observed(_target(model, rng), model.r, model.noise)
+    f = model.shown(_target(model, rng))
     d: Training = ()
-    for _ in range(size):
-        pairs = list(model.design.next_pair(f, d))
-        if not pairs:
-            return d, []
-        d += (rng.choice(pairs),)
+    with suppress(Undefined):
+        for _ in range(size * model.design.step):
+            if not (pairs := list(model.design.next_pair(f, d))):
+                break
+            d += (rng.choice(pairs),)
+    if len(d) < size * model.design.step:
+        return d, []
     return d, [q for q, _ in model.design.test_pair(f, d)]
 
 
@@ -120,7 +123,7 @@ def _target(model: Model, rng: Random) -> Target:
     """A target of positive probability, found without listing a family of targets."""
     nature = model.nature
     if isinstance(nature, Dirichlet):
-        return (nature.alpha,) * model.n
+        return nature.target(lambda _: nature.alpha, model.n, model.r)
     if isinstance(nature, Radial):
         word = bytearray(nature.center)
         for x in rng.sample(range(model.n), rng.choice(nature.distances) if model.r > 1 else 0):

@@ -10,7 +10,6 @@ from typing import TypeAlias
 
 from hypothesis import strategies as st
 
-from otsproof.claims.experiments import Experiment
 from otsproof.engine import cube, paths, table
 from otsproof.engine.refinement import Refinement, drop_last_pair, one_more_pair
 from otsproof.engine.table import table_work
@@ -28,7 +27,6 @@ from otsproof.search import generators
 Keys: TypeAlias = Mapping[str, object]
 """Keys of a problem or conjecture file. The value None stands for the key's default."""
 NO_TABLES = Refinement({}, {}, drop_last_pair)
-NO_EXPERIMENT = Experiment(0, 0)
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,6 @@ class Case:
     g: Word = b""
     """A binary function, as its label at each input: the center of an ideal, or a fixed guess."""
     refinement: Refinement = NO_TABLES
-    experiment: Experiment = NO_EXPERIMENT
     z: tuple[int, ...] = ()
     """A number for each label: the vector in the quadratic form zᵀLz."""
 
@@ -135,8 +132,6 @@ class Case:
             lines.append(
                 f"T fails {difference.describe(self.model)}" if difference else str(self.refinement)
             )
-        if self.experiment is not NO_EXPERIMENT:
-            lines.append(f"with {self.experiment}")
         if self.z:
             lines.append(f"with z = {self.z}")
         return lines

@@ -4,6 +4,7 @@ A premise says how to check it and how to meet it. So a claim lists its premises
 generator, its conjecture file and the range of its search all follow from that list.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -20,7 +21,8 @@ from otsproof.language.registry import Type
 from otsproof.language.terms import Term
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.losses import named_loss
-from otsproof.model.priors import Dirichlet, Radial
+from otsproof.model.number_types import Matrix, Num
+from otsproof.model.priors import Dirichlet, Radial, observed
 from otsproof.search import generators
 from otsproof.search.strategies import weights, words
 
@@ -73,10 +75,13 @@ def _uniform_prior(case: Case) -> bool:
     prior, functions = case.model.nature, case.model.r**case.model.n
     if isinstance(prior, Radial):  # it may have too many functions to list
         return prior.uniform
-    if not prior.on_functions:
+    if isinstance(prior, Dirichlet):
         return False
-    chances = list(prior.listed().merged().values())
-    return len(chances) == functions and len(set(chances)) == 1
+    chances = defaultdict[Matrix, Num](int)  # a function may have a sampling of its own
+    for target, chance in prior.merged().items():
+        chances[tuple(observed(target, case.model.r, None))] += chance
+    on_functions = all(1 in row for f in chances for row in f)
+    return on_functions and len(chances) == functions and len(set(chances.values())) == 1
 
 
 def _fits(case: Case) -> bool:

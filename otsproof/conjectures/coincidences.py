@@ -8,13 +8,14 @@ The engine tells targets apart by how they are written, so it must be told of th
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from numbers import Rational
+from operator import sub
 from typing import TypeAlias, TypeVar
 
 from otsproof.model.core import Model
 from otsproof.model.errors import LimitError
 from otsproof.model.learners import CrossValidation, Learner, MostProbableTarget
 from otsproof.model.number_types import Matrix, Num
-from otsproof.model.priors import Mixture, Prior, Target, observed
+from otsproof.model.priors import Mixture, Prior, Target, observed, own_sampling
 
 T = TypeVar("T")
 Vanish: TypeAlias = Callable[[Sequence[Num]], bool]
@@ -31,6 +32,10 @@ def tells_targets_apart(learners: Iterable[Learner]) -> bool:
     )
 
 
+def query_tells_apart(model: Model) -> bool:
+    return isinstance(model.query, Learner) and tells_targets_apart([model.query])
+
+
 def with_coincidences(
     model: Model, vanish: Vanish = lambda values: not any(values), functions: bool = True
 ) -> Model:
@@ -44,6 +49,8 @@ def with_coincidences(
         return not formulas or vanish(formulas)
 
     def as_function(target: Matrix) -> Target:
+        if own_sampling(target):
+            return target
         word = bytearray()
         for row in target:
             if (label := next((y for y, p in enumerate(row) if all_zero([1 - p])), None)) is None:
@@ -52,6 +59,9 @@ def with_coincidences(
         return bytes(word)
 
     def same(f: Target, g: Target) -> bool:
+        own, other = own_sampling(f) or (), own_sampling(g) or ()
+        if len(own) != len(other) or not all_zero(map(sub, own, other)):
+            return False
         rows = zip(observed(f, model.r, None), observed(g, model.r, None), strict=True)
         return all_zero(left[y] - right[y] for left, right in rows for y in range(1, model.r))
 
@@ -83,7 +93,8 @@ def with_coincidences(
 def _varies(target: Target) -> bool:
     if isinstance(target, bytes):
         return False
-    return not all(isinstance(chance, Rational) for row in target for chance in row)
+    rows = (*target, own_sampling(target) or ())
+    return not all(isinstance(chance, Rational) for row in rows for chance in row)
 
 
 def cases(

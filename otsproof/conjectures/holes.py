@@ -27,7 +27,7 @@ DRAWN_WORDS = 32
 Point: TypeAlias = tuple[tuple[int, ...], ...]
 Range: TypeAlias = tuple[Fraction, Fraction]
 Hole: TypeAlias = str | Range
-"""The name of one of `KINDS`; or the range of a parameter, or of the noise's rate."""
+"""The name of one of `KINDS`; or the range of a parameter, or of a rate of noise."""
 Divide: TypeAlias = Callable[[Num, Num], Num]
 
 words_of = cache(all_words)
@@ -168,6 +168,14 @@ KINDS: dict[tuple[str, str], HoleKind] = {
         lambda base, rows: _weighted([tuple(rows)], (1,)),
     ),
     ("noise", "any"): HoleKind("any noise matrix", lambda b: [("labels", b.r)] * b.r, _noise),
+    ("test_noise", "any"): HoleKind(
+        "any noise matrix on the test label",
+        lambda base: [("labels", base.r)] * base.r,
+        lambda base, rows: (tuple(rows),) * base.n,
+    ),
+    ("test_labels", "any"): HoleKind(
+        "any weights of the test labels", lambda b: [("labels", b.r)], lambda _, rows: rows[0]
+    ),
     ("loss", "any"): HoleKind(
         "any non-negative loss", lambda b: [("loss", len(b.guesses) * b.r + 1)], _loss
     ),
@@ -181,10 +189,11 @@ def blocks_of(key: str, hole: Hole, base: Model) -> list[Block]:
 
 
 def filled(key: str, hole: Hole, base: Model, values: list[Vector]) -> object:
-    """The value of a model's key. The only key that has a range is the noise."""
+    """The value of a model's key. Only the two keys for noise have ranges."""
     if isinstance(hole, str):
         return KINDS[key, hole].fill(base, values)
-    return _noise(base, even_noise(within(hole, values[0]), base.r))
+    channel = even_noise(within(hole, values[0]), base.r)
+    return _noise(base, channel) if key == "noise" else (channel,) * base.n
 
 
 def within(span: Range, values: Vector) -> Num:

@@ -21,7 +21,7 @@ def symmetries_of(
     statement: Statement, model: Model, used: Iterable[Learner], priors: Sequence[Prior]
 ) -> tuple[Symmetry, ...]:
     """A conjecture's symmetries. The model has its holes at their defaults; `priors` are fixed."""
-    if not statement.is_symmetric or isinstance(model.inputs, Rows):
+    if not (statement.is_symmetric and model.design.independent) or isinstance(model.inputs, Rows):
         return ()
     found, holes = symmetries(model.n, model.r), dict(statement.holes)
     if "any" in (holes.get("noise"), holes.get("loss")):  # one matrix serves all inputs

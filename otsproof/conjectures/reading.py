@@ -30,6 +30,7 @@ MAX_SHAPES = 1000
 MAX_FUNCTIONS = 4096
 MAX_ASSUMPTIONS = 50
 DEFAULT_SIZES = range(4)
+NOISES = ("noise", "test_noise")
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,10 @@ def read(given: Json) -> Reading:
         found = Condition(
             parse(spec, registry.Type.TRUTH, learners, ranges, None, definitions_of(first))
         )
-        is_matrix = holes.get("noise") == "any" or isinstance(keys.get("noise"), list)
-        if "noise" in found.names and is_matrix:
-            raise InputError("noise stands for a rate, but here it is a matrix")
+        for name in found.names.intersection(NOISES):
+            key = name if name in keys else "noise"
+            if holes.get(key) == "any" or isinstance(keys.get(key), list):
+                raise InputError(f"{name} stands for a rate, but here it is a matrix")
         return found
 
     if "claim" not in given:
@@ -129,19 +131,19 @@ def _take_holes(keys: Json) -> dict[str, Hole]:
         value = keys.get(key)
         if isinstance(value, str) and spelling(value) == word:
             holes[key] = spelling(keys.pop(key))
-        elif key == "noise" and _is_range(value):
+        elif key in NOISES and _is_range(value):
             with at(key):
                 low, high = holes[key] = ends(keys.pop(key))
                 if low < 0 or high > 1:
                     raise InputError("a rate must lie between 0 and 1")
     if isinstance(prior := keys.get("prior"), str) and spelling(prior) == "any-distribution":
         raise InputError('prior: only truth can be "any-distribution"; try "any-stochastic"')
-    span, alone = holes.get("noise"), len(holes) == 1 and "parameters" not in keys
-    if alone and isinstance(span, tuple) and span[0] < span[1]:  # so it can be solved for
-        keys |= {"noise": "noise", "parameters": {"noise": "{}..{}".format(*span)}}
-        return {}
-    if "noise" in holes:  # so that what is wrong with any noise is found on reading
-        keys["noise"] = "1/2"
+    for key in holes.keys() & NOISES:
+        span, alone = holes[key], len(holes) == 1 and "parameters" not in keys
+        if alone and isinstance(span, tuple) and span[0] < span[1]:  # so it can be solved for
+            keys |= {key: key, "parameters": {key: "{}..{}".format(*span)}}
+            return {}
+        keys[key] = "1/2"  # so that what is wrong with any noise is found on reading
     return holes
 
 
@@ -176,7 +178,7 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
             )
         if "test" in holes:  # any input may be tested, so this refuses one that has no labels
             problem.replace(test=[1] * n)
-        bases[n, r] = problem
+        bases[n, r] = problem.replace(test_labels=[1] * r) if "test_labels" in holes else problem
     return bases
 
 

@@ -31,6 +31,9 @@ _DEFAULTS = {
 }
 
 
+_ONLY_IF_GIVEN = ("truth", "ties", "hypotheses", "test_noise", "test_labels", "query")
+
+
 def _hole(key: str, hole: Hole) -> str:
     if isinstance(hole, str):
         return KINDS[key, hole].scope
@@ -73,6 +76,12 @@ def _fixed(space: Space) -> list[str]:
     keys = _DEFAULTS | (implied_keys(data) if data else {}) | space.first.to_dict()
     if ties_matter(space):
         keys.setdefault("ties", "split")
+    model = model_of(space.first)
+    if model.query:
+        keys["size"] = "draws"
+    if model.design.own_samplings:
+        otherwise = "uniform" if keys["sampling"] == "uniform" else "as given"
+        keys["sampling"] = f"the target's own (else {otherwise})"
     if "hypotheses" in keys and "prior" not in space.keys:
         keys["prior"] = "uniform on the class"
     if data:
@@ -82,14 +91,14 @@ def _fixed(space: Space) -> list[str]:
     return [
         f"{key} as given" if isinstance(value, list | dict) else f"{key} = {value}"
         for key, value in keys.items()
-        if key in (*_DEFAULTS, "truth", "ties", "hypotheses") and key not in holes
+        if key in (*_DEFAULTS, *_ONLY_IF_GIVEN) and key not in holes
     ]
 
 
 def ties_matter(space: Space) -> bool:
     """Whether the rule for ties may change a term. A well-specified Bayes cost is exempt."""
     statement = space.statement
-    if statement.names & {"argmin", "argmax"}:
+    if statement.names & {"argmin", "argmax"} or "query" in space.keys:
         return True
     learners = set(statement.learners) - {"gibbs", "random", *space.in_python}
     beyond_the_mean = statement.names & {"worst", "variance", "E", "Var", "P"}
@@ -109,6 +118,12 @@ def _needs(space: Space, shape: Shape, all_or_nothing: bool = False) -> Iterator
     sure = [int("sampling" not in space.holes and _never_zero(space, p)) for p in model.sampling]
     sparsest = model.but(sampling=tuple(sure) if any(sure) else (1, *sure[1:]))
     least = {name: hole[0] for name, hole in space.holes.items() if not isinstance(hole, str)}
+    if model.size == "per-class" or model.test_labels:
+        yield "each target can give each label that is drawn"
+    if model.query:
+        yield "the query has a value"
+    if (model.query or model.design.own_samplings) and model.design.off_training:
+        yield "a test point can exist"
     for condition in space.statement.in_text:
         for atom in atoms(condition.term):
             lacking = why_undefined(atom, Instance(sparsest, shape.m))

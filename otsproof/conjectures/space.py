@@ -12,7 +12,11 @@ from itertools import product
 from typing import Any
 
 from otsproof.conjectures import sizes
-from otsproof.conjectures.coincidences import tells_targets_apart, with_coincidences
+from otsproof.conjectures.coincidences import (
+    query_tells_apart,
+    tells_targets_apart,
+    with_coincidences,
+)
 from otsproof.conjectures.holes import DRAWN_WORDS, Block, Divide, Point, blocks_of, filled, within
 from otsproof.conjectures.invariance import symmetries_of
 from otsproof.conjectures.reading import problem_in, read
@@ -39,7 +43,17 @@ from otsproof.model.symmetries import Classes
 
 FEW_SHAPES = 100
 FEW_CLASSES = 5000
-NUMERIC_KEYS = ("sampling", "test", "prior", "truth", "noise", "loss")
+NUMERIC_KEYS = (
+    "sampling",
+    "test",
+    "prior",
+    "truth",
+    "noise",
+    "loss",
+    "test_noise",
+    "test_labels",
+    "query",
+)
 """The keys in which a parameter may stand."""
 
 
@@ -57,6 +71,7 @@ class Space:
         self.tells_apart = bool(statement.names & {"prior", "truth"}) or tells_targets_apart(
             named_learner(declared, name) for name in statement.learners
         )
+        self.tells_apart |= query_tells_apart(model_of(self.first))
         """Whether it matters when targets coincide."""
         self.users_code = [
             *(f"the learner {n}" for n in self.in_python if spelling(n) in statement.learners),

@@ -5,12 +5,15 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, islice, pairwise
 from math import log2
 
-from otsproof.engine.prices import STEP, addition, capped, multiplication, reduction
+from otsproof.engine.merging import may_merge
+from otsproof.engine.prices import STEP, addition, at_each, capped, multiplication, reduction
 from otsproof.engine.seen_sets import seeing_all, total_mass, weight_groups
+from otsproof.engine.training_sets import pair_by_pair_work, samples, total_chance
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
 from otsproof.model.number_types import RationalNum
-from otsproof.model.numbers import fraction
+from otsproof.model.numbers import fraction, ratio
 
 MAX_SUMS = 20_000
 
@@ -52,7 +55,9 @@ def chances_of_test_point(model: Model, sizes: Sequence[int]) -> list[Fraction |
     chances: dict[int, Fraction | None] = {size: Fraction(model.defined(size)) for size in sizes}
     late = [size for size in sizes if model.design.can_see_all(size)]
     chances.update(dict.fromkeys(late))
-    if late and (signs := seeing_all(model, MAX_SUMS)):
+    if not _sees_inputs_as_sampled(model):
+        chances.update({size: _chance_by_runs(model, size * model.design.step) for size in late})
+    elif late and (signs := seeing_all(model, MAX_SUMS)):
         terms = {mpz(mass): sign for mass, sign in signs.items() if sign}
         total, reached = max(terms), 0
         for size in late:
@@ -62,11 +67,29 @@ def chances_of_test_point(model: Model, sizes: Sequence[int]) -> list[Fraction |
     return [chances[size] for size in sizes]
 
 
+def _sees_inputs_as_sampled(model: Model) -> bool:
+    return model.query is None and model.size != "per-class" and not model.design.own_samplings
+
+
+def _chance_by_runs(model: Model, pairs: int) -> Fraction | None:
+    """The probability of a test point under any design; None if no training set is defined."""
+    model = model.convert(mpq)
+    try:
+        drawn = total_chance(model, pairs, None)
+        tested = samples(model, [pairs], may_merge(model, []), pairs)
+        return fraction(ratio(sum(each.belief.mass for each in tested), drawn))
+    except Undefined:
+        return None
+
+
 def chances_work(model: Model, sizes: Sequence[int]) -> int:
     """The microseconds of `chances_of_test_point`: a power of each mass at each size."""
     late = [size for size in sizes if model.design.can_see_all(size)]
     if not late:
         return 0
+    if not _sees_inputs_as_sampled(model):
+        step, ordered = model.design.step, not model.design.ignores_order
+        return at_each(late, lambda size: pair_by_pair_work(model, size * step, ordered))
     masses, reached, finding = 1, 0, 0.0
     for weight, inputs, _ in weight_groups(model):
         finding += masses * (inputs + 1) * (5 * STEP + multiplication(model.n / 2, inputs))

@@ -193,7 +193,7 @@ def _targets(model: Model, sample: Sample, needed: bool) -> Sequence[tuple[Num, 
     if not needed:
         return [(sample.belief.mass, ())]
     if isinstance(model.nature, Dirichlet):
-        f = unknown_target(model.nature, model.n, sample.training, "the target")
+        f = unknown_target(model.nature, model.n, model.r, sample.training, "the target")
         return [(sample.belief.mass, f)]
     return as_finite(sample.belief).terms
 

@@ -20,6 +20,7 @@ from otsproof.engine.training_sets import (
     total_chance,
 )
 from otsproof.model.core import Model
+from otsproof.model.errors import InputError
 from otsproof.model.forecasts import Forecast, drawn_forecasts, total_loss
 from otsproof.model.learners import CrossValidation, Learner
 from otsproof.model.number_types import Num
@@ -102,6 +103,11 @@ def hypotheses(model: Model, learner: Learner, choices: dict[Learner, Num]) -> d
 
     law = defaultdict[Hashable, Num](int)
     for h, p in choices.items():
+        if not h.chooses:
+            raise InputError(
+                f"here the test point tells of the target, so {h.name} draws anew at each, "
+                "and makes no choice to take the information of"
+            )
         if nonzero(p):
             law[answers(h) if isinstance(learner, CrossValidation) else h] += p
     return law

@@ -25,7 +25,16 @@ from otsproof.model.forecasts import DrawnForecast, Forecast
 from otsproof.model.learners import Bayes, Drawn, Guess, Learner, is_gibbs
 from otsproof.model.number_types import Matrix, Num
 from otsproof.model.numbers import balanced_sum, ratio
-from otsproof.model.priors import Dirichlet, Prior, Target
+from otsproof.model.priors import (
+    ClassConditional,
+    Dirichlet,
+    Noise,
+    Prior,
+    Situated,
+    Target,
+    as_tested,
+    own_sampling,
+)
 from otsproof.model.reals import log2
 
 Nature: TypeAlias = Target | Dirichlet
@@ -39,6 +48,22 @@ def label_chances(model: Model, f: Nature, d: Training = ()) -> Matrix:
 
     For a Dirichlet law this is its mean given d, which by conjugacy predicts the next label.
     """
+    if isinstance(f, ClassConditional):  # P(x, y), as in `ClassConditional.target`
+        sums = [sum(f.alpha) + sum(seen == y for _, seen in d) for y in range(model.r)]
+        joint = (
+            tuple(ratio(alpha + d.count((x, y)), model.r * sums[y]) for y in range(model.r))
+            for x, alpha in enumerate(f.alpha)
+        )
+        return Situated(joint, (1,) * model.n)
+    rows = _through_noise(model, f, d, model.noise)
+    if isinstance(f, Dirichlet) or model.design.independent:
+        return rows
+    own = own_sampling(f)
+    tested = model.test_noise and Situated(_through_noise(model, f, d, model.test_noise), own)
+    return Situated(rows, own, tested)
+
+
+def _through_noise(model: Model, f: Nature, d: Training, noise: Noise) -> Matrix:
     labels, rows = range(model.r), []
     for x in range(model.n):
         if isinstance(f, Dirichlet):
@@ -46,10 +71,10 @@ def label_chances(model: Model, f: Nature, d: Training = ()) -> Matrix:
             rows.append(tuple(ratio(a, sum(alpha)) for a in alpha))
             continue
         clean = tuple(int(f[x] == y) for y in labels) if isinstance(f, bytes) else f[x]
-        if model.noise is None:
+        if noise is None:
             rows.append(clean)
         else:
-            channel = model.noise[x]
+            channel = noise[x]
             rows.append(tuple(sum(clean[z] * channel[z][y] for z in labels) for y in labels))
     return tuple(rows)
 
@@ -62,6 +87,7 @@ def _updated_alpha(prior: Dirichlet, d: Training, q: int) -> tuple[Num, ...]:
 
 def runs(model: Model, size: int) -> Iterator[tuple[Nature, Matrix, Training, Num]]:
     """Each target f, its `label_chances` and each training set d, with P(f, d) by Eq. 1."""
+    model.require_labels(size, tested=False)
     nature = model.nature
     targets = [(nature, 1)] if isinstance(nature, Dirichlet) else nature.listed().merged().items()
     for target, weight in targets:
@@ -99,12 +125,12 @@ def weighted_targets(model: Model, prior: Prior, d: Training) -> list[tuple[Matr
 def predictive(model: Model, prior: Prior, d: Training, q: int) -> list[Num]:
     """Weights in proportion to P(y | d, q). They are all 0 if the prior rules d out."""
     targets, labels = weighted_targets(model, prior, d), range(model.r)
-    if not model.design.vertical:  # then the test point is evidence too, if it can be asked at all
+    if model.design.test_is_evidence:  # unless it cannot be asked at all
         tests = [(model.design.test_pair(f, d), weight) for f, weight in targets]
         row = [sum(weight * test.get((q, y), 0) for test, weight in tests) for y in labels]
         if any(row):
             return row
-    return [sum(weight * f[q][y] for f, weight in targets) for y in labels]
+    return [sum(weight * as_tested(f)[q][y] for f, weight in targets) for y in labels]
 
 
 DEFINITIONS: dict[type[Learner], Callable[[Model, Any], Learner | None]] = {}
@@ -141,24 +167,32 @@ def _drawn_forecast(model: Model, prior: Prior, d: Training, q: int) -> Guess:
     if isinstance(prior, Dirichlet):
         return {DrawnForecast(_updated_alpha(prior, d, q)): 1}
     targets, law = weighted_targets(model, prior, d), Guess()
-    total = sum(weight for _, weight in targets)
-    for f, weight in targets:
-        law[Forecast(f[q])] = law.get(Forecast(f[q]), 0) + ratio(weight, total)
+    rows = [(as_tested(f)[q], weight) for f, weight in targets]
+    if model.design.test_is_evidence:
+        tests = [(model.design.test_pair(f, d), weight) for f, weight in targets]
+        asked = [(tuple(test.get((q, y), 0) for y in range(model.r)), w) for test, w in tests]
+        rows = [(row, weight) for row, weight in asked if any(row)] or rows
+    total = sum(weight * sum(row) for row, weight in rows)
+    for row, weight in rows:
+        said = Forecast(tuple(ratio(p, sum(row)) for p in row))
+        law[said] = law.get(said, 0) + ratio(weight * sum(row), total)
     return law
 
 
 def choices(model: Model, learner: Learner, d: Training) -> list[tuple[Learner, Num]]:
     """P(h | d): each choice that the learner can make, with its probability."""
+    if is_gibbs(learner) and model.design.test_is_evidence:
+        return list(learner.choices(model, d).items())
     if not is_gibbs(learner):
         made = (_defined(model, learner) if learner.chooses else learner).choices(model, d)
         return [(h, chance) for h, chance in made.items() if chance]
     if isinstance(model.prior, Dirichlet):
-        return [(Drawn(unknown_target(model.prior, model.n, d, owner=object())), 1)]
+        return [(Drawn(unknown_target(model.prior, model.n, model.r, d, owner=object())), 1)]
     targets = weighted_targets(model, model.prior, d)
     if not targets:  # the prior rules d out
         return [(Drawn(((Fraction(1, model.r),) * model.r,) * model.n), 1)]
     total = sum(weight for _, weight in targets)
-    return [(Drawn(f), ratio(weight, total)) for f, weight in targets]
+    return [(Drawn(as_tested(f)), ratio(weight, total)) for f, weight in targets]
 
 
 # Costs
@@ -178,6 +212,7 @@ def _costs(
     model: Model, learner: Learner, size: int
 ) -> Iterator[tuple[Nature, Training, Num, Num]]:
     """Each f and d that leave a test point, with P(f, d) and E(c | f, d)."""
+    model.require_labels(size, tested=True)
     guess = cache(partial(hypothesis, model, learner))
     for target, f, d, chance in runs(model, size):
         if test := model.design.test_pair(f, d):
@@ -220,7 +255,7 @@ def outcomes(model: Model, learner: Learner, size: int, variables: Variables) ->
         pairs = {v: d[: size - v.fewer] for v in variables.each}
         sample = Sample(tuple(d[:end] for end in ends), chance, model.true_belief)
         if isinstance(target, Dirichlet):
-            f = unknown_target(target, model.n, d, owner=object())
+            f = unknown_target(target, model.n, model.r, d, owner=object())
         laws_of_choices = (choices(model, v.learner(learner), pairs[v]) for v in choosers.values())
         for made in product(*laws_of_choices):
             chosen = dict(zip(choosers, (h for h, _ in made), strict=True))
@@ -237,6 +272,7 @@ def _tested_runs(
     model: Model, size: int, variables: Variables
 ) -> Iterator[tuple[Nature, Matrix, Training, Num]]:
     tested = variables.tested_size(size)
+    model.require_labels(size, tested is not None)
     for target, f, d, chance in runs(model, size):
         if tested is None or model.design.test_pair(f, d[:tested]):
             yield target, f, d, chance
@@ -244,7 +280,9 @@ def _tested_runs(
 
 def total_of_outcomes(model: Model, learner: Learner, size: int, variables: Variables) -> Num:
     """What the chances of the `outcomes` add up to."""
-    return sum(chance for _, _, _, chance in _tested_runs(model, size, variables))
+    total = sum(chance for _, _, _, chance in _tested_runs(model, size, variables))
+    model.arithmetic.require_nonzero(total)
+    return total
 
 
 def joint_law(model: Model, learner: Learner, size: int, variables: Variables) -> Law:
@@ -287,6 +325,7 @@ def information(model: Model, learner: Learner | None, size: int) -> Num:
     mass, of_d = sum(joint.values()), defaultdict[Training, Num](int)
     for (_, d), chance in joint.items():
         of_d[d] += chance
+    model.arithmetic.require_nonzero(mass)
     if learner is not None:
         joint = {
             (h, d): chance * p
@@ -294,6 +333,8 @@ def information(model: Model, learner: Learner | None, size: int) -> Num:
             for h, p in _law_of_choice(model, learner, d).items()
         }
     elif isinstance(prior := model.nature, Dirichlet):
+        if not model.design.independent:
+            prior.listed()  # this refuses: only under independent draws is the gain exact
         return balanced_sum(ratio(p, mass) * _gain(model, prior, d) for d, p in of_d.items())
     of_a = defaultdict[object, Num](int)
     for (a, _), chance in joint.items():

@@ -16,7 +16,7 @@ from otsproof.model.designs import Training
 from otsproof.model.learners import Guess, Learner, is_bayes, is_gibbs, is_random
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import ratio
-from otsproof.model.priors import FiniteBelief, Mixture, Target, as_finite
+from otsproof.model.priors import FiniteBelief, Target, as_finite
 
 OVER = ("targets", "training-sets", "both")
 
@@ -69,15 +69,19 @@ def _given_target(
 ) -> Iterator[Outcome]:
     """E(c | f), with P(f). Each learner has its own pass, so that it merges what it may."""
     sums = [defaultdict[Target | None, Num](int) for _ in learners]
+    kept = dict[Target | None, Num]()  # the chance of a test point, which may depend on the target
     for learner, by_target in zip(learners, sums, strict=True):
+        kept.clear()
         for target, _, chance, (cost,) in _given_both(model, [learner], size):
             by_target[target] += chance * cost
+            if not model.design.independent:
+                kept[target] = kept.get(target, 0) + chance
     for target, weight in prior.items():
-        kept = total
-        if not model.design.independent:  # then whether a run is kept may depend on the target
-            kept = total_chance(model.but(truth=Mixture((target,), (1,))), size, size)
-            weight = ratio(weight * kept, total)
-        yield Outcome(target, None, weight, tuple(ratio(each[target], kept) for each in sums))
+        if model.design.independent:
+            yield Outcome(target, None, weight, tuple(ratio(each[target], total) for each in sums))
+        elif target in kept:
+            costs = tuple(model.arithmetic.divide(each[target], kept[target]) for each in sums)
+            yield Outcome(target, None, ratio(weight * kept[target], total), costs)
 
 
 class Watched(Learner):

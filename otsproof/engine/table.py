@@ -5,6 +5,7 @@ y. The same code runs on rationals, floats, polynomials and solver terms.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import compress
 from math import ceil
 from numbers import Rational
@@ -22,6 +23,7 @@ from otsproof.engine.training_sets import (
     samples,
     total_chance,
 )
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model, per_model
 from otsproof.model.designs import Training
 from otsproof.model.learners import Learner, Nearest, bayes, expected_loss, is_bayes, is_gibbs
@@ -124,10 +126,14 @@ def sizes_that_may_rule_out(model: Model, upto: int) -> range:
     """The sizes that `first_ruled_out` must try. A repeated pair rules nothing more out."""
     if model.truth is None or isinstance(model.prior, Dirichlet) or _believes_in_truth(model):
         return range(0)
+    if not model.design.vertical:  # then an input may rule a target out, too
+        return range(min(upto, model.n * model.r) + 1)
     if model.noise and all(all(row) for channel in model.channels for row in channel):
         return range(0)
     if isinstance(model.prior, Radial) and model.prior.uniform and model.noise_free:
         return range(0)
+    if model.query is not None:  # it may put off any input for any number of steps
+        return range(upto + 1)
     return range(min(upto, model.n * (1 if model.noise_free else model.r)) + 1)
 
 
@@ -151,9 +157,11 @@ def first_ruled_out(model: Model, upto: int) -> int | None:
     sizes = sizes_that_may_rule_out(model, upto)
     model = _without_repeats(model)
     for size in sizes:
-        for sample in tested_samples(model, size, merging_for_costs(model, [])):
-            if model.posterior(sample.training) is None:
-                return size
+        with suppress(Undefined):
+            pairs = size * model.design.step
+            for sample in tested_samples(model, pairs, merging_for_costs(model, [])):
+                if model.posterior(sample.training) is None:
+                    return size
     return None
 
 
@@ -298,6 +306,7 @@ def ruled_out_work(model: Model, upto: int) -> int:
     sizes = sizes_that_may_rule_out(model, upto)
     if not sizes:
         return 0
-    sets = sum(count_training_sets(_without_repeats(model), size, False) for size in sizes)
+    step, ordered = model.design.step, not model.design.ignores_order
+    sets = sum(count_training_sets(_without_repeats(model), m * step, ordered) for m in sizes)
     rows = model.n * (2 + min(model.nature.count, 8)) * CALL
     return int(capped(sets) * (rows + capped(bayes.effort(model, sizes[-1])) * CALL))

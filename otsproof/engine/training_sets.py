@@ -6,6 +6,8 @@ the same stream is listed directly, with multinomial coefficients.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import (
     accumulate,
     combinations,
@@ -15,16 +17,22 @@ from itertools import (
     product,
 )
 from math import ceil, comb, factorial, prod
+from random import Random
 from typing import NamedTuple
 
 from otsproof.engine.merging import Merging
 from otsproof.engine.prices import CALL, at_each, binomial, capped
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
+from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.core import Model, per_model
-from otsproof.model.designs import Training
-from otsproof.model.number_types import Num
+from otsproof.model.designs import Pair, Queried, Training
+from otsproof.model.errors import InputError
+from otsproof.model.number_types import Matrix, Num
 from otsproof.model.numbers import multinomial, nonzero
-from otsproof.model.priors import Belief, FiniteBelief, as_finite
+from otsproof.model.priors import Belief, Dirichlet, FiniteBelief, Urns
+
+TRIAL_STEPS, TRIAL_WORK = 16, 2 * 10**6
+"""The most steps of a query's trial run, and the most microseconds."""
 
 
 class Sample(NamedTuple):
@@ -82,6 +90,9 @@ def total_chance(
     """The probability that a run of the experiment is kept: what the `samples` add up to."""
     design = model.design
     if not design.independent:
+        if design.repeats and not (design.off_training and tested):
+            model.require_labels(size, tested is not None)
+            return 1
         blocks = [size] if tested is None else [tested, size - tested]
         merging = min(merging, Merging.ORDER if design.ignores_order else Merging.NOTHING)
         total = sum(s.chance * s.belief.mass for s in samples(model, blocks, merging, tested))
@@ -99,31 +110,51 @@ def _pair_by_pair(
     model: Model, blocks: Sequence[int], merging: Merging, tested: int | None, nature: Belief
 ) -> Iterator[Sample]:
     """`samples`, from the design's two functions alone."""
-    design, terms = model.design, as_finite(nature).terms
-    targets = [f for _, f in terms]
+    model.require_labels(sum(blocks), tested is not None)
+    design, terms = model.design, model.targets_in(nature)
+    listed = [f for _, f in terms]
+
+    def targets(d: Training) -> Sequence[Matrix]:
+        """The targets by position. A Dirichlet law has one: its mean given d."""
+        return [nature.after(d).mean(model.n, model.r)] if isinstance(nature, Urns) else listed
+
     # For each training set so far, by its prefixes: P(f, d) for each f, by its position.
     joint: dict[tuple[Training, ...], dict[int, Num]]
     joint = {((),): {i: weight for i, (weight, _) in enumerate(terms)}}
     for length in blocks:
         joint = {(*prefixes, prefixes[-1]): weights for prefixes, weights in joint.items()}
         for _ in range(length):
-            grown: dict[tuple[Training, ...], dict[int, Num]] = defaultdict(dict)
+            grown: dict[tuple[Training, ...], dict[int, Num]] = {}
             for (*earlier, d), weights in joint.items():
-                for i, weight in weights.items():
-                    for pair, chance in design.next_pair(targets[i], d).items():
-                        block = (*d[len(earlier[-1]) :], pair)
-                        if merging >= Merging.ORDER:
-                            block = tuple(sorted(block))
-                        sums = grown[*earlier, earlier[-1] + block]
-                        sums[i] = sums.get(i, 0) + weight * chance
+                for pair, after in with_next_pair(model, targets(d), d, weights).items():
+                    block = (*d[len(earlier[-1]) :], pair)
+                    if merging >= Merging.ORDER:
+                        block = tuple(sorted(block))
+                    sums = grown.setdefault((*earlier, earlier[-1] + block), after)
+                    if sums is not after:
+                        sums.update({i: sums.get(i, 0) + p for i, p in after.items()})
             joint = grown
     ends = [0, *accumulate(blocks)]
     for prefixes, weights in joint.items():
-        kept = [(weight, targets[i]) for i, weight in weights.items()]
-        if tested is not None:
+        by_position = targets(prefixes[-1])
+        kept = [(weight, by_position[i]) for i, weight in weights.items()]
+        if tested and design.off_training:
             kept = [(w, f) for w, f in kept if design.test_pair(f, prefixes[ends.index(tested)])]
-        if kept:
+        if kept and isinstance(nature, Urns):
+            yield Sample(prefixes, 1, replace(nature.after(prefixes[-1]), mass=kept[0][0]))
+        elif kept:
             yield Sample(prefixes, 1, FiniteBelief(tuple(kept), model.r))
+
+
+def with_next_pair(
+    model: Model, targets: Sequence[Matrix], d: Training, weights: dict[int, Num]
+) -> dict[Pair, dict[int, Num]]:
+    """For each pair that can follow d: the targets' weights, times the chance that it does."""
+    found: dict[Pair, dict[int, Num]] = defaultdict(dict)
+    for i, weight in weights.items():
+        for pair, chance in model.design.next_pair(targets[i], d).items():
+            found[pair][i] = weight * chance
+    return found
 
 
 def _independent_draws(
@@ -236,10 +267,53 @@ def count_training_sets(
     if inputs is None:
         inputs = len(model.support) if model.design.independent else model.n
     lists = count_input_lists(model, size, ordered, inputs)
+    if model.size == "per-class":  # the labels are fixed, and each has its own list of inputs
+        return _count_per_class(model, size, ordered, targets or model.nature.count)
     sets = capped(lists * _count_labellings(model, size, inputs, targets or model.nature.count))
+    if model.query is not None:
+        sets = min(sets, _count_queried(model, size, targets or model.nature.count))
     if model.design.repeats and not ordered:
         return min(sets, binomial(inputs * model.r + size - 1, size))
     return sets
+
+
+def _count_per_class(model: Model, size: int, ordered: bool, targets: int) -> int:
+    """A function shares the inputs out among the labels, at worst evenly."""
+
+    def lists(inputs: int) -> int:
+        return capped(count_input_lists(model, ceil(size / model.r), ordered, inputs) ** model.r)
+
+    if not model.labels_are_certain:
+        return lists(model.n)
+    return min(lists(model.n), capped(targets * lists(ceil(model.n / model.r))))
+
+
+def _count_queried(model: Model, size: int, targets: int) -> int:
+    """A guess, and no bound: at each step a query has as many options as it had on a trial run."""
+    options = [len(inputs) for inputs in trial_queries(model, size)] or [model.n]
+    lists = prod(options) * options[-1] ** min(max(0, size - len(options)), 64)
+    return capped(lists * _count_labellings(model, size, model.n, targets))
+
+
+def trial_queries(model: Model, size: int) -> list[list[int]]:
+    """The inputs that the query may ask at each of the first steps of a seeded run.
+
+    There is no run if the problem is small enough to do without, or if it would be slow.
+    """
+    design, query, found = model.design, model.query, list[list[int]]()
+    if not (query and isinstance(design, Queried) and model.arithmetic is EXACT):
+        return found
+    steps = min(size, TRIAL_STEPS)
+    work = steps * query.effort(model, steps) + capped(model.nature.count) * model.n
+    if model.n**steps < 1000 or work > TRIAL_WORK:
+        return found
+    rng, d = Random(0), Training()
+    with suppress(InputError, Undefined):  # these are left for the job to meet
+        _, f = rng.choice(model.targets_in(model.true_belief))
+        for _ in range(steps):
+            found.append([x for x, _ in design.asked(d)])
+            d += (rng.choice(list(design.next_pair(f, d))),)
+    return found
 
 
 def count_input_lists(model: Model, size: int, ordered: bool, inputs: int) -> int:
@@ -273,7 +347,7 @@ def count_samples(model: Model, blocks: Sequence[int], merging: Merging) -> int:
     """How many `samples` there are."""
     if merging is Merging.NOTHING:
         return count_training_sets(model, sum(blocks), ordered=True)
-    n, lists = len(model.support), 1
+    n, lists = len(model.support) if model.design.independent else model.n, 1
     labellings = _count_labellings(model, sum(blocks), model.n, model.nature.count)
     for length in blocks:
         as_sets = merging is Merging.REPEATS and lists_sets(model, length)
@@ -281,6 +355,8 @@ def count_samples(model: Model, blocks: Sequence[int], merging: Merging) -> int:
         if not model.design.repeats:
             n -= length
     by_block = prod(count_training_sets(model, length, False) for length in blocks[:64])
+    if not model.design.independent:
+        by_block = min(by_block, count_training_sets(model, sum(blocks), ordered=True))
     return capped(min(lists * labellings, by_block))
 
 
@@ -294,11 +370,18 @@ def count_fitting(model: Model, count: int, size: int) -> int:
 def pair_by_pair_work(model: Model, size: int, ordered: bool) -> int:
     """The microseconds that a design adds by not being independent.
 
-    Each run is grown pair by pair, and tested: once for `samples`, and once for `total_chance`.
+    Each run is grown pair by pair, and tested; if any may be discarded, again for `total_chance`.
     """
     if model.design.independent:
         return 0
     pairs = model.n * (1 if model.labels_are_certain else model.r)
     growing = at_each(range(size), lambda m: count_runs(model, m, ordered)) * pairs * (3 + size / 8)
     testing = count_runs(model, size, ordered) * (5 + 2 * pairs)
-    return capped(int(2 * (growing + testing) * CALL))
+    if model.query is not None:
+        growing = at_each(range(size + 1), lambda m: count_runs(model, m, ordered)) * (8 + size / 2)
+        asked = at_each(range(size), lambda m: count_training_sets(model, m, ordered))
+        growing += asked * model.query.effort(model, size) / CALL
+    if isinstance(model.nature, Dirichlet):  # the mean target is found anew for each training set
+        growing, testing = growing * (2 + size / 4), testing * (2 + size / 4)
+    passes = 1 if model.design.repeats and not model.design.off_training else 2
+    return capped(int(passes * (growing + testing) * CALL))

@@ -9,7 +9,7 @@ from otsproof.model import priors
 from otsproof.model.alphabets import Word
 from otsproof.model.number_types import Vector
 from otsproof.model.numbers import whole
-from otsproof.model.priors import Dirichlet, Prior
+from otsproof.model.priors import ClassConditional, Dirichlet, Prior
 
 
 class Family(NamedTuple):
@@ -37,6 +37,11 @@ def _alpha(reader: ValueReader, spec: object) -> Vector:
     for value in alpha:
         reader.check_sign(value, "an entry", strict=True)
     return alpha
+
+
+def _one_alpha(reader: ValueReader, spec: object) -> Vector:
+    reader.check_sign(alpha := reader.number(spec), "it", strict=True)
+    return (alpha,) * reader.n
 
 
 FAMILIES = {
@@ -85,5 +90,11 @@ FAMILIES = {
             "alpha": Key(list_of(NUMBER), _alpha, "(one for each label)"),
             "shared": Key({"type": "boolean"}, as_given, "(default `false`)", False),
         },
+    ),
+    "class-conditional": Family(
+        "Hughes's prior: labels are equally likely, and each has a distribution over the inputs, "
+        "drawn from a symmetric Dirichlet law",
+        lambda n, r, alpha: ClassConditional(alpha),
+        {"alpha": Key(NUMBER, _one_alpha, "(default 1)", 1)},
     ),
 }

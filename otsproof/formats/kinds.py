@@ -26,9 +26,9 @@ from otsproof.formats.schema import (
 )
 from otsproof.formats.values import ValueReader
 from otsproof.language import printing
-from otsproof.language.learners import Defined
+from otsproof.language.learners import Defined, QueryTerm
 from otsproof.language.parsing import parse_definitions, parse_learner
-from otsproof.language.terms import LearnerName, Parameter, Term, parts, rational, with_leaves
+from otsproof.language.terms import LearnerName, Parameter, Term, Type, parts, rational, with_leaves
 from otsproof.model import inclusion, learners
 from otsproof.model.alphabets import Word, checked_name
 from otsproof.model.core import Model
@@ -102,8 +102,19 @@ class LearnerReader:
             term = parse_learner(
                 text, TERM_KEYS[key], self.tables, self.parameters, self.definitions
             )
-            called = sorted({part.name for part in parts(term) if isinstance(part, LearnerName)})
-            return Defined(name, term, key == "choose", tuple((n, self.learner(n)) for n in called))
+            return Defined(name, term, key == "choose", self._called(term))
+
+    def _called(self, term: Term) -> tuple[tuple[str, Learner], ...]:
+        names = sorted({part.name for part in parts(term) if isinstance(part, LearnerName)})
+        return tuple((name, self.learner(name)) for name in names)
+
+    def query(self, text: str) -> QueryTerm:
+        """The key `query`. Its parameters stand as symbols, as in the model's other numbers."""
+        term = parse_learner(text, ["d"], self.tables, self.parameters, self.definitions, Type.ANY)
+        symbols = tuple((name, self.values.number(name)) for name in self.parameters)
+        query = QueryTerm("query", term, False, self._called(term), symbols)
+        query.check(self.model)
+        return query
 
     def hypotheses(self, spec: object) -> tuple[Word, ...] | None:
         """A learner's own hypotheses, as words of guesses; None if it uses the problem's class."""

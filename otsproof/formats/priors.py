@@ -1,6 +1,7 @@
 """Reading the keys whose values are functions on the inputs: `prior`, `truth` and `hypotheses`."""
 
 from collections import Counter
+from copy import copy
 from itertools import compress, product
 
 from otsproof.formats.families import FAMILIES
@@ -10,7 +11,7 @@ from otsproof.model.alphabets import Alphabet, Word
 from otsproof.model.errors import InputError, at, quoted, suggestion
 from otsproof.model.learners import spelling
 from otsproof.model.numbers import as_text, nonzero
-from otsproof.model.priors import Dirichlet, Mixture, Prior, Target, identity
+from otsproof.model.priors import Dirichlet, Mixture, Prior, Situated, Target, identity, observed
 
 _HOLES = ("any", "any-stochastic", "any-distribution", "in-class")
 
@@ -32,7 +33,7 @@ def read_prior(reader: ValueReader, spec: object) -> Prior:
         targets = []
         for number, entry in enumerate(spec, 1):
             with at(f"entry {number}"):
-                targets.append(_target(reader, entry["target"]))
+                targets.append(_entry(reader, entry))
         return Mixture(tuple(targets), reader.weights([entry.get("weight", 1) for entry in spec]))
     return Mixture((_single_word(reader, spec),), (1,))
 
@@ -61,6 +62,18 @@ def _words_of_table(reader: ValueReader, table: Json) -> tuple[Word, ...]:
             raise InputError(f"the word {quoted(key)} is listed twice")
         words[word] = None
     return tuple(words)
+
+
+def _entry(reader: ValueReader, entry: Json) -> Target:
+    """The target of one entry of a list, with its own sampling if it has one."""
+    if "sampling" not in entry:
+        return _target(reader, entry["target"])
+    with at("sampling"):
+        weights = [1] * reader.n if entry["sampling"] == "uniform" else entry["sampling"]
+        sampling = reader.distribution(weights, reader.n, "input")
+    own = copy(reader)  # the problem's sampling does not say where this target needs labels
+    own.input_distributions = [sampling, *reader.input_distributions[1:]]
+    return Situated(observed(_target(own, entry["target"]), reader.r, None), sampling)
 
 
 def _target(reader: ValueReader, spec: object) -> Target:
@@ -124,7 +137,7 @@ def read_hypotheses(reader: ValueReader, spec: object) -> tuple[Word, ...]:
             f'{suggestion(spec, FAMILIES)}; for all functions, write "uniform"'
         ) from None
     if isinstance(family, Dirichlet):
-        raise InputError("a class is a set of words, and the family dirichlet has none")
+        raise InputError("a class is a set of words, and a Dirichlet family has none")
     listed = family.listed()
     possible = compress(listed.targets, map(nonzero, listed.weights))
     return tuple(f for f in dict.fromkeys(possible) if isinstance(f, bytes))

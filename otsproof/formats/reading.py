@@ -10,6 +10,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from otsproof.formats.data import implied_keys, read_data
+from otsproof.formats.designs import check_design
 from otsproof.formats.kinds import LearnerReader
 from otsproof.formats.priors import read_hypotheses, read_prior
 from otsproof.formats.schema import Json, as_list
@@ -23,7 +24,7 @@ from otsproof.model.learners import Learner, spelling
 from otsproof.model.losses import Loss, named_loss
 from otsproof.model.number_types import Vector
 from otsproof.model.numbers import brief
-from otsproof.model.priors import Dirichlet, Noise, even_noise, evenly, identity, uniform
+from otsproof.model.priors import Noise, even_noise, evenly, identity, uniform
 from otsproof.model.rows import Data
 
 if TYPE_CHECKING:
@@ -45,14 +46,21 @@ def read_problem(keys: Json) -> tuple[Model, dict[str, Learner], Parameters | No
     reader = _value_reader(keys, data, parameters)
     if data and data.regression:
         keys = {"loss": "quadratic"} | keys
-    model = _model(reader, implied_keys(data) | keys if data else keys)
+    implied = implied_keys(data) if data else {}
+    if "query" in keys:  # a query may ask for a row again
+        implied.pop("size", None)
+    model = _model(reader, implied | keys)
     if data and data.counts is not None and "prior" not in keys:
         model = model.but(prior=data.target)  # so that bayes is the Bayes error of the table
     elif data:
         model = model.but(truth=data.target)
-    if model.noise is not None and Dirichlet in (type(model.prior), type(model.truth)):
-        raise InputError("noise: a Dirichlet prior takes no noise; its labels are random as is")
-    return model, LearnerReader(reader, model, keys.get("learners", {})).declared(), parameters
+    check_design(reader, model, keys)
+    learners = LearnerReader(reader, model, keys.get("learners", {}))
+    declared = learners.declared()
+    if "query" in keys:
+        with at("query"):
+            model = model.but(query=learners.query(keys["query"]))
+    return model, declared, parameters
 
 
 def _value_reader(keys: Json, data: Data | None, parameters: Parameters | None) -> ValueReader:
@@ -87,6 +95,16 @@ def _model(reader: ValueReader, keys: Json) -> Model:
 
     sampling = read("sampling", ValueReader.input_distribution, "uniform")
     test = read("test", _test, "ots")
+    if "query" in keys:  # it may ask for any input, so each needs labels
+        reader.input_distributions.append((1,) * reader.n)
+    noise, test_noise, test_labels = read("noise", _noise, 0), None, None
+    if "test_noise" in keys:
+        clean = noise and (identity(reader.r),) * reader.n
+        test_noise = read("test_noise", _noise) or clean
+    if "test_labels" in keys:
+        test_labels = read(
+            "test_labels", partial(ValueReader.distribution, length=reader.r, each="label")
+        )
     hypotheses = read("hypotheses", read_hypotheses) if "hypotheses" in keys else None
     default_prior = evenly(hypotheses) if hypotheses else uniform(reader.n, reader.r)
     return Model(
@@ -97,7 +115,9 @@ def _model(reader: ValueReader, keys: Json) -> Model:
         prior=read("prior", read_prior) if "prior" in keys else default_prior,
         loss=read("loss", _loss, "zero-one"),
         test=test,
-        noise=read("noise", _noise, 0),
+        noise=noise,
+        test_noise=test_noise,
+        test_labels=test_labels,
         size=keys.get("size", "draws"),
         ties=read("ties", _ties, "split"),
         truth=read("truth", read_prior) if "truth" in keys else None,

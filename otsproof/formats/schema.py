@@ -91,8 +91,15 @@ WORDS = either(
 )
 
 
+_SAMPLING = either("How inputs are drawn", string={"enum": ["uniform"]}, array=list_of(NUMBER))
+
+
+def _noise(description: str) -> Json:
+    return either(description, number={}, string={}, array=list_of(list_of()))
+
+
 def _prior(description: str) -> Json:
-    entry = table_of({"weight": NUMBER, "target": WORD}, ["target"])
+    entry = table_of({"weight": NUMBER, "target": WORD, "sampling": _SAMPLING}, ["target"])
     table = {"if": {"required": ["family"]}, "then": FAMILY, "else": {"minProperties": 1}}
     label = {"type": ["string", "number"]}
     word_or_entries = {"if": list_of(label), "else": list_of(entry)}
@@ -131,20 +138,16 @@ KEYS: Json = {
     "data": _DATA | {"description": "A table, in place of inputs, labels and the target"},
     "labels": _space("A count, names or numbers (default 2)"),
     "guesses": _space("What a learner may answer (default: the labels)"),
-    "sampling": either(
-        "How training inputs are drawn", string={"enum": ["uniform"]}, array=list_of(NUMBER)
-    ),
+    "sampling": _SAMPLING,
+    "query": {"description": "A term in d that gives the next training input", "type": "string"},
     "test": either(
         "How the test point is drawn (default ots)",
         string={"enum": ["ots", "iid"]},
         array=list_of(NUMBER),
     ),
-    "noise": either(
-        "A rate, noise[clean][seen], or one such matrix for each input",
-        number={},
-        string={},
-        array=list_of(list_of()),
-    ),
+    "noise": _noise("A rate, noise[clean][seen], or one such matrix for each input"),
+    "test_noise": _noise("The noise on the test label (default: noise)"),
+    "test_labels": list_of(NUMBER) | {"description": "The test label's weights, for label shift"},
     "loss": either(
         "A name, or loss[guess][truth]",
         string={"enum": list(NAMES)},
@@ -171,8 +174,14 @@ CONJECTURE_KEYS = ("claim", "assume", "m")
 NEEDS_A_RANGE = 'needs a range, such as "0..1/2"; write a constant where it is used'
 
 
+def key_name(key: object) -> str:
+    """A key in its standard spelling. Case does not matter, and - and _ are alike."""
+    name = spelling(as_text(key))
+    return name.replace("-", "_") if name.replace("-", "_") in KEYS else name
+
+
 def misplaced(key: object) -> str | None:
     """The message for a top-level key that is found inside a table; None for any other key."""
-    if spelling(as_text(key)) not in (*KEYS, *CONJECTURE_KEYS):
+    if key_name(key) not in (*KEYS, *CONJECTURE_KEYS):
         return None
     return f"the key {key} stands below a [table] line, so it belongs to that table; move it up"

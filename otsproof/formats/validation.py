@@ -19,6 +19,7 @@ from otsproof.formats.schema import (
     KEYS,
     NEEDS_A_RANGE,
     Json,
+    key_name,
     misplaced,
     table_of,
     tagged,
@@ -82,7 +83,7 @@ def tidy(table: Mapping[Any, object]) -> Json:
     """A copy of a problem's keys, with each key and keyword in its one standard spelling."""
     tidied: Json = {}
     for key, value in table.items():
-        name = spelling(as_text(key))
+        name = key_name(key)
         if name in tidied:
             raise InputError(f"{name}: this key is given twice")
         if name == "learners" and isinstance(value, Mapping):
@@ -146,6 +147,7 @@ def check_shape(keys: Json) -> None:
 
 _FOR_ONE_TARGET = {
     "noise": "to give one target noise of its own, write its labels as distributions",
+    "test": "a target's own inputs go under the key sampling",
     "labels": "a target's own labels go under the key target",
     "prior": "an entry's probability goes under the key weight",
 }

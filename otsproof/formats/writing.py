@@ -11,14 +11,22 @@ from otsproof.model.core import Model
 from otsproof.model.errors import InputError
 from otsproof.model.number_types import Matrix, Num
 from otsproof.model.numbers import integers, plain
-from otsproof.model.priors import Dirichlet, Prior, Radial, Target, even_noise, evenly, identity
+from otsproof.model.priors import (
+    ClassConditional,
+    Dirichlet,
+    Prior,
+    Radial,
+    Target,
+    even_noise,
+    evenly,
+    identity,
+    own_sampling,
+)
 from otsproof.model.rows import Data, Rows
 
 
 def keys_of(model: Model) -> Json:
     """The model's keys that differ from their defaults. Distributions become whole weights."""
-    if model.sampler is not None:
-        raise InputError("a problem file cannot describe an adaptive sampler")
     if isinstance(model.inputs, Rows):
         return _keys_of_table(model, model.inputs.data)
     keys: Json = {"inputs": model.inputs.written()}
@@ -57,7 +65,13 @@ def _settings(model: Model) -> Json:
     if model.test != "ots":
         keys["test"] = model.test if isinstance(model.test, str) else _whole_weights(model.test)
     if any(channel != identity(model.r) for channel in model.channels):
-        keys["noise"] = _noise(model)
+        keys["noise"] = _noise(model.noise or (), model.r)
+    if model.test_noise is not None:
+        keys["test_noise"] = _noise(model.test_noise, model.r)
+    if model.test_labels is not None:
+        keys["test_labels"] = _whole_weights(model.test_labels)
+    if model.query is not None:
+        keys["query"] = model.query.text
     if model.loss.name != "zero-one":
         keys["loss"] = model.loss.name or _matrix(model.loss.matrix)
     if model.definitions:
@@ -97,10 +111,9 @@ def _matrix(matrix: Matrix) -> list[list[int | str]]:
     return [list(map(plain, row)) for row in matrix]
 
 
-def _noise(model: Model) -> object:
+def _noise(noise: tuple[Matrix, ...], r: int) -> object:
     """A rate if possible, or else one matrix, or else a matrix for each input."""
-    noise, r = model.noise or (), model.r
-    if not model.uniform_noise:
+    if len(set(noise)) > 1:
         return list(map(_matrix, noise))
     rate = 1 - noise[0][0][0]
     return plain(rate) if noise[0] == even_noise(rate, r) else _matrix(noise[0])
@@ -108,18 +121,38 @@ def _noise(model: Model) -> object:
 
 def _prior(prior: Prior, labels: Alphabet) -> object:
     """A Dirichlet family, or else a table of words and weights, or else a list of entries."""
+    if isinstance(prior, ClassConditional):
+        return {"family": "class-conditional", "alpha": plain(prior.alpha[0])}
     if isinstance(prior, Dirichlet):
         return {"family": "dirichlet", "alpha": [*map(plain, prior.alpha)], "shared": prior.shared}
     chances = prior.listed().merged()
-    targets = [labels.written_word(f) if isinstance(f, bytes) else _matrix(f) for f in chances]
-    pairs = list(zip(targets, _whole_weights(chances.values()), strict=True))
-    if all(isinstance(target, str) for target in targets):
-        return dict(pairs)
-    return [{"weight": weight, "target": target} for target, weight in pairs]
+    weights = _whole_weights(chances.values())
+    entries = [{"weight": w} | _entry(f, labels) for f, w in zip(chances, weights, strict=True)]
+    if all(isinstance(entry["target"], str) and "sampling" not in entry for entry in entries):
+        return {entry["target"]: entry["weight"] for entry in entries}
+    return entries
+
+
+def _entry(target: Target, labels: Alphabet) -> Json:
+    own = own_sampling(target)
+    if own is not None:
+        target = _as_word(target)
+    written = labels.written_word(target) if isinstance(target, bytes) else _matrix(target)
+    return {"target": written} | ({"sampling": _whole_weights(own)} if own else {})
+
+
+def _as_word(target: Target) -> Target:
+    """The target as a word, if it is a function; else its bare matrix."""
+    if isinstance(target, bytes):
+        return target
+    return bytes(row.index(1) for row in target) if all(1 in r for r in target) else tuple(target)
 
 
 def spell_target(labels: Alphabet, target: Target) -> str:
     """A target for people to read: its word, with a distribution where a label is random."""
+    if own := own_sampling(target):
+        weights = ":".join(map(str, _whole_weights(own)))
+        return f"{spell_target(labels, _as_word(target))} sampled {weights}"
     if isinstance(target, bytes):
         return labels.spell(target)
     return " ".join(

@@ -2,25 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
-from otsproof.language import effort
+from otsproof.language import effort, printing
 from otsproof.language.drawing import runs
 from otsproof.language.instance import Instance
 from otsproof.language.reading import Part, Reading
 from otsproof.language.registry import ENTRIES
-from otsproof.language.terms import LearnerName, Parameter, Term, calls, parts
-from otsproof.language.values import PLAIN, NotSymbolic, Value, ValueLaw, described, settled, shown
+from otsproof.language.terms import (
+    LearnerName,
+    Local,
+    Parameter,
+    Term,
+    calls,
+    parts,
+    rational,
+    with_leaves,
+)
+from otsproof.language.values import (
+    PLAIN,
+    NotSymbolic,
+    Value,
+    ValueLaw,
+    WrongValue,
+    described,
+    settled,
+    shown,
+)
 from otsproof.model.arithmetic import EXACT, Symbolic, Undefined
 from otsproof.model.core import Model
-from otsproof.model.designs import Training
+from otsproof.model.designs import InputLaw, Training
 from otsproof.model.errors import InputError
 from otsproof.model.forecasts import Forecast
 from otsproof.model.learners import Choices, Constant, Guess, Learner
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import fraction
+from otsproof.model.numbers import fraction, nonzero
 
 
 @dataclass(frozen=True, repr=False)
@@ -176,3 +194,37 @@ class Defined(Learner):
 
     def _error(self, model: Model, d: Training, what: str) -> InputError:
         return self.term.error(f"on the training set {model.spell_training(d)}, {self.name} {what}")
+
+
+@dataclass(frozen=True, repr=False)
+class QueryTerm(Defined):
+    """A problem's `query`: a term in d, like a learner's, whose value is the next input."""
+
+    @property
+    def text(self) -> str:
+        values = dict(self.parameters)
+
+        def filled(leaf: Term) -> Term:
+            return rational(fraction(values[leaf.name])) if isinstance(leaf, Parameter) else leaf
+
+        return printing.text(with_leaves(self.term, filled))
+
+    @cached_property
+    def reads_only_predictive(self) -> bool:
+        def is_d(term: Term | None) -> bool:
+            return isinstance(term, Local) and term.slot == 0
+
+        given = [call.arguments[0] for call in calls(self.term) if call.name == "predictive"]
+        return sum(map(is_d, parts(self.term))) == sum(map(is_d, given))
+
+    def convert(self, number: Callable[[Num], Num]) -> QueryTerm:
+        if not self.parameters:
+            return self
+        return replace(self, parameters=tuple((name, number(p)) for name, p in self.parameters))
+
+    def inputs(self, model: Model, d: Training) -> InputLaw:
+        law, position = self._law(model, d, None), self._case(model).vocabulary.input
+        try:
+            return [(position(settled(x)), chance) for x, chance in law.items() if nonzero(chance)]
+        except WrongValue as error:
+            raise self._error(model, d, f"must give an input: {error}") from None

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from otsproof.engine.forms.powers import NoForm
 from otsproof.engine.forms.stretches import Form
 from otsproof.language.instance import Instance
-from otsproof.language.registry import ENTRIES, Entry, Type
+from otsproof.language.registry import ENTRIES, Argument, Entry, Type
 from otsproof.language.terms import Call, Comparison, Operation, Term, calls, free_slots
 from otsproof.language.values import (
     PLAIN,
@@ -264,10 +264,18 @@ def size_of(value: Value, model: Model) -> Value:
     return int(value)
 
 
+def _size_as_taken(value: Value, model: Model, argument: Argument) -> Value:
+    """A size in pairs, which the engine counts. One with a keyword counts folds, and stays."""
+    size = size_of(value, model)
+    return size if argument.keyword or model.design.step == 1 else size * model.design.step
+
+
 def as_taken(entry: Entry, case: Instance, values: Iterable[Value]) -> list[Value]:
     """A call's arguments as its entry takes them: with each size checked."""
     return [
-        size_of(value, case.model) if entry.argument(i).type is Type.SIZE else value
+        _size_as_taken(value, case.model, entry.argument(i))
+        if entry.argument(i).type is Type.SIZE
+        else value
         for i, value in enumerate(values)
     ]
 

@@ -110,8 +110,9 @@ def parse_learner(
     learners: Iterable[str],
     parameters: Collection[str],
     definitions: Definitions,
+    wanted: Type | None = None,
 ) -> Term:
-    """A learner's term. `names` are d, or d and q, which get the first slots."""
+    """A learner's term, or a query. `names` are d, or d and q, which get the first slots."""
     parser = _Parser(learners, parameters, definitions)
     parser.source, parser.enclosing = Source(text, parameters, parser.learners), _LEARNER
     parser.in_learner = True
@@ -119,7 +120,7 @@ def parse_learner(
         parser.bind(name, Type.LIST if name == "d" else Type.ANY)
     query = parser.bound.get("q")
     parser.query = query if isinstance(query, Local) else None
-    return parser.typed(parser.source.tree, Type.ANY if "q" in names else Type.LIST)
+    return parser.typed(parser.source.tree, wanted or (Type.ANY if "q" in names else Type.LIST))
 
 
 def parse_definitions(

@@ -230,6 +230,7 @@ class Reading:
         size = size_of(values[0], self.case.model)
         if isinstance(size, Form):
             raise NoForm("a term in sample(…) has no closed form in m")
+        size *= self.case.model.design.step
         self.sizes.add(size)
         self.cuts.add(size)
         return Part(0, size)

@@ -88,16 +88,16 @@ def _number(terms: dict[Monomial, Num]) -> Num:
     return Polynomial(frozenset(terms.items())) if any(terms) else terms.get(frozenset(), 0)
 
 
-def unknown_target(prior: Dirichlet, n: int, d: Training, owner: Hashable) -> Matrix:
+def unknown_target(prior: Dirichlet, n: int, r: int, d: Training, owner: Hashable) -> Matrix:
     """A target drawn from the posterior after d. Targets of different owners are independent."""
-    counts = Counter((0 if prior.shared else x, y) for x, y in d)
+    counts = Counter(prior.place(x, y) for x, y in d)
 
     def row(x: int) -> Vector:
         urn = Urn(owner, x, tuple(a + counts[x, y] for y, a in enumerate(prior.alpha)))
         first = [_number({frozenset([((urn, y), 1)]): 1}) for y in range(len(urn.alpha) - 1)]
         return (*first, 1 - sum(first))
 
-    return (row(0),) * n if prior.shared else tuple(map(row, range(n)))
+    return prior.target(row, n, r)
 
 
 def discrete(value: Num) -> Num:

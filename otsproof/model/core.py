@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, wraps
 from itertools import groupby
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from otsproof.model.alphabets import Alphabet, Value, Word, counting
 from otsproof.model.arithmetic import EXACT, Arithmetic
-from otsproof.model.designs import SIZES, Adaptive, Design, Sampler
+from otsproof.model.designs import SIZES, Design, Queried, Query
 from otsproof.model.designs import Training as Training
 from otsproof.model.errors import InputError
 from otsproof.model.forecasts import Forecast
@@ -21,16 +21,33 @@ from otsproof.model.number_types import Matrix, Num, Vector
 from otsproof.model.numbers import nonzero
 from otsproof.model.priors import (
     Belief,
+    Dirichlet,
     FiniteBelief,
     Noise,
     Prior,
+    Target,
+    Urns,
     as_finite,
+    as_tested,
     convert_matrix,
+    observed,
     uniform,
 )
 from otsproof.model.rows import Rows
 
 T = TypeVar("T")
+
+
+class DrawnLabel(NamedTuple):
+    """A label that the design draws first, to draw an input for it from one target's P(x | y)."""
+
+    target: Target
+    label: int
+    in_test: bool
+    need: Num
+    """0 if the target has no weight, or the label is never drawn."""
+    chance: Num
+    """P(y | f). If this is 0 there is no P(x | y)."""
 
 
 @dataclass(frozen=True)
@@ -55,13 +72,15 @@ class Model:
     arithmetic: Arithmetic = EXACT
     engine: str = "auto"
     """The path that computes this model's costs."""
-    sampler: Sampler | None = None
-    """A rule that stands in place of `sampling`, `test` and `size`. No file can name it."""
     hypotheses: tuple[Word, ...] | None = None
     """The hypothesis class, without repeats. Only learners and terms read it, never a cost."""
 
     definitions: tuple[str, ...] = ()
     """The problem's `let`, as text. Only terms read it, never a cost."""
+    test_noise: Noise = None
+    """None if the test label has the training labels' noise. A clean test has identities."""
+    test_labels: Vector | None = None
+    query: Query | None = None
 
     @classmethod
     def standard(cls, n: int, r: int = 2, **changes: Any) -> Model:
@@ -138,9 +157,45 @@ class Model:
 
     @cached_property
     def design(self) -> Design:
-        if self.sampler is not None:
-            return Adaptive(self.sampling, self.sampler)
-        return SIZES[self.size](self.sampling, self.test)
+        return SIZES[self.size](self) if self.query is None else Queried(self, self.query)
+
+    @property
+    def design_keys(self) -> list[str]:
+        """The settings that keep the design from being `independent`, for messages."""
+        settings = {
+            "test_noise": self.test_noise is not None,
+            "test_labels": self.test_labels is not None,
+            'size = "per-class"': self.size == "per-class",
+            "query": self.query is not None,
+            "a sampling that depends on the target": self.design.own_samplings,
+        }
+        return [key for key, is_set in settings.items() if is_set]
+
+    def shown(self, target: Target) -> Matrix:
+        """A target as the design reads it."""
+        return observed(target, self.r, self.noise, self.test_noise)
+
+    @cached_property
+    def drawn_labels(self) -> list[DrawnLabel]:
+        """Each label that the design draws first, for each of nature's targets."""
+        per_class, found = self.size == "per-class", list[DrawnLabel]()
+        if not (per_class or self.test_labels) or isinstance(self.nature, Dirichlet):
+            return found
+        for target, weight in self.nature.listed().merged().items():
+            f = self.shown(target)
+            if per_class:
+                for y, chance in enumerate(self.design.label_chances(f)):
+                    found.append(DrawnLabel(target, y, False, weight, chance))
+            if self.test_labels:
+                for y, chance in enumerate(self.design.label_chances(as_tested(f))):
+                    found.append(DrawnLabel(target, y, True, weight * self.test_labels[y], chance))
+        return found
+
+    def require_labels(self, pairs: int, tested: bool) -> None:
+        """Raise `Undefined` if a target cannot give a label of so many pairs, or of the test."""
+        for each in self.drawn_labels:
+            if tested if each.in_test else pairs:
+                self.arithmetic.require_nonzero(self.arithmetic.equal(each.need, 0) + each.chance)
 
     @property
     def well_specified(self) -> bool:
@@ -155,12 +210,14 @@ class Model:
     @cached_property
     def belief(self) -> Belief:
         """The learners' prior, before any pair is seen."""
-        return self.prior.belief(self.r, self.noise)
+        return self.prior.belief(self.r, self.noise, self.test_noise)
 
     @cached_property
     def true_belief(self) -> Belief:
         """`nature` as a belief, before any pair is seen."""
-        return self.belief if self.truth is None else self.truth.belief(self.r, self.noise)
+        if self.truth is None:
+            return self.belief
+        return self.truth.belief(self.r, self.noise, self.test_noise)
 
     def posterior(self, d: Training) -> Belief | None:
         """The prior times the likelihood of d; None if the prior rules d out."""
@@ -175,7 +232,7 @@ class Model:
         return {}
 
     def _posterior(self, d: Training) -> Belief | None:
-        if not self.design.vertical:
+        if not (self.design.vertical or isinstance(self.belief, Urns)):
             terms = ((w * self.design.likelihood(f, d), f) for w, f in as_finite(self.belief).terms)
             possible = tuple((weight, f) for weight, f in terms if nonzero(weight))
             return FiniteBelief(possible, self.r) if possible else None
@@ -190,11 +247,33 @@ class Model:
         posterior = self.posterior(d)
         if posterior is None:
             return (0,) * self.r
-        if not self.design.vertical:  # then the test point is evidence too, if it can be asked
-            for point, _, row in self.test_rows(posterior, d):
-                if point == q:
-                    return row
-        return posterior.row(q)
+        if not (self.test_noise or self.design.test_is_evidence):
+            return posterior.row(q)
+        terms = self.targets_in(posterior)
+        row = FiniteBelief(tuple((w, as_tested(f)) for w, f in terms), self.r).row(q)
+        if not self.design.test_is_evidence:
+            return row
+        asked = self._rows_after(d).get(q, (0,) * self.r)
+        never_asked = self.arithmetic.equal(sum(asked), 0)  # then q itself tells nothing
+        return tuple(a + never_asked * b for a, b in zip(asked, row, strict=True))
+
+    def _rows_after(self, d: Training) -> dict[int, Vector]:
+        """The posterior's `test_rows`. They are asked for at each test point in turn."""
+        memo, posterior = self._last_rows, self.posterior(d)
+        if d not in memo and posterior is not None:
+            memo.clear()
+            memo[d] = {q: row for q, _, row in self.test_rows(posterior, d)}
+        return memo[d]
+
+    @cached_property
+    def _last_rows(self) -> dict[Training, dict[int, Vector]]:
+        return {}
+
+    def targets_in(self, belief: Belief) -> Sequence[tuple[Num, Matrix]]:
+        """A belief's targets after their weights. For a Dirichlet law, its mean stands for all."""
+        if isinstance(belief, Urns):
+            return [(belief.mass, belief.mean(self.n, self.r))]
+        return as_finite(belief).terms
 
     def test_rows(self, belief: Belief, d: Training) -> list[tuple[int, Num, Vector]]:
         """Each test point q after d, with a factor and a vector over the labels y.
@@ -204,7 +283,7 @@ class Model:
         if self.design.independent:
             return [(q, p, belief.row(q)) for q, p in self.design.test_points(x for x, _ in d)]
         rows: dict[int, list[Num]] = defaultdict(lambda: [0] * self.r)
-        for weight, f in as_finite(belief).terms:
+        for weight, f in self.targets_in(belief):
             for (q, y), chance in self.design.test_pair(f, d).items():
                 rows[q][y] += weight * chance
         return [(q, 1, tuple(rows[q])) for q in sorted(rows)]
@@ -230,14 +309,22 @@ class Model:
 
     def convert(self, number: Callable[[Num], Num], arithmetic: Arithmetic = EXACT) -> Model:
         """A copy of the model with `number` applied to each of its numbers."""
-        channels = {id(channel): convert_matrix(channel, number) for channel in self.channels}
+
+        def converted(noise: Noise) -> Noise:
+            shared = {id(channel): channel for channel in noise or ()}
+            channels = {key: convert_matrix(channel, number) for key, channel in shared.items()}
+            return noise and tuple(channels[id(channel)] for channel in noise)
+
         return self.but(
             sampling=tuple(map(number, self.sampling)),
             prior=self.prior.convert(number),
             truth=None if self.truth is None else self.truth.convert(number),
             loss=replace(self.loss, entries=convert_matrix(self.loss.entries, number)),
             test=self.test if isinstance(self.test, str) else tuple(map(number, self.test)),
-            noise=self.noise and tuple(channels[id(channel)] for channel in self.noise),
+            noise=converted(self.noise),
+            test_noise=converted(self.test_noise),
+            test_labels=self.test_labels and tuple(map(number, self.test_labels)),
+            query=self.query and self.query.convert(number),
             arithmetic=arithmetic,
         )
 

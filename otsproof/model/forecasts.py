@@ -10,7 +10,7 @@ from otsproof.model.errors import InputError, LimitError
 from otsproof.model.gmp import mpq
 from otsproof.model.number_types import Num, RationalNum, Vector, as_rational
 from otsproof.model.numbers import ExactNum, brief, is_formula, nonzero, normalised, ratio, show
-from otsproof.model.priors import Belief, Dirichlet, FiniteBelief, Prior, Urns
+from otsproof.model.priors import Belief, ClassConditional, Dirichlet, FiniteBelief, Prior, Urns
 from otsproof.model.reals import INFINITY, LOG_2, log2, sum_of_log2
 
 MAX_ALPHA = 1000
@@ -76,6 +76,8 @@ def check_drawable(prior: Prior, what: str) -> None:
     """Refuse a Dirichlet law under which the mean logarithm of a probability is not exact."""
     if not isinstance(prior, Dirichlet):
         return
+    if isinstance(prior, ClassConditional):
+        raise InputError(f"{what} is not exact under the family class-conditional")
     for alpha in prior.alpha:
         if is_formula(alpha) or 2 * as_rational(alpha) % 1:
             one = "a parameter" if is_formula(alpha) else brief(alpha)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations, product
 from math import prod
-from typing import Protocol, TypeAlias
+from typing import Protocol, Self, TypeAlias
 
 from otsproof.model.alphabets import Word
 from otsproof.model.errors import InputError, LimitError
@@ -29,6 +29,42 @@ _INFINITELY_MANY = (
     "this needs a list of targets, and a Dirichlet prior has infinitely many "
     "(a spread or variance over training-sets needs none)"
 )
+
+
+class Situated(tuple[Vector, ...]):
+    """A target's matrix, with what else of the target a design reads."""
+
+    sampling: Vector | None
+    """The target's own sampling, if it has one."""
+    tested: Matrix | None
+    """The matrix of the test labels, if these have a noise of their own."""
+
+    def __new__(
+        cls, rows: Iterable[Vector], sampling: Vector | None = None, tested: Matrix | None = None
+    ) -> Self:
+        target = super().__new__(cls, rows)
+        target.sampling, target.tested = sampling, tested
+        return target
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Situated):
+            return False
+        return (*self, self.sampling, self.tested) == (*other, other.sampling, other.tested)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((*self, self.sampling))
+
+
+def own_sampling(target: Target) -> Vector | None:
+    return target.sampling if isinstance(target, Situated) else None
+
+
+def as_tested(f: Matrix) -> Matrix:
+    """The target as the test shows it."""
+    return f.tested or f if isinstance(f, Situated) else f
 
 
 class Belief(Protocol):
@@ -58,6 +94,11 @@ class Mixture:
     def on_functions(self) -> bool:
         return set(map(type, self.targets)) == {bytes}
 
+    @cached_property
+    def has_samplings(self) -> bool:
+        """Whether some target has a sampling of its own."""
+        return Situated in map(type, self.targets)
+
     @property
     def count(self) -> int:
         return len(self.targets)
@@ -78,9 +119,9 @@ class Mixture:
         """The part of `merged` whose targets are functions."""
         return {f: chance for f, chance in self.merged().items() if isinstance(f, bytes)}
 
-    def belief(self, labels: int, noise: Noise) -> Belief:
-        pairs = self.merged().items()
-        return FiniteBelief(tuple((p, observed(f, labels, noise)) for f, p in pairs), labels)
+    def belief(self, labels: int, noise: Noise, test_noise: Noise) -> Belief:
+        terms = ((p, observed(f, labels, noise, test_noise)) for f, p in self.merged().items())
+        return FiniteBelief(tuple(terms), labels)
 
     def convert(self, number: Callable[[Num], Num]) -> Mixture:
         targets = (f if isinstance(f, bytes) else convert_matrix(f, number) for f in self.targets)
@@ -98,7 +139,7 @@ class Radial:
     labels: int
     weights: Vector
     """The weight of one word at each distance 0..n."""
-    on_functions = True
+    on_functions, has_samplings = True, False
 
     def shell(self, distance: int) -> int:
         """How many words lie at this distance."""
@@ -141,8 +182,8 @@ class Radial:
         words = sorted(weights)
         return Mixture(tuple(words), tuple(weights[word] for word in words))
 
-    def belief(self, labels: int, noise: Noise) -> Belief:
-        return self.listed().belief(labels, noise)
+    def belief(self, labels: int, noise: Noise, test_noise: Noise) -> Belief:
+        return self.listed().belief(labels, noise, test_noise)
 
     def convert(self, number: Callable[[Num], Num]) -> Radial:
         return replace(self, weights=tuple(map(number, self.weights)))
@@ -154,17 +195,39 @@ class Dirichlet:
 
     alpha: Vector
     shared: bool = False
-    on_functions = False
+    on_functions = has_samplings = False
     count = 1
 
     def listed(self) -> Mixture:
         raise InputError(_INFINITELY_MANY)
 
-    def belief(self, labels: int, noise: Noise) -> Belief:
+    def belief(self, labels: int, noise: Noise, test_noise: Noise) -> Belief:
         return Urns(self, 1, {})
+
+    def place(self, x: int, y: int) -> tuple[int, int]:
+        """The urn that a pair is drawn from, and the pair's place among that urn's alphas."""
+        return 0 if self.shared else x, y
+
+    def target(self, urn: Callable[[int], Vector], n: int, r: int) -> Matrix:
+        """The target in which each urn has this distribution."""
+        return (urn(0),) * n if self.shared else tuple(map(urn, range(n)))
 
     def convert(self, number: Callable[[Num], Num]) -> Dirichlet:
         return replace(self, alpha=tuple(map(number, self.alpha)))
+
+
+class ClassConditional(Dirichlet):
+    """Hughes's prior: labels are equally likely, and each has a Dirichlet law over the inputs."""
+
+    has_samplings = True
+
+    def place(self, x: int, y: int) -> tuple[int, int]:
+        return y, x
+
+    def target(self, urn: Callable[[int], Vector], n: int, r: int) -> Matrix:
+        """The rows hold P(x, y), and the sampling ones: a design reads only their products."""
+        columns = [[ratio(chance, r) for chance in urn(y)] for y in range(r)]
+        return Situated(zip(*columns, strict=True), (1,) * n)
 
 
 Prior: TypeAlias = Mixture | Radial | Dirichlet
@@ -210,14 +273,26 @@ class Urns:
         key = 0 if self.prior.shared else x
         return key, self.urns.get(key, self.prior.alpha)
 
-    def given(self, x: int, y: int, times: int = 1) -> Belief | None:
-        key, urn = self.urn(x)
+    def given(self, x: int, y: int, times: int = 1) -> Urns:
+        key, y = self.prior.place(x, y)
+        urn = self.urns.get(key, self.prior.alpha)
         chance = prod(ratio(urn[y] + i, sum(urn) + i) for i in range(times))
         grown = (*urn[:y], urn[y] + times, *urn[y + 1 :])
         return Urns(self.prior, self.mass * chance, self.urns | {key: grown})
 
     def row(self, q: int) -> Vector:
         return tuple(self.mass * chance for chance in normalised(self.urn(q)[1]))
+
+    def after(self, pairs: Iterable[tuple[int, int]]) -> Urns:
+        """The belief after these pairs, which are always possible."""
+        belief = self
+        for x, y in pairs:
+            belief = belief.given(x, y)
+        return belief
+
+    def mean(self, n: int, r: int) -> Matrix:
+        """The mean target. It stands for all, wherever a probability is linear in the target."""
+        return self.prior.target(lambda key: normalised(self.urns.get(key, self.prior.alpha)), n, r)
 
 
 def as_finite(belief: Belief) -> FiniteBelief:
@@ -227,8 +302,12 @@ def as_finite(belief: Belief) -> FiniteBelief:
     return belief
 
 
-def observed(target: Target, labels: int, noise: Noise) -> Matrix:
+def observed(target: Target, labels: int, noise: Noise, test_noise: Noise = None) -> Matrix:
     """The label distribution that is seen at each input: a noisy target is just another target."""
+    if test_noise is not None or isinstance(target, Situated):
+        rows = target if isinstance(target, bytes) else tuple(target)
+        tested = test_noise and observed(target, labels, test_noise)
+        return Situated(observed(rows, labels, noise), own_sampling(target), tested)
     if isinstance(target, bytes):
         if noise is None:
             certain = identity(labels)
@@ -254,7 +333,9 @@ def even_noise(rate: Num, labels: int) -> Matrix:
 
 
 def convert_matrix(matrix: Matrix, number: Callable[[Num], Num]) -> Matrix:
-    return tuple(tuple(map(number, row)) for row in matrix)
+    rows = tuple(tuple(map(number, row)) for row in matrix)
+    own = own_sampling(matrix)
+    return rows if own is None else Situated(rows, tuple(map(number, own)))
 
 
 def all_words(n: int, labels: int) -> list[Word]:

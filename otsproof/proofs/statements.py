@@ -58,6 +58,8 @@ def problem_spec(model: Model, used: Iterable[Learner] = (), size: int | None = 
         if field.name not in WRITTEN + IMMATERIAL and getattr(model, field.name) != field.default:
             raise InputError(f"the verifier has no version of a problem with {field.name}")
     model.labels.check_words()
+    if not model.design.independent:
+        raise InputError(f"the verifier has no version of {model.design_keys[0]}")
     words = model.hypotheses
     specs = {learner.name: for_verifier(model, learner, size) for learner in used}
     answers = as_guesses(model, bytes(range(model.r)))

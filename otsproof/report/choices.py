@@ -12,7 +12,7 @@ from otsproof.model.core import Model, Training
 from otsproof.model.learners import Believed, Constant, Drawn, Learner
 from otsproof.model.number_types import Num, as_ordered
 from otsproof.model.numbers import ratio, result, show
-from otsproof.model.priors import Dirichlet, observed
+from otsproof.model.priors import Dirichlet
 from otsproof.report.document import Document, Grid, Heading
 from otsproof.report.tables import json_number, more_rows, with_decimal
 
@@ -40,7 +40,9 @@ class TrainingSummary:
             return []  # a continuous choice has no list
         targets = {}
         if learner.reads_prior:
-            targets = {observed(f, model.r, model.noise): f for f in model.prior.listed().merged()}
+            targets = {
+                model.design.at_test(model.shown(f)): f for f in model.prior.listed().merged()
+            }
         try:
             choices = learner.choices(model, self.d)
         except Undefined:
@@ -56,7 +58,7 @@ class TrainingSummary:
             if text in named:
                 text += " (again)"
             named[text] = Choice(text, chance, h)
-        found = [choice for choice in named.values() if choice.h is not learner]
+        found = [choice for choice in named.values() if choice.h.name != learner.name]
         return sorted(found, key=lambda choice: as_ordered(-choice.chance))
 
     def _train(self, h: Learner) -> Num | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from otsproof.formats.problem import Problem, model_of
+from otsproof.formats.writing import spell_target
 from otsproof.language import experiments
 from otsproof.language.evaluation import Instance
 from otsproof.language.printing import as_written
@@ -24,11 +25,15 @@ MEAN_OF_ALL = (
 
 def setting(model: Model, any_test: bool = False) -> str:
     """What the keys `size` and `test` mean, for a reader who has not seen the manual."""
-    counted = "independent draws" if model.design.repeats else "distinct inputs"
+    counted = "independent draws" if model.design.counted == "draws" else model.design.counted
     if any_test or not isinstance(model.test, str):
         tested = "has a fixed distribution of its own"
     elif model.test == "ots":
         tested = "is drawn off the training set"
+    elif model.test_labels:
+        tested = "is drawn for its label, which is drawn first from test_labels"
+    elif model.query or model.size == "per-class":
+        tested = "is drawn from the sampling, and may be a training input"
     else:
         tested = "is drawn like a training input, and may be one"
     return f"The size of a training set counts {counted}, and the test point {tested}."
@@ -39,9 +44,11 @@ def problem_file(problem: Problem, with_prior: bool = True) -> str:
     model, keys = model_of(problem), problem.to_dict()
     uniform = "uniform on the class" if "hypotheses" in keys else "uniform"
     unsaid = {
-        "the sampling is uniform": "sampling" not in keys and model.uniform_sampling,
+        "the sampling is uniform": "sampling" not in keys
+        and model.uniform_sampling
+        and not model.design.own_samplings,
         f"the prior is {uniform}": with_prior and not keys.keys() & {"prior", "data"},
-        "there is no noise": "noise" not in keys,
+        "there is no noise": not keys.keys() & {"noise", "test_noise"},
         f"the loss is {model.loss.name}": "loss" not in keys,
     }
     said = "; ".join(filter(unsaid.get, unsaid))
@@ -57,16 +64,30 @@ def ruled_out(size: int | None) -> list[str]:
     ]
 
 
+def missing_labels(model: Model, size: int) -> list[str]:
+    """A target and a label for which the design finds no input to draw, if there are any."""
+    for target, y, in_test, need, chance in model.drawn_labels:
+        if nonzero(need) and chance == 0 and (in_test or size):
+            key = "test_labels" if in_test else 'size = "per-class"'
+            sizes = "" if in_test else " from size 1 on"
+            return [
+                f"The target {spell_target(model.labels, target)} never gives the label "
+                f"{model.labels.names[y]}, which {key} must draw. So costs are undefined{sizes}."
+            ]
+    return []
+
+
 def test_point_along(model: Model, upto: int) -> list[str]:
     """The sizes at which a curve's costs are conditioned on a test point.
 
     A sampling weight that is a formula may be 0, and then fewer draws can see every input.
     """
     if any(map(is_formula, model.sampling)) and model.design.off_training and model.design.repeats:
+        pairs = upto * model.design.step
         certain = sum(nonzero(chance) and not is_formula(chance) for chance in model.sampling)
-        return [f"Each cost is given a test point: {_LEFT_OUT}"] if upto >= max(2, certain) else []
+        return [f"Each cost is given a test point: {_LEFT_OUT}"] if pairs >= max(2, certain) else []
     if model.design.can_see_all(upto):
-        first = len(model.support)
+        first = next(filter(model.design.can_see_all, range(upto + 1)))
         return [f"From size {first} on, each cost is given a test point: {_LEFT_OUT}"]
     return []
 

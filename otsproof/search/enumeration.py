@@ -77,6 +77,7 @@ def inputs_are_alike(space: Space, shape: Shape) -> bool:
     model, names = model_of(space.bases[shape[:2]]), space.statement.learners
     return (
         space.statement.is_symmetric
+        and model.design.independent
         and not {"any-stochastic", "any-distribution"} & {*space.holes.values()}
         and model.hypotheses is None
         and all(named_learner(space.learners(shape), name).symmetric for name in names)

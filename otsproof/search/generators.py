@@ -189,7 +189,7 @@ def instances(**keys: Any) -> st.SearchStrategy[Instance]:
 def _spell_weights(case: Instance) -> str:
     model = case.model
     weights = model.sampling, model.prior, model.truth, model.noise, model.loss, model.test
-    return repr((*weights, model.hypotheses, case.m))
+    return repr((*weights, model.test_noise, model.test_labels, model.hypotheses, case.m))
 
 
 # Learners

@@ -27,7 +27,9 @@ def can_express(space: Space, shape: Shape) -> bool:
         and not model.loss.is_log
         and all(is_semialgebraic(condition.term) for condition in space.statement.in_text)
         and not any(is_formula(chance) for chance in model.sampling)
-        and not (space.parameters and Dirichlet in (type(model.prior), type(model.truth)))
+        and not (
+            space.parameters and any(isinstance(p, Dirichlet) for p in (model.prior, model.truth))
+        )
         and not _is_continuous(space, space.default_case(shape))
     )
 

@@ -47,6 +47,8 @@ def applies(space: Space) -> bool:
         return False
     if "prior" in space.holes and model_of(space.first).truth is not None:
         return False
+    if space.holes and not model_of(space.first).design.independent:
+        return False  # the weights may bear on the query, or on which runs are kept
     linear = all(
         k in ("prior", "truth") and h in ("any", "in-class") for k, h in space.holes.items()
     )

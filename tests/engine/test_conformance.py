@@ -28,6 +28,9 @@ CASES, FEWEST = settings().max_examples, 10
 TABLES = 10**6
 """The first seed of the plain tables, which are the only problems of `ON_TABLES`."""
 ON_TABLES = ["averages", "ranks", "pluralities", "held-out"]
+DESIGNS = 2 * 10**6
+"""The first seed of the problems that suit the paths of `ON_DESIGNS`."""
+ON_DESIGNS = ["hughes", "posteriors"]
 
 
 def values(problem, learner, term, sizes, engine):
@@ -42,10 +45,10 @@ def values(problem, learner, term, sizes, engine):
     return list(found)
 
 
-def check_default_engine(seed):
+def check_default_engine(seed, designed=False):
     """Compare some terms, and return those that had a value."""
     rng = Random(seed)
-    problem, learner = features.problem_and_learner(rng)
+    problem, learner = features.problem_and_learner(rng, designed)
     compared = []
     of_choices = [term for term in features.TERMS if "ties" in term or "information(A" in term]
     for term in ["Var(risk(A, m))", *rng.sample(features.TERMS, 2)] + (
@@ -64,6 +67,11 @@ def test_the_default_engine_equals_the_reference():
     assert min(compared[term] for term in features.TERMS) >= 3, compared
 
 
+def test_the_default_engine_equals_the_reference_under_every_design():
+    compared = Counter(term for seed in range(CASES) for term in check_default_engine(seed, True))
+    assert min(compared[term] for term in features.TERMS) >= 1, compared
+
+
 def test_that_property_finds_repeats_merged_on_equal_rows(monkeypatch):
     monkeypatch.setattr(Memoriser, "sees_values", False)
     with pytest.raises(AssertionError, match="data"):
@@ -77,6 +85,8 @@ def drawn(seed):
     draw = features.wide_problem_and_learner if seed % 3 else features.problem_and_learner
     if seed >= TABLES:
         draw = features.plain_table_and_learner
+    if seed >= DESIGNS:
+        draw = features.design_and_learner
     problem, learner = draw(Random(seed))
     return model_of(problem), resolve(problem, learner)
 
@@ -95,6 +105,7 @@ def check_path(path, wanted=lambda model, learner: True, cases=CASES):
     """Hold a path to the reference engine, and at larger sizes to the table, on so many cases."""
     served = 0
     first = TABLES if path.name in ON_TABLES else 0
+    first = DESIGNS if path.name in ON_DESIGNS else first
     for seed in range(first, first + 40 * CASES):
         model, learner = drawn(seed)
         quantity = Random(seed).choice(path.quantities or [quantities.MEAN_COST])

@@ -223,14 +223,13 @@ def test_a_verbose_curve_tells_its_path_time_and_memory(cli):
 
 
 def test_the_tables_estimate_counts_the_runs_of_a_design_that_is_not_independent():
-    class AnyInput:
-        def next_input(self, f, d):
-            return [Fraction(1, 4)] * 4
-
-        def test(self, d):
-            return [Fraction(1, 4)] * 4
-
-    model = model_of(Problem(inputs=4, sampling=[1, 0, 0, 0])).but(sampler=AnyInput())
+    model = model_of(
+        Problem(
+            inputs=4,
+            sampling=[1, 0, 0, 0],
+            query="draw(inputs) if len(d) == 0 else (d[-1][0] + draw(inputs)) % n",
+        )
+    )
     runs = 2**4 * 4**8
     estimate = paths.plan(model, bayes, [8]).estimate
     assert runs < estimate.microseconds < 1000 * runs

@@ -1,5 +1,6 @@
 """Small random problems in which every feature is drawn independently, so that features meet."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
@@ -107,7 +108,7 @@ def problem_keys(rng):
     words = sorted({word(rng, n, r) for _ in range(4)}, key=lambda _: rng.random())
     keys |= {
         "hypotheses": words,
-        "size": rng.choice([*SIZES, "draws"]),
+        "size": rng.choice(["draws", "draws", "distinct"]),
         "test": rng.choice(["ots", "iid", weights(rng, n)]),
         "ties": rng.choice(["split", "split", "first", "last", word(rng, n, r)]),
         "prior": prior(rng, n, r, words),
@@ -144,9 +145,46 @@ def problem_keys(rng):
     return keys
 
 
-def problem_and_learner(rng):
+QUERIES = [
+    "argmax({x: min(predictive(d, x)) for x in inputs})",
+    "draw({x: 1 + predictive(d, x)(labels[0]) for x in inputs})",
+    "inputs[(inputs[:1] != [d[-1][0]]) * len(d) % n] if len(d) > 0 else draw(inputs)",
+    "argmin({x: sum(u == x for u, y in d) for x in inputs})",
+    "inputs[sum(y == labels[0] for x, y in d) % n]",
+]
+
+
+def with_design(rng, keys):
+    """The keys with one or more of the settings that depart from independent draws."""
+    plain = Problem(**keys)
+    n, r = len(plain.inputs), len(plain.labels)
+    while True:
+        more = {"size": rng.choice([*SIZES])}
+        if rng.random() < 0.3:
+            more["test_noise"] = rng.choice([0, "1/5", matrix(rng, r, r)])
+        if rng.random() < 0.3:
+            more |= {"test_labels": weights(rng, r), "test": "iid"}
+        if rng.random() < 0.3:
+            more |= {"query": rng.choice(QUERIES), "size": "draws"}
+        for key in ["prior"] if "data" in keys else ["prior", "truth"]:
+            if rng.random() < 0.2:
+                targets = [rng.choice([word(rng, n, r), matrix(rng, n, r)]) for _ in range(2)]
+                more[key] = [
+                    {"target": rng.choice(targets), "sampling": weights(rng, n)} for _ in range(2)
+                ] + [{"target": targets[0], "weight": rng.randint(0, 2)}]
+            elif rng.random() < 0.12:
+                more[key] = {"family": "class-conditional", "alpha": rng.choice([1, "1/2", 3])}
+                learners = {k: v for k, v in keys["learners"].items() if k != "map"}
+                more |= {"test": "iid", "learners": learners}
+        with suppress(InputError):  # two of the keys do not go together
+            if not model_of(Problem(**keys | more)).design.independent:
+                return keys | more
+
+
+def problem_and_learner(rng, designed=False):
     """A problem, and a learner that makes sense in it."""
-    problem = Problem(**problem_keys(rng))
+    keys = problem_keys(rng)
+    problem = Problem(**with_design(rng, keys) if designed else keys)
     in_python = [last_label, odd_ones, vote_here, constant_words(model_of(problem).n)]
     learners = [*BUILT_IN, *DECLARED, *in_python, "bayes", "gibbs", "erm", "memoriser"]
     if model_of(problem).inputs.has_equal_values:  # equal rows look alike to these two
@@ -162,10 +200,32 @@ def problem_and_learner(rng):
         return problem, learner
 
 
+def design_and_learner(rng):
+    """Bayes or Gibbs, under Hughes's prior or after a query."""
+    n, r = rng.randint(1, 4), rng.choice([2, 2, 3])
+    keys = {"inputs": n, "labels": r, "test": "iid", "loss": matrix(rng, r, r)}
+    keys |= rng.choice([{}, {"test_labels": [w + 1 for w in weights(rng, r)]}])
+    if rng.random() < 0.5:
+        keys["prior"] = {"family": "class-conditional", "alpha": rng.choice([1, "2/3", 3])}
+        keys["size"] = rng.choice(["draws", "per-class"])
+    else:
+        keys["prior"] = [{"target": word(rng, n, r)} for _ in range(3)]
+        keys["prior"][0] |= rng.choice([{}, {"sampling": weights(rng, n)}])
+        keys |= {"query": rng.choice(QUERIES), "ties": rng.choice(["split", "last"])}
+        keys |= rng.choice([{}, {"noise": "1/5"}, {"noise": "1/5", "test_noise": "1/3"}])
+        if "noise" not in keys:  # then a target may lack a label
+            keys.pop("test_labels", None)
+        elif "sampling" not in repr(keys) and "test_labels" not in keys:
+            keys["test"] = weights(rng, n)
+    return Problem(**keys), rng.choice(["bayes", "gibbs"])
+
+
 def largest_size(problem, runs):
     """The largest size, up to two past n, at which the reference engine lists so few runs."""
     model = model_of(problem)
     pairs = len(model.support) * (1 if model.labels_are_certain else model.r)
+    if not model.design.independent:
+        pairs = (model.n * model.r) ** model.design.step
     return max(m for m in range(model.n + 3) if m < 2 or model.nature.count * pairs**m <= runs)
 
 

@@ -8,13 +8,13 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from otsproof.claims import cases
-from otsproof.claims.experiments import Experiment
 from otsproof.claims.premises import any_refinement
+from otsproof.claims.results.baxter_theorem_1 import QUERY
 from otsproof.engine import cube, reference, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.model.errors import InputError
 from otsproof.model.learners import bayes, gibbs
-from otsproof.model.priors import Mixture, evenly
+from otsproof.model.priors import Mixture, Situated, evenly, observed
 from otsproof.proofs import lean
 from otsproof.search import generators
 from otsproof.search.strategies import words
@@ -127,16 +127,22 @@ def test_refinement_by_any_map_and_the_gibbs_cost_of_any_table(ask, case, moved)
 def test_adaptive_samplers_vertical_or_not(ask, n, m, draw):
     model = cases.plain(n, prior=draw.draw(generators.priors(n, 2, functions=True)))
     learner = draw.draw(generators.any_learners(model))
-    flag = st.booleans()
-    sampler = draw.draw(st.builds(Experiment, st.just(n), st.integers(0, 99), flag, flag))
-    adaptive = model.but(sampler=sampler)
+    numbers = draw.draw(st.lists(st.integers(0, 4), min_size=4, max_size=4))
+    query = cases.Case.of(inputs=n, query=QUERY.format(*numbers)).model.query
+    adaptive = model.but(query=query, test=draw.draw(generators.distributions(n)))
+    chances = model.prior.merged()
+    targets = list(chances)
+    if draw.draw(st.booleans()):  # each target has a sampling of its own, in place of the query
+        own = generators.distributions(n)
+        targets = [Situated(observed(f, 2, None), draw.draw(own)) for f in chances]
+        adaptive = adaptive.but(query=None, prior=Mixture((*targets,), (*chances.values(),)))
     likelihood = [
         ((list(f), data(d)), exact(p))
-        for f in model.prior.merged()
-        for _, _, d, p in reference.runs(adaptive.but(truth=evenly((f,))), m)
+        for f, target in zip(chances, targets, strict=True)
+        for _, _, d, p in reference.runs(adaptive.but(truth=evenly((target,))), m)
     ]
     trainings = {data(d) for (_, d), _ in likelihood}
-    test = [((data(d), q), exact(p)) for d in trainings for q, p in enumerate(sampler.test(d))]
+    test = [((data(d), q), exact(p)) for d in trainings for q, p in enumerate(adaptive.test)]
     question = {"ask": "experiment", "sizes": nested(n, 2, 2, m), "likelihood": likelihood}
     question |= {"test": test, "guesses": questions.guesses_of(adaptive, learner, m)}
     expected = table.table_cost(adaptive, learner, table.joint_table(adaptive, m))

@@ -29,5 +29,3 @@ def test_a_field_that_the_verifier_lacks_is_refused():
     assert problem_spec(Drifting.standard(2)) == problem_spec(Model.standard(2))
     with pytest.raises(InputError, match="no version of a problem with drift"):
         problem_spec(Drifting.standard(2, drift=1))
-    with pytest.raises(InputError, match="no version of a problem with sampler"):
-        problem_spec(Model.standard(2, sampler=lambda *_: (1, 0)))

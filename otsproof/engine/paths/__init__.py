@@ -11,9 +11,11 @@ from otsproof.engine.paths import (
     differences,
     forecasts,
     held_out,
+    hughes,
     label_counts,
     one_input,
     pluralities,
+    posteriors,
     radial,
     ranks,
     reference,
@@ -56,6 +58,8 @@ PATHS = {
         label_counts.PATH,
         shells.PATH,
         differences.PATH,
+        hughes.PATH,
+        posteriors.PATH,
         reference.PATH,
     )
 }

@@ -13,6 +13,7 @@ from otsproof.language.registry import Argument, Entry, Type, register
 from otsproof.language.terms import AS_CONDITION, AS_NUMBER, Call
 from otsproof.language.values import (
     PLAIN,
+    ByLabel,
     TooMuch,
     Value,
     WrongValue,
@@ -32,6 +33,7 @@ from otsproof.model.learners import BUILT_IN
 from otsproof.model.losses import FORMULAS
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import Irrational
+from otsproof.model.priors import Noise
 
 MAX_COMB = 10**7
 _NUMBER, _ANY = Argument(Type.NUMBER), Argument(Type.ANY)
@@ -41,6 +43,11 @@ _reserved = partial(Entry, reserved=True, symmetric=True, for_learners=True)
 
 
 # Sizes
+
+
+def _rate(noise: Noise) -> Num:
+    return 1 - noise[0][0][0] if noise else 0
+
 
 register(
     _reserved(
@@ -84,10 +91,21 @@ register(
         "noise",
         Type.NUMBER,
         (),
-        lambda case: 1 - case.model.noise[0][0][0] if case.model.noise else 0,
+        lambda case: _rate(case.model.noise),
         example="noise",
         meaning="the noise, where it is a rate",
         sign="not negative",
+    ),
+    Entry(
+        "test_noise",
+        Type.NUMBER,
+        (),
+        lambda case: _rate(case.model.test_noise or case.model.noise),
+        example="test_noise",
+        meaning="the noise on the test label, where it is a rate",
+        sign="not negative",
+        for_learners=True,
+        symmetric=True,
     ),
 )
 
@@ -120,6 +138,12 @@ def _test(case: Instance) -> Value:
     return case.model.test
 
 
+def _test_labels(case: Instance) -> Value:
+    if case.model.test_labels is None:
+        raise InputError("test_labels is not set here, so it has no weights to speak of")
+    return ByLabel(case.model.test_labels)
+
+
 def _list(name: str, values: Callable[[Instance], Value], meaning: str, **more: Value) -> Entry:
     entry = Entry(name, Type.LIST, (), values, example=name, meaning=meaning, for_learners=True)
     return replace(entry, **more)
@@ -137,6 +161,7 @@ register(
         "the inputs' chances to be drawn; `sampling(x)` is that of x",
     ),
     _of_weights("test", _test, "their chances to be tested, if fixed", check=_test),
+    _list("test_labels", _test_labels, "the test label's chances, if set", check=_test_labels),
     _summary("loss", lambda case: tuple(chain(*case.model.loss.matrix)), "the entries of the loss"),
     _summary("prior", partial(_chances, "prior"), "the functions' chances under the prior"),
     _summary(

@@ -13,7 +13,6 @@ from otsproof.model.errors import InputError
 from otsproof.model.learners import class_as_guesses
 from otsproof.model.number_types import Num, as_ordered
 from otsproof.model.numbers import dot, is_formula
-from otsproof.model.priors import observed
 
 LEARNER_AND_SIZE = Argument(Type.LEARNER), Argument(Type.SIZE)
 
@@ -68,7 +67,7 @@ register(
 )
 
 
-# The least risks. `costs[x][g]` is the expected loss of the guess g at the input x, on one target.
+# The least risks. `costs[x][g]` is what the guess g at the input x adds to a risk, on one target.
 
 
 def require_fixed_test(model: Model, name: str) -> None:
@@ -77,12 +76,12 @@ def require_fixed_test(model: Model, name: str) -> None:
 
 
 def _of_any_function(model: Model, costs: Sequence[Sequence[Num]]) -> Num:
-    return dot(model.design.test_weights, [model.arithmetic.minimum(row) for row in costs])
+    return sum(model.arithmetic.minimum(row) for row in costs)
 
 
 def _of_the_class(model: Model, costs: Sequence[Sequence[Num]]) -> Num:
     return model.arithmetic.minimum(
-        dot(model.design.test_weights, [row[g] for row, g in zip(costs, h, strict=True)])
+        sum(row[g] for row, g in zip(costs, h, strict=True))
         for h in class_as_guesses(model, "best_in_class")
     )
 
@@ -92,8 +91,10 @@ def _least_risk(
 ) -> Entry:
     def value(case: Instance) -> Num:
         model, risks = case.model, []
+        model.require_labels(0, tested=True)
         for f, chance in model.nature.listed().merged().items():
-            shown = observed(f, model.r, model.noise)
+            test = model.design.test_pair(model.shown(f), ())
+            shown = [[test.get((q, y), 0) for y in range(model.r)] for q in range(model.n)]
             costs = [[dot(losses, labels) for losses in model.loss.matrix] for labels in shown]
             risks.append(chance * least(model, costs))
         return sum(risks)

@@ -31,6 +31,7 @@ from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner, mix
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import nonzero
+from otsproof.model.priors import ClassConditional
 
 CACHE_SIZE = 2**16
 """The number of answers that are remembered for one learner, and of risks."""
@@ -48,9 +49,15 @@ def _cache(case: Instance, key: object) -> dict[Value, Value]:
 # The outcome
 
 
+def _check_target(case: Instance) -> None:
+    if isinstance(case.model.nature, ClassConditional):
+        raise InputError("under the family class-conditional, target has no exact moments")
+
+
 def _risk(case: Instance, h: Value) -> Num:
     """The expected loss of a word on the target, under a test that does not depend on d."""
     known = case.memo.get(_risk)
+    case.model.require_labels(0, tested=True)
     if known is None or known[0] is not case.target or len(known[2]) > CACHE_SIZE:
         known = case.memo[_risk] = (
             case.target,
@@ -85,6 +92,7 @@ register(
         (),
         lambda case: tuple(map(ByLabel, case.target)),
         example="target",
+        check=_check_target,
         meaning="the target that was drawn: `target(x)(y)` is a label's chance, noise included",
         notation=r"$\mathrm{target}(x)(y)$ is the probability of the label $y$ at $x$",
         reads_outcome=True,

@@ -21,7 +21,8 @@ from otsproof.model.learners.base import (
     pick,
 )
 from otsproof.model.number_types import Matrix, Num
-from otsproof.model.priors import Dirichlet, FiniteBelief, observed
+from otsproof.model.numbers import normalised
+from otsproof.model.priors import Belief, Dirichlet, FiniteBelief, as_tested
 
 
 class Bayes(Learner):
@@ -62,6 +63,32 @@ class Believed(Learner):
         return least_loss(model, q, self.shown[q])
 
 
+class Redrawing(Learner):
+    """Gibbs where the test point is evidence: it draws a target anew at each, so it has no h."""
+
+    name = "gibbs"
+
+    def guess(self, model: Model, d: Training, q: int) -> Guess:
+        return Gibbs().guess(model, d, q)
+
+
+_REDRAWING = Redrawing()
+
+
+def _given_test_point(model: Model, d: Training, q: int) -> Belief | None:
+    """The posterior after d and the test point q, with each target as the test shows it at q."""
+    posterior = model.posterior(d)
+    if not isinstance(posterior, FiniteBelief) or model.design.independent:
+        return posterior
+    asked = []
+    for weight, f in posterior.terms if model.design.test_is_evidence else ():
+        test = model.design.test_pair(f, d)
+        row = [test.get((q, y), 0) for y in range(model.r)]
+        if any(row):
+            asked.append((weight * sum(row), (normalised(row),) * model.n))
+    return FiniteBelief(tuple(asked or ((w, as_tested(f)) for w, f in posterior.terms)), model.r)
+
+
 class Gibbs(Bayes):
     """A target drawn from the posterior, and a label drawn from it; or else its forecast."""
 
@@ -70,12 +97,14 @@ class Gibbs(Bayes):
 
     def choices(self, model: Model, d: Training) -> Choices:
         """Under a Dirichlet prior, the only choice is a target made of fresh unknowns."""
+        if model.design.test_is_evidence:
+            return {_REDRAWING: 1}
         if isinstance(model.prior, Dirichlet):
-            return {Drawn(unknown_target(model.prior, model.n, d, owner=object())): 1}
+            return {Drawn(unknown_target(model.prior, model.n, model.r, d, owner=object())): 1}
         belief, arithmetic = model.posterior(d), model.arithmetic
         terms = belief.terms if isinstance(belief, FiniteBelief) else ()
         mass = sum(weight for weight, _ in terms)
-        drawn = [(arithmetic.divide(weight, mass), Drawn(f)) for weight, f in terms]
+        drawn = [(arithmetic.divide(weight, mass), Drawn(as_tested(f))) for weight, f in terms]
         if model.truth is not None or not terms:  # then the prior may rule d out
             even = ((Fraction(1, model.r),) * model.r,) * model.n
             drawn.append((arithmetic.equal(mass, 0), Drawn(even)))
@@ -83,7 +112,7 @@ class Gibbs(Bayes):
 
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         if model.loss.is_log:
-            posterior = model.posterior(d)
+            posterior = _given_test_point(model, d, q)
             return drawn_forecasts(posterior, q) if posterior else {forecast((0,) * model.r): 1}
         row = model.predictive(d, q)
         chances = (model.arithmetic.divide(v, sum(row), Fraction(1, model.r)) for v in row)
@@ -109,13 +138,14 @@ class MostProbableTarget(Selector):
 
     def candidates(self, model: Model, d: Training) -> Iterable[tuple[Num, Learner]]:
         prior = model.prior.listed().merged()
-        targets = [observed(f, model.r, model.noise) for f in prior]
+        targets = list(map(model.shown, prior))
         costs = [  # a symbolic weight may be 0, and then its target must not even tie
             model.arithmetic.equal(weight, 0) - weight * model.design.likelihood(f, d)
             for weight, f in zip(prior.values(), targets, strict=True)
         ]
         words = [as_guesses(model, f) if isinstance(f, bytes) else None for f in prior]
-        return [(p, Believed(f)) for p, f in pick(model, targets, costs, words)]
+        best = pick(model, targets, costs, words)
+        return [(p, Believed(model.design.at_test(f))) for p, f in best]
 
     def effort(self, model: Model, size: int) -> int:
         return model.prior.count * (20 + size + model.n)

@@ -1,0 +1,87 @@
+"""Bayes and Gibbs after a query that reads only the posterior.
+
+Training sets with one posterior then have one cost and one future, so they are summed as one. The
+posteriors make a Markov chain. Without noise they are the version spaces.
+"""
+
+from collections import defaultdict
+from functools import cache
+from typing import TypeAlias
+
+from otsproof.engine.paths.base import Estimate, Path, Request
+from otsproof.engine.prices import CALL, ITEM, capped
+from otsproof.engine.table import pays_by_row, row_cost
+from otsproof.engine.training_sets import count_training_sets, with_next_pair
+from otsproof.model.designs import Training
+from otsproof.model.gmp import mpq
+from otsproof.model.number_types import Num
+from otsproof.model.numbers import balanced_sum
+from otsproof.model.priors import Dirichlet, FiniteBelief, as_finite
+
+Posterior: TypeAlias = tuple[tuple[int, Num], ...]
+"""The position of each target that is still possible, with its probability."""
+
+
+def applies(request: Request) -> bool:
+    model, learner, _, _ = request
+    if model.query is None or model.design.off_training or isinstance(model.prior, Dirichlet):
+        return False
+    return model.query.reads_only_predictive and pays_by_row(model, learner)
+
+
+def run(request: Request) -> list[Num]:
+    model, learner, sizes = request.model.convert(mpq), request.learner, request.sizes
+    model.require_labels(0, tested=True)
+    weights, targets = zip(*as_finite(model.belief).terms, strict=True)
+    posteriors: list[tuple[Posterior, Training]] = [(tuple(enumerate(weights)), ())]
+    """Each posterior so far, with a training set that leads to it."""
+    numbers = {posteriors[0][0]: 0}
+
+    @cache
+    def cost(number: int) -> Num:
+        posterior, d = posteriors[number]
+        belief = FiniteBelief(tuple((p, targets[i]) for i, p in posterior), model.r)
+        rows = model.test_rows(belief, d)
+        return sum(row_cost(model, learner, (d, q), row) for q, _, row in rows)
+
+    @cache
+    def successors(number: int) -> dict[int, Num]:
+        """The chance of each posterior after one more query."""
+        (posterior, d), found = posteriors[number], defaultdict[int, Num](int)
+        for pair, after in with_next_pair(model, targets, d, dict(posterior)).items():
+            chance = sum(after.values())
+            following = tuple((i, weight / chance) for i, weight in after.items())
+            if numbers.setdefault(following, len(posteriors)) == len(posteriors):
+                posteriors.append((following, (*d, pair)))
+            found[numbers[following]] += chance
+        return found
+
+    chances: dict[int, Num] = {0: 1}
+    costs, reached = [], 0
+    for size in sizes:
+        for _ in range(size - reached):
+            before, chances = chances, defaultdict(int)
+            for number, chance in before.items():
+                for following, step in successors(number).items():
+                    chances[following] += chance * step
+        costs.append(balanced_sum(chance * cost(number) for number, chance in chances.items()))
+        reached = size
+    return costs
+
+
+def estimate(request: Request) -> Estimate:
+    """How many posteriors there are shows only in the computing, so this is a guess."""
+    model, _, sizes, _ = request
+    assert model.query is not None
+    targets, last = capped(model.nature.count), sizes[-1]
+    sets = [count_training_sets(model, size, False) for size in range(min(last, 64) + 1)]
+    count, left = sum(sets) + max(0, last - 64) * sets[-1], targets
+    if model.noise_free:  # at each size, the version spaces share the targets out a few times
+        count, left = min(count, 2 ** min(targets, 64), 2 * targets * model.n.bit_length()), 4
+    each = model.query.effort(model, 0) * left / targets + model.n * (30 + 3 * left) * CALL
+    return Estimate(
+        count * (each + last * CALL) + targets * model.n * CALL, count * left * 2 * ITEM
+    )
+
+
+PATH = Path("posteriors", applies, estimate, run, any_design=True)
