@@ -79,9 +79,6 @@ def _fixed(space: Space) -> list[str]:
     model = model_of(space.first)
     if model.query:
         keys["size"] = "draws"
-    if model.design.own_samplings:
-        otherwise = "uniform" if keys["sampling"] == "uniform" else "as given"
-        keys["sampling"] = f"the target's own (else {otherwise})"
     if "hypotheses" in keys and "prior" not in space.keys:
         keys["prior"] = "uniform on the class"
     if data:
@@ -92,7 +89,7 @@ def _fixed(space: Space) -> list[str]:
         f"{key} as given" if isinstance(value, list | dict) else f"{key} = {value}"
         for key, value in keys.items()
         if key in (*_DEFAULTS, *_ONLY_IF_GIVEN) and key not in holes
-    ]
+    ] + (["a target's own sampling where it has one"] if model.design.own_samplings else [])
 
 
 def ties_matter(space: Space) -> bool:

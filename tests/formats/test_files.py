@@ -309,7 +309,7 @@ def test_with_one_parameter_no_sign_is_missed(weight, cause):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
-        ('[[prior]]\ntarget = "00"\nsampling = [1, 2]', "it cannot depend on the target"),
+        ('[[prior]]\ntarget = "00"\nsize = "draws"', "it cannot depend on the target"),
         ('[[truth]]\ntarget = "00"\nnoise = 0.1', "write its labels as distributions"),
         ('[learners.a]\nkind = "map"\nties = "first"', "not one learner's: to compare two"),
         ('learners.a = { kind = "map", prior = "00" }', "needs a file of its own"),

@@ -26,6 +26,7 @@ NEVER_RISES = "bayes(m + 1) <= bayes(m)"
 NEAREST = {"learners": {"nn": {"kind": "nearest"}}, "test": "iid", "sampling": "any"}
 MAP = {"learners": {"map": {"kind": "map"}}}
 ERM = {"learners": {"erm": {"kind": "erm", "hypotheses": "thresholds"}}}
+IID = {"test": "iid", "inputs": 2}
 TIGHT = {
     "a flat curve": {"claim": "bayes(m + 1) < bayes(m)"},
     "any sampling": {"claim": "bayes(m + 1) == bayes(m)", "sampling": "any", "m": 2},
@@ -62,6 +63,19 @@ OTHERS = {
     "a tail": {"claim": "P(risk(erm, m) >= 1/2) <= 1/2", "sampling": "any"} | ERM,
     "a condition": {"claim": "E(risk(gibbs, 1), given=risk(gibbs, 1) > 0) > 1/2", "test": "any"},
     "a worst case": {"claim": "worst(erm(m)) < 1/2", "sampling": "any", "hypotheses": "thresholds"},
+    "test noise": {"claim": "gibbs(1) < gibbs(0)", "test_noise": "any", "inputs": 2},
+    "label shift": {"claim": "gibbs(1) <= bayes(0)", "test_labels": "any", "truth": "any"} | IID,
+    "per class": {"claim": "bayes(1) < bayes(0)", "size": "per-class", "sampling": "any"} | IID,
+    "a query": {
+        "claim": NEVER_RISES,
+        "query": "argmax({x: min(predictive(d, x)) for x in inputs})",
+    },
+    "own samplings": {
+        "claim": "bayes(1) < gibbs(1)",
+        "prior": [{"target": "001", "sampling": [1, 1, 0]}, {"target": "011"}],
+        "truth": "any",
+        "sampling": "any",
+    },
     "no value": {"claim": "bayes(3) <= 1", "size": "distinct", "sampling": "any"},
 }
 
