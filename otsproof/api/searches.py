@@ -18,22 +18,28 @@ from otsproof.engine.forms.powers import NoForm
 from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.problem import Problem, learners_of, named_learner
-from otsproof.language import printing
+from otsproof.language import printing, values
 from otsproof.language.evaluation import MAX_SIZE, evaluate
 from otsproof.language.experiments import is_statistic
 from otsproof.language.forms import by_forms
 from otsproof.language.registry import Type, type_of
 from otsproof.language.terms import (
+    LIST,
     Binder,
     Call,
+    Clause,
+    Operation,
     Parameter,
     Term,
     Use,
     calls,
     children,
+    conjuncts,
+    names_in,
     rational,
     with_leaves,
 )
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError, LimitError, at, quoted
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import exact, fraction, show, whole
@@ -163,7 +169,9 @@ class SearchResult(Result):
             sides = self._sides(witness)
             shown = [] if sides or witness.past_limit else self._curves(witness)
             evidence = propositions.counterexample(
-                witness, sides, [*shown, *self._provenance(witness)]
+                witness,
+                sides,
+                [*self._failing_members(witness), *shown, *self._provenance(witness)],
             )
         return statement.in_latex(evidence, certificate)
 
@@ -209,7 +217,28 @@ class SearchResult(Result):
         if sides := self._sides(witness):
             rows = [[printing.as_written(side), with_decimal(value)] for side, value in sides]
             document.append(Grid(["side", "value"], rows))
+        document += self._failing_members(witness)
         return [*document, *self._curves(witness), *self._provenance(witness)]
+
+    def _failing_members(self, witness: Witness) -> Document:
+        """For each part `all(… for x in s)` of the claim that is false, the first x that fails."""
+        claim, found = self._space.statement.conclusion, Document()
+        if not isinstance(claim, Condition) or witness.engine == FORMS or witness.past_limit:
+            return found
+        for part in conjuncts(claim.term):
+            if not (isinstance(part, Binder) and part.reducer == "all"):
+                continue
+            names = [name for clause in part.clauses for name in names_in(clause.pattern)]
+            fails = Clause(None, Operation("not", (part.body,)))
+            failing = Binder(LIST, Call(LIST, tuple(names)), (*part.clauses, fails))
+            with suppress(Undefined, LimitError):
+                for member in evaluate(failing, witness.instance)[:1]:
+                    pairs = zip(names, member, strict=True)
+                    where = ", ".join(
+                        f"{name.name} = {values.shown(value)}" for name, value in pairs
+                    )
+                    found.append(f"{printing.as_written(part.body)} fails at {where}.")
+        return found
 
     def _sides(self, witness: Witness) -> list[tuple[Term, Num]]:
         claim = self._space.statement.conclusion

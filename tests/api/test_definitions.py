@@ -120,6 +120,12 @@ def test_a_refuted_claim_of_any_form_is_shown(claim):
     assert ("erm(m)  2/9" in str(found)) == (claim == "small")
 
 
+def test_a_counterexample_names_the_member_that_fails():
+    claim = "m > 0 and all(P(erm(sample(m)) == h) < 1/2 for h in hypotheses)"
+    found = falsify(Conjecture(**BASE, m=[2], claim=claim), cases=5)
+    assert "P(erm(sample(m)) == h) < 1/2 fails at h = [0, 0, 1]." in str(found)
+
+
 def test_a_scope_names_the_ties_that_argmin_follows():
     found = falsify(Conjecture(inputs=3, claim="E(argmin({x: 0 for x in inputs})) == 1"), cases=5)
     assert "ties = split" in found.scope
