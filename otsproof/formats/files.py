@@ -91,6 +91,8 @@ def to_toml(keys: Json) -> str:
     keys = to_plain(keys)
     tables = {k: keys.pop(k) for k in ("prior", "truth") if isinstance(keys.get(k), dict)}
     data = keys.pop("data", None)
+    if isinstance(keys.get("let"), list) and len(keys["let"]) > 1:
+        keys["let"] = tomlkit.item(keys["let"]).multiline(True)
     text = tomlkit.dumps(keys)
     if data:
         rows = "".join(f"    {json.dumps(row, ensure_ascii=False)},\n" for row in data.pop("rows"))

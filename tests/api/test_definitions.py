@@ -61,6 +61,7 @@ def test_a_problem_keeps_its_definitions_and_learners(tmp_path):
     problem = Problem(**BASE, **WITH_T, parameters={"t": "0..2"})
     problem.save(tmp_path / "p.toml")
     assert Problem.load(tmp_path / "p.toml") == pickle.loads(pickle.dumps(problem)) == problem
+    assert '\n    "b = 2",\n' in Problem(inputs=1, let=["a = 1", "b = 2"]).to_toml()
     assert problem != problem.replace(let="base = 2 + t")
     assert curve(problem, "soft", 2)[2].at(t=1) == SOFT_AT_2
     problem.at(t=1).save(tmp_path / "p.toml")
