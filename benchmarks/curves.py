@@ -69,6 +69,24 @@ GROWTH = {
         (3, 30),
         (100, 1000),
     ),
+    "Hughes's prior, 50 inputs: m draws per class": (
+        "bayes",
+        lambda m: (w.family(50, "class-conditional", "per-class") | {"test": "iid"}, m),
+        (2, 20),
+        (20, 200),
+    ),
+    "Bisection, thresholds on n inputs: 10 queries": (
+        "bayes",
+        lambda n: (w.family(n, "thresholds", "draws") | {"test": "iid", "query": w.BISECTION}, 10),
+        (2, 20),
+        (20, 200),
+    ),
+    "A clean test, 4 inputs and targets: m draws": (
+        "bayes",
+        lambda m: (w.NOISY | {"test": "iid", "test_noise": 0}, m),
+        (2, 3),
+        (5, 10),
+    ),
 }
 
 
@@ -109,7 +127,9 @@ def by_best_path(name, size):
     learner, (keys, upto) = GROWTH[name][0], GROWTH[name][1](size)
     problem = Problem(**keys)
     curve(problem, learner, upto, force=True)
-    path, estimate = paths.plan(model_of(problem), BUILT_IN[learner], range(upto + 1))
+    model = model_of(problem)
+    pairs = [size * model.design.step for size in range(upto + 1)]
+    path, estimate = paths.plan(model, BUILT_IN[learner], pairs)
     return path.name, estimate.microseconds / 10**6
 
 

@@ -36,4 +36,5 @@ NOISY = {
     "noise": "1/10",
     "sampling": [1, 2, 3, 4],
 }
+BISECTION = "argmin({x: abs(predictive(d, x)(1) - 1/2) for x in inputs})"
 TWO_INPUTS = {"inputs": 2, "prior": {"00": 1, "01": 2, "10": 3, "11": 5}, "sampling": [1, 2]}

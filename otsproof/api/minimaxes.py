@@ -26,10 +26,12 @@ from otsproof.engine.paths import Estimate
 from otsproof.formats.files import FilePath
 from otsproof.formats.outputs import write_whole
 from otsproof.formats.problem import Problem
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Training
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner
 from otsproof.model.numbers import brief, fraction, show
+from otsproof.model.priors import evenly
 from otsproof.proofs.statements import minimax_certificate, to_text
 from otsproof.report import latex, notes, propositions
 from otsproof.report.document import Document, Grid, GridCell, Heading
@@ -58,9 +60,9 @@ class Minimax(Result):
         """The positive weights of a prior under which no learner costs less than `value`."""
         self.learner: Learner = Optimal(solution)
         """A learner, for this size only, that costs at most `value` on each hypothesis."""
-        (self.test_point_exists,) = draws.chances_of_test_point(model, [size])
+        (self.test_point_exists,) = draws.chances_of_test_point(solution.model, [size])
         self.notes = notes.test_point_at(self.test_point_exists)
-        self.notes += job.shared_notes(model, size, uses_prior=False)
+        self.notes += job.shared_notes(solution.model, size, uses_prior=False)
 
     def __repr__(self) -> str:
         return f"Minimax({self._term} = {brief(self.value)})"
@@ -103,7 +105,7 @@ class Minimax(Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
-        repeats = self._model.noise is not None or self._rule_count(repeats=True) <= MAX_RULES
+        repeats = self._repeats_matter or self._rule_count(repeats=True) <= MAX_RULES
         listed = self._rule_count(repeats) <= 5 * MAX_RULES
         remarks = [] if repeats else [_WITHOUT_REPEATS]
         if not listed:
@@ -148,8 +150,11 @@ class Minimax(Result):
     @property
     def _with_repeats(self) -> bool:
         """Whether a table of the learner lists training sets with their repeats."""
-        model = self._model
-        return model.noise is not None or not model.design.repeats or self._solution.size < 2
+        return self._repeats_matter or not self._model.design.repeats or self._solution.size < 2
+
+    @property
+    def _repeats_matter(self) -> bool:
+        return self._model.noise is not None or not self._model.design.independent
 
     def _learner_part(self) -> Document:
         model, solution, repeats = self._model, self._solution, self._with_repeats
@@ -190,7 +195,12 @@ class MinimaxJob(ProblemJob[Minimax]):
             yield f"size {size} fits without --proper"
 
     def compute(self, progress: Progress) -> Minimax:
-        solution = solve(self.model, self.size, self.proper)
+        try:
+            solution = solve(self.model, self.size, self.proper)
+        except Undefined:
+            as_truth = self.model.but(truth=evenly(self.model.the_class(self.name)))
+            why = notes.missing_labels(as_truth, self.size) or ["Some word leaves no test point."]
+            raise InputError(f"at size {self.size} there is no minimax. {why[0]}") from None
         assert solution is not None
         return Minimax(self.problem, solution)
 

@@ -9,15 +9,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain, product
+from itertools import product
 from numbers import Rational
 from typing import Any, TypeAlias
 
 from otsproof.engine.games import Decision, Game
-from otsproof.engine.merging import Merging
+from otsproof.engine.merging import Merging, may_merge
 from otsproof.engine.prices import CALL, OUT_OF_REACH, STEP, binomial, capped
 from otsproof.engine.seen_sets import Inputs, chances_of_sets
-from otsproof.engine.training_sets import labellings, training_inputs
+from otsproof.engine.training_sets import (
+    Sample,
+    count_training_sets,
+    labellings,
+    samples,
+    training_inputs,
+)
 from otsproof.model.alphabets import Word
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.core import Model, Training
@@ -33,8 +39,8 @@ from otsproof.model.learners import (
     mix,
 )
 from otsproof.model.number_types import Matrix, Num
-from otsproof.model.numbers import dot, fraction
-from otsproof.model.priors import Belief, FiniteBelief, as_finite, evenly, observed
+from otsproof.model.numbers import dot, fraction, ratio
+from otsproof.model.priors import Belief, FiniteBelief, as_finite, evenly
 
 Likelihood: TypeAlias = tuple[tuple[int, Num], ...]
 """The position of each word that can give a training set, with the chance of its labels."""
@@ -44,14 +50,14 @@ Questions: TypeAlias = tuple[tuple[TestedAt, Num], ...]
 """The decisions that follow a training set, each with its probability."""
 Situation: TypeAlias = tuple[Likelihood, TestedAt]
 """All that a learner needs to know in order to take a decision."""
+Labelling: TypeAlias = tuple[Training, Num, Likelihood]
+"""A training set, with a factor and a likelihood whose product is its chance."""
 IS_PROPER = {"minimax": False, "proper_minimax": True}
 
 
 def check(model: Model, proper: bool) -> None:
     model.the_class("a minimax learner")
     assert model.loss.matrix  # a loss that is no matrix raises an error that says so
-    if not model.design.independent:
-        raise InputError('a minimax learner needs size = "draws" or "distinct"')
     if model.inputs.has_equal_values:
         raise InputError(
             "a minimax learner tells all inputs apart, but some rows of this table have equal "
@@ -67,9 +73,13 @@ class Solution:
     def __init__(self, model: Model, size: int, proper: bool) -> None:
         self.model, self.size, self.proper = model, size, proper
         self.words = model.the_class("a minimax learner")
-        self._targets = [observed(word, model.r, model.noise) for word in self.words]
+        self.pairs = size * model.design.step
+        self._targets = list(map(model.shown, self.words))
+        self._tested = list(map(model.design.at_test, self._targets))
         self._positions = {id(f): i for i, f in enumerate(self._targets)}  # two may be equal
         self._flat = FiniteBelief(tuple((1, f) for f in self._targets), model.r)
+        if not model.design.independent:
+            self._flat = self._given_a_test_point()
         self._certain = [(i, 1) for i in range(len(self.words))]
         self._risks: dict[TestedAt, Matrix] = {}
         self._plays: dict[Situation, dict[Any, Fraction]] = {}
@@ -81,16 +91,42 @@ class Solution:
         weights = zip(self.words, self._equilibrium.prior, strict=True)
         return {word: fraction(weight) for word, weight in weights if weight}
 
+    def _samples(self) -> Iterator[Sample]:
+        return samples(self.model, [self.pairs], may_merge(self.model, []), self.pairs, self._flat)
+
+    def _given_a_test_point(self) -> FiniteBelief:
+        """Each word, weighted by 1 over its own chance that a run is kept."""
+        kept: list[Num] = [0] * len(self.words)
+        for sample in self._samples():
+            for chance, f in as_finite(sample.belief).terms:
+                kept[self._positions[id(f)]] += chance
+        for chance in kept:
+            self.model.arithmetic.require_nonzero(chance)
+        weights = (ratio(1, chance) for chance in kept)
+        return FiniteBelief(tuple(zip(weights, self._targets, strict=True)), self.model.r)
+
+    def _by_inputs(self, repeats: bool) -> Iterator[tuple[Questions, Num, list[Labelling]]]:
+        """The training sets that leave a test point, in groups with the same inputs."""
+        if self.model.design.independent:
+            for xs, drawn in _training_inputs(self.model, self.size, repeats):
+                if questions := self._questions(xs):
+                    yield questions, drawn, self._labellings(xs)
+            return
+        for sample in self._samples():
+            d = sample.training
+            yield self._questions([x for x, _ in d]), 1, [(d, *self._likelihood(sample.belief))]
+
     def _game(self) -> Game:
         model = self.model
         mass: Num = 0
         numbers: dict[Likelihood, int] = {}  # a likelihood is slow to hash, so it gets a number
         chances: dict[Questions, dict[int, Num]] = defaultdict(lambda: defaultdict(int))
-        for xs, drawn in _training_inputs(model, self.size, repeats=model.noise is not None):
-            if questions := self._questions(xs):
-                mass, by_likelihood = mass + drawn, chances[questions]
-                for _, factor, likelihood in self._labellings(xs):
-                    by_likelihood[numbers.setdefault(likelihood, len(numbers))] += drawn * factor
+        for questions, drawn, labelled in self._by_inputs(repeats=model.noise is not None):
+            mass, by_likelihood = mass + drawn, chances[questions]
+            for _, factor, likelihood in labelled:
+                by_likelihood[numbers.setdefault(likelihood, len(numbers))] += drawn * factor
+        if not model.design.independent:  # each word has been divided by its own mass
+            mass = 1
         stakes: dict[tuple[int, TestedAt], Num] = defaultdict(int)
         for questions, by_likelihood in chances.items():
             for (number, chance), (question, asked) in product(by_likelihood.items(), questions):
@@ -107,13 +143,13 @@ class Solution:
 
     def _likelihood(self, belief: Belief) -> tuple[Num, Likelihood]:
         """A belief as a factor times a likelihood that starts with 1. Formulas are not divided."""
-        terms = as_finite(belief).terms
+        terms = sorted(as_finite(belief).terms, key=lambda term: self._positions[id(term[1])])
         first = terms[0][0]
         if self.model.arithmetic is not EXACT or first == 1:
             return 1, tuple((self._positions[id(f)], p) for p, f in terms)
         return first, tuple((self._positions[id(f)], p / first) for p, f in terms)
 
-    def _labellings(self, xs: Sequence[int]) -> list[tuple[Training, Num, Likelihood]]:
+    def _labellings(self, xs: Sequence[int]) -> list[Labelling]:
         """Each sorted training set on these inputs, and the chance of its labels in any order."""
         if self.model.noise is None:  # then one pass sorts the words by their labels
             fitting = defaultdict(list)
@@ -131,7 +167,7 @@ class Solution:
         """The risks by option and target. An option is a guess, or for a proper learner a word."""
         if question not in self._risks:
             if isinstance(question, int):
-                shown = [f[question] for f in self._targets]
+                shown = [f[question] for f in self._tested]
                 risks = ((dot(losses, row) for row in shown) for losses in self.model.loss.matrix)
             else:
                 asked = [chance for _, chance in question]
@@ -151,19 +187,16 @@ class Solution:
     def situation(self, d: Training, q: int | None) -> Situation:
         """The situation after d at the test point q, which is None for a proper learner."""
         question = tuple(self.model.design.test_points(x for x, _ in d)) if q is None else q
-        belief: Belief = self._flat
-        for (x, y), times in Counter(d).items():
-            if (after := belief.given(x, y, times)) is None:
-                return (), question
-            belief = after
-        return self._likelihood(belief)[1], question
+        weighted = ((w * self.model.design.likelihood(f, d), f) for w, f in self._flat.terms)
+        if not (terms := tuple((weight, f) for weight, f in weighted if weight)):
+            return (), question
+        return self._likelihood(FiniteBelief(terms, self.model.r))[1], question
 
     def situations(self, repeats: bool) -> Iterator[tuple[Training, int | None, Situation]]:
         """Every situation that can occur. Without noise, `repeats` may be left out."""
-        for xs, _ in _training_inputs(self.model, self.size, repeats):
-            if questions := self._questions(xs):
-                for (d, _, likelihood), (asked, _) in product(self._labellings(xs), questions):
-                    yield d, asked if isinstance(asked, int) else None, (likelihood, asked)
+        for questions, _, labelled in self._by_inputs(repeats):
+            for (d, _, likelihood), (asked, _) in product(labelled, questions):
+                yield d, asked if isinstance(asked, int) else None, (likelihood, asked)
 
     def play(self, situation: Situation) -> dict[Any, Fraction]:
         """The chance of each guess, by its position; or if proper, of each word."""
@@ -187,6 +220,8 @@ def _training_inputs(model: Model, size: int, repeats: bool) -> Iterator[tuple[I
 def _essential(model: Model) -> Model:
     """The model without what a minimax does not depend on, so that solutions can be shared."""
     prior = evenly(model.the_class("a minimax learner"))
+    if model.query is not None:  # it may read the prior and the rule for ties
+        return model.but(truth=prior, engine="auto")
     return model.but(prior=prior, truth=None, ties="split", engine="auto")
 
 
@@ -199,12 +234,17 @@ def solve(model: Model, size: int, proper: bool) -> Solution | None:
 _solved = lru_cache(maxsize=8)(Solution)
 
 
-def value(model: Model, size: int, proper: bool) -> Num:
+def value(model: Model, pairs: int, proper: bool) -> Num:
     """The minimax cost, in the model's kind of number. A search's floats are taken as exact."""
+    size, numbers = pairs // model.design.step, list[Num]()
     if not model.defined(size):
         raise Undefined
-    test = () if isinstance(model.test, str) else model.test
-    numbers = chain(model.sampling, test, *model.loss.matrix, *chain(*model.channels))
+
+    def noted(number: Num) -> Num:
+        numbers.append(number)
+        return number
+
+    _essential(model).convert(noted)
     if all(isinstance(number, Rational | float) for number in numbers):
         solution = solve(model, size, proper)
         assert solution is not None
@@ -229,7 +269,7 @@ class Optimal(Learner):
         self.chooses = solution.proper
 
     def defined(self, size: int) -> bool:
-        return size == self.solution.size
+        return size == self.solution.pairs
 
     def check(self, model: Model) -> None:
         super().check(model)
@@ -269,6 +309,9 @@ def _input_sets(model: Model, size: int, repeats: bool) -> dict[int, int]:
 def sorted_training_sets(model: Model, size: int, repeats: bool) -> int:
     """A bound on the number of sorted training sets that the words of the class can give."""
     words = len(model.hypotheses or ())
+    if not model.design.independent:
+        ordered = not model.design.ignores_order
+        return count_training_sets(_essential(model), size * model.design.step, ordered)
     if model.noise is None:
         sets = _input_sets(model, size, repeats).items()
         return capped(sum(count * min(words, model.r**k) for k, count in sets))
@@ -280,7 +323,10 @@ def sorted_training_sets(model: Model, size: int, repeats: bool) -> int:
 def minimax_work(model: Model, size: int, proper: bool) -> int:
     """The microseconds to fill the game's table, and then to invert a matrix over the words."""
     words = len(model.hypotheses or ())
-    if model.noise is None:  # each word fits one training set on a set of inputs, and many merge
+    fitting: float
+    if not model.design.independent:
+        fitting = words * sorted_training_sets(model, size, repeats=True) * (1 + size)
+    elif model.noise is None:  # each word fits one training set on a set of inputs, and many merge
         fitting = words * capped(sum(_input_sets(model, size, repeats=False).values())) / 2
     else:
         fitting = words * sorted_training_sets(model, size, repeats=True)

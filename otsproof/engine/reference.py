@@ -59,8 +59,9 @@ def label_chances(model: Model, f: Nature, d: Training = ()) -> Matrix:
     if isinstance(f, Dirichlet) or model.design.independent:
         return rows
     own = own_sampling(f)
-    tested = model.test_noise and Situated(_through_noise(model, f, d, model.test_noise), own)
-    return Situated(rows, own, tested)
+    if model.test_noise is None:
+        return Situated(rows, own)
+    return Situated(rows, own, Situated(_through_noise(model, f, d, model.test_noise), own))
 
 
 def _through_noise(model: Model, f: Nature, d: Training, noise: Noise) -> Matrix:

@@ -376,7 +376,7 @@ def pair_by_pair_work(model: Model, size: int, ordered: bool) -> int:
         return 0
     pairs = model.n * (1 if model.labels_are_certain else model.r)
     growing = at_each(range(size), lambda m: count_runs(model, m, ordered)) * pairs * (3 + size / 8)
-    testing = count_runs(model, size, ordered) * (5 + 2 * pairs)
+    testing: float = count_runs(model, size, ordered) * (5 + 2 * pairs)
     if model.query is not None:
         growing = at_each(range(size + 1), lambda m: count_runs(model, m, ordered)) * (8 + size / 2)
         asked = at_each(range(size), lambda m: count_training_sets(model, m, ordered))

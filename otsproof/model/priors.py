@@ -306,7 +306,7 @@ def observed(target: Target, labels: int, noise: Noise, test_noise: Noise = None
     """The label distribution that is seen at each input: a noisy target is just another target."""
     if test_noise is not None or isinstance(target, Situated):
         rows = target if isinstance(target, bytes) else tuple(target)
-        tested = test_noise and observed(target, labels, test_noise)
+        tested = observed(target, labels, test_noise) if test_noise else None
         return Situated(observed(rows, labels, noise), own_sampling(target), tested)
     if isinstance(target, bytes):
         if noise is None:

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from otsproof import InputError, Problem, closed_form, curve, explain, spread
+from otsproof import InputError, Problem, closed_form, curve, explain, minimax, spread
 from otsproof.engine import paths
 from otsproof.engine.quantities import MEAN_COST, CostVariance
 from otsproof.formats.problem import model_of, problem_of
@@ -199,6 +199,31 @@ def test_the_chance_of_a_test_point_is_that_of_the_design():
     in_turn = curve(Problem(inputs=2, query="len(d) % 2"), upto=2)
     assert in_turn == [F(1, 2), F(1, 2), None]
     assert in_turn.to_dict()["test_point_exists"] == ["1", "1", "0"]
+
+
+@pytest.mark.parametrize("test", ["iid", "ots"])
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"noise": 0.2, "test_noise": 0},
+        {"size": "per-class", "sampling": [1, 2, 3, 4]},
+        {"test_labels": [1, 3], "test": "iid"},
+        {"query": BISECTION, "noise": 0.1},
+        {"query": "d[-1][1] if len(d) > 0 else draw(inputs)"},
+    ],
+)
+def test_the_minimax_learner_and_prior_meet_under_a_design(keys, test):
+    words = ["0001", "0011", "0111", "1010"]
+    problem, size = Problem(**{"inputs": 4, "hypotheses": words, "test": test} | keys), 2
+    best = minimax(problem, size)
+    costs = {f: curve(problem.replace(truth=f), best.learner, size)[size] for f in words}
+    assert max(costs.values()) == best.value == curve(problem, of="minimax(m)", upto=size)[size]
+    assert {costs[f] for f in best.prior} == {best.value}
+    assert best.value <= minimax(problem, size, proper=True).value
+    assert best.value <= curve(problem, of="worst(bayes(m))", upto=size)[size]
+    if test == "iid" and "query" not in keys:
+        assert curve(problem.replace(prior=best.prior), upto=size)[size] == best.value
+    assert best.to_dict()["learner"] and "minimax(2)" in str(best)
 
 
 def test_explain_knows_the_design():

@@ -11,7 +11,7 @@ from math import comb, log2, prod
 from otsproof.engine.counting.row_costs import Risk
 from otsproof.engine.draws import splits
 from otsproof.engine.paths.base import Estimate, Path, Request
-from otsproof.engine.prices import CALL, ITEM, at_each, binomial, capped, multiplication, summing
+from otsproof.engine.prices import CALL, ITEM, at_each, binomial, capped, multiplication, reduction
 from otsproof.engine.table import pays_by_row
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq, mpz
@@ -86,7 +86,7 @@ def estimate(request: Request) -> Estimate:
             ways, rows = binomial(pairs + r - 1, pairs), binomial(pairs + 2 * r - 1, pairs)
         each = (3 + r * r / 2) * CALL + r * multiplication(bits / r, bits)
         if is_gibbs(learner):
-            each += summing(1, bits)
+            each += reduction(bits)
         return capped(int(ways * (40 + pairs * pairs / r / 4) * CALL + rows * each))
 
     return Estimate(at_each(sizes, work), (sizes[-1] + model.n) * model.r * ITEM)

@@ -77,7 +77,7 @@ def estimate(request: Request) -> Estimate:
     sets = [count_training_sets(model, size, False) for size in range(min(last, 64) + 1)]
     count, left = sum(sets) + max(0, last - 64) * sets[-1], targets
     if model.noise_free:  # at each size, the version spaces share the targets out a few times
-        count, left = min(count, 2 ** min(targets, 64), 2 * targets * model.n.bit_length()), 4
+        count, left = min(count, 2 ** min(targets, 64), targets * model.n.bit_length() // 2), 2
     each = model.query.effort(model, 0) * left / targets + model.n * (30 + 3 * left) * CALL
     return Estimate(
         count * (each + last * CALL) + targets * model.n * CALL, count * left * 2 * ITEM

@@ -52,7 +52,7 @@ def _minimax(name: str, latex: str, learners: str) -> Entry:
         meaning=f"the least `worst(A(m))` over {learners}",
         notation=f"${latex}(k)$ is the least worst expected cost at size $k$, over {learners}",
         check=lambda case, size: minimax.check(case.model, proper),
-        work=lambda case, size: minimax_work(case.model, size, proper),
+        work=lambda case, size: minimax_work(case.model, size // case.model.design.step, proper),
         symmetric=True,
         needs_test_point=True,
     )
