@@ -1,4 +1,7 @@
-"""A certificate for a true conjecture: its statement, and a proof for each shape."""
+"""A certificate for a true conjecture: its statement, and a proof for each shape.
+
+A shape is a number of inputs, a number of labels and a size. A hole is a key that is left open.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -30,7 +33,7 @@ _LINEAR = [(key, hole) for key in ("prior", "truth") for hole in ("any", "in-cla
 
 
 class NoProof(InputError):
-    """None was found at this shape. The point is where the search for one fell short."""
+    """No proof was found at this shape. The point is where the search for one fell short."""
 
     def __init__(self, space: Space, shape: Shape, point: Point | None = None) -> None:
         super().__init__(f"no proof was found for {describe_shapes(space, [shape])}")
@@ -122,7 +125,8 @@ def _steps(
     if kind == "conjecture":
         checker = verifier.ProofChecker(problem, shape.m)
         goals, facts = checker.obligations(terms, undefined)
-        steps = [Prover(checker, keep_time).prove(goal, strict, facts) for goal, strict in goals]
+        known = [fact for fact, _ in facts]
+        steps = [Prover(checker, keep_time).prove(goal, strict, known) for goal, strict in goals]
         if None in steps:
             raise NoProof(space, shape)
         return steps

@@ -13,16 +13,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 from otsproof import verifier
 from otsproof.formats.schema import Json
-from otsproof.model.number_types import Num
-from otsproof.proofs.programs import SLACK, Form, Program
+from otsproof.proofs.programs import SLACK, Form, Program, Solved, Unknown
 from otsproof.proofs.statements import numbers
 from otsproof.verifier import Poly, ProofChecker
 
 MAX_WATCHES = 20_000
+Weights = dict[str, Fraction]
+"""A prior: the weight of each function, by the name of its variable."""
 
 
 def _largest_loss(checker: ProofChecker) -> Fraction:
@@ -30,21 +30,21 @@ def _largest_loss(checker: ProofChecker) -> Fraction:
 
 
 def _size(checker: ProofChecker, poly: Poly) -> Fraction:
-    """That of a form's largest Bayes row; or, if it has none, of its largest term."""
+    """The size of a form's largest Bayes row; or, if it has none, of its largest term."""
     rows = max((abs(poly[row]) for row in checker.minima), default=0) * _largest_loss(checker)
     words = max(abs(poly[word]) for word in checker.words())
     return Fraction(rows or words or abs(poly.constant) or 1)
 
 
 def _options(checker: ProofChecker, row: str) -> range:
-    """The guesses on a row. There is one way to watch none."""
+    """The guesses on a row. The row "", which stands for none, has one."""
     return range(len(checker.minima[row]) if row else 1)
 
 
 class Prover:
     def __init__(self, checker: ProofChecker, keep_time: Callable[[], None]) -> None:
         self.checker, self.keep_time = checker, keep_time
-        self.hardest: Form = {}
+        self.hardest: Weights = {}
         """The prior at which the last program fell short."""
 
     def rows_in(self, poly: Poly) -> list[str]:
@@ -60,6 +60,7 @@ class Prover:
         )
 
     def prove(self, goal: Poly, strict: bool, facts: list[Poly], top: bool = True) -> Json | None:
+        """A step that shows the goal, or None. Before any split (`top`), it tries more ways."""
         wider = [self.same_test_point, lambda *_: True] if top else []
         hints = [
             goal - factor * fact
@@ -69,7 +70,7 @@ class Prover:
                 [Fraction(1), _size(self.checker, goal) / _size(self.checker, fact)]
             )
         ]
-        prior: Form = {}
+        prior: Weights = {}
         for may_watch, hint in product([self.has_less_data, *wider], [*hints, goal]):
             self.keep_time()
             if (leaf := Leaf.of(self.checker, goal, facts, hint, may_watch)) is None:
@@ -91,19 +92,22 @@ class Prover:
             cases.append(case)
         return {"split": row, "cases": cases}
 
-    def cost_at(self, row: str, prior: Form) -> Num:
-        return min(sum(form[w] * p for w, p in prior.items()) for form in self.checker.minima[row])
+    def cost_at(self, row: str, prior: Weights) -> Fraction:
+        return min(
+            verifier.dot((form[w] for w in prior), prior.values())
+            for form in self.checker.minima[row]
+        )
 
-    def underrated(self, row: str, prior: Form) -> Num:
+    def underrated(self, row: str, prior: Weights) -> Fraction:
         """A row's Bayes cost, less its cost if each function could have a guess of its own."""
         alone = sum(p * min(form[w] for form in self.checker.minima[row]) for w, p in prior.items())
         return self.cost_at(row, prior) - alone
 
-    def refutes(self, prior: Form, goal: Poly, strict: bool, facts: list[Poly]) -> bool:
+    def refutes(self, prior: Weights, goal: Poly, strict: bool, facts: list[Poly]) -> bool:
         """Whether this prior meets the facts and fails the goal, so that no split can help."""
         values = prior | {row: self.cost_at(row, prior) for row in self.checker.minima}
 
-        def at(poly: Poly) -> Num:
+        def at(poly: Poly) -> Fraction:
             return poly.constant + sum(poly[name] * value for name, value in values.items())
 
         met = bool(prior) and all(at(fact) >= 0 for fact in facts)
@@ -142,7 +146,7 @@ class Leaf:
         small = sum(map(len, watches.values())) <= MAX_WATCHES
         return cls(checker, goal, facts, helping, watches) if small else None
 
-    def attempt(self, strict: bool) -> tuple[Json | None, Form]:
+    def attempt(self, strict: bool) -> tuple[Json | None, Weights]:
         """A proof that the verifier accepts; or else None, and the prior that is hardest."""
         readings, prices = self.program(strict).solve(self.units(), strict)
         for solution in readings:
@@ -160,16 +164,15 @@ class Leaf:
         mass = sum(weights)
         return None, {word: w / mass for word, w in zip(words, weights, strict=True) if w}
 
-    def units(self) -> Callable[[Any], Fraction]:
+    def units(self) -> Callable[[Unknown], Fraction]:
         """How large each variable is likely to be, from the sizes of the loss, goal and facts."""
         loss, goal = _largest_loss(self.checker), _size(self.checker, self.goal)
-        facts = [_size(self.checker, fact) for fact in self.facts]
-        return lambda name: (
-            goal
-            / (facts[name[1]] if name[0] == "multiplier" else loss if name[0] == "reply" else 1)
-        )
+        facts: Solved = {
+            ("multiplier", k): _size(self.checker, fact) for k, fact in enumerate(self.facts)
+        }
+        return lambda name: goal / (loss if name[0] == "reply" else facts.get(name, Fraction(1)))
 
-    def proof(self, solution: Form) -> Json:
+    def proof(self, solution: Solved) -> Json:
         strategy = dict[str, Json]()
         multipliers = [solution.get(("multiplier", k), 0) for k in range(len(self.facts))]
         goal = self.goal - verifier.dot(multipliers, self.facts)
@@ -191,12 +194,12 @@ class Leaf:
     def coefficient(self, name: str, scale: Fraction | int = 1) -> Form:
         """What the goal, less multiples of the facts, has of a row or a word; times `scale`."""
         form: Form = {("multiplier", k): -scale * f[name] for k, f in enumerate(self.facts)}
-        return {None: scale * self.goal[name]} | {key: c for key, c in form.items() if c}
+        return {None: scale * self.goal[name], **{key: c for key, c in form.items() if c}}
 
     def program(self, strict: bool) -> Program:
         """The verifier's conditions, with a "floor" under each row's gains. The bounds are last."""
         one, minima, program = Fraction(1), self.checker.minima, Program()
-        program.nonnegative.append({SLACK: -one, None: strict * self.units()(SLACK)})
+        program.nonnegative.append({SLACK: -one, None: self.units()(SLACK) if strict else 0 * one})
         bounds: dict[str, Form] = {}
         for word in self.checker.words():
             bounds[word] = {None: self.goal.constant + self.goal[word], SLACK: -one}
@@ -221,14 +224,14 @@ class Leaf:
                 gain(row, word, 0)
         for row, watched_rows in self.watches.items():
             options = _options(self.checker, row)
-            firsts = {("reply", row, w, 0, b): one for w in watched_rows for b in options}
+            firsts: Form = {("reply", row, w, 0, b): one for w in watched_rows for b in options}
             program.zero.append(self.coefficient(row) | firsts)
             for watched in watched_rows:
                 for a in _options(self.checker, watched):
                     replies = [("reply", row, watched, a, b) for b in options]
                     if a:
-                        first = {("reply", row, watched, 0, b): -one for b in options}
-                        program.zero.append(dict.fromkeys(replies, one) | first)
+                        first: Form = {("reply", row, watched, 0, b): -one for b in options}
+                        program.zero.append(first | dict.fromkeys(replies, one))
                     for reply, form in zip(replies, minima[row], strict=True):
                         for (word,), c in form.terms.items():
                             gain(watched, word, a)[reply] = -c

@@ -11,7 +11,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import accumulate
-from typing import Any
 
 import highspy
 from sympy import QQ
@@ -21,8 +20,12 @@ from otsproof.engine.highs import solved
 from otsproof.language.numerals import long_numerals
 from otsproof.model.numbers import fraction, show
 
-SLACK = ("slack",)
-Form = dict[Any, Fraction]
+Unknown = tuple[str | int, ...]
+"""A variable of a program: its kind, and then what it belongs to."""
+SLACK: Unknown = ("slack",)
+Solved = dict[Unknown, Fraction]
+"""A value for each variable that is not 0."""
+Form = dict[Unknown | None, Fraction]
 """A linear form in a program's variables; the key None holds its constant."""
 TOLERANCE = 1e-7
 LARGEST = Fraction(10**9)
@@ -43,12 +46,12 @@ class Program:
     nonnegative: list[Form] = field(default_factory=list)
 
     def solve(
-        self, unit: Callable[[Any], Fraction], strict: bool
-    ) -> tuple[Iterator[Form], list[Fraction]]:
+        self, unit: Callable[[Unknown], Fraction], strict: bool
+    ) -> tuple[Iterator[Solved], list[Fraction]]:
         """Points to try, for a slack that is not negative or, if `strict`, 0; and dual prices."""
         forms = self.zero + self.nonnegative
         units = {name: unit(name) for name in dict.fromkeys(k for f in forms for k in f if k)}
-        rows = [{k: c * units.get(k, 1) for k, c in form.items() if c} for form in forms]
+        rows = [{k: c * units[k] if k else c for k, c in form.items() if c} for form in forms]
         scales = [max((abs(c) for k, c in row.items() if k), default=Fraction(1)) for row in rows]
         rows = [{k: c / s for k, c in row.items()} for row, s in zip(rows, scales, strict=True)]
         scaled = _Scaled(list(units), rows, len(self.zero))
@@ -60,14 +63,14 @@ class Program:
         return ({k: x * units[k] for k, x in point.items()} for point in points), prices
 
 
-def _is_free(name: Any) -> bool:
+def _is_free(name: Unknown) -> bool:
     return name[0] in ("floor", "slack")
 
 
 class _Scaled:
     """A program of which HiGHS has a copy. The first rows are the equations."""
 
-    def __init__(self, names: list[Any], rows: list[Form], equations: int) -> None:
+    def __init__(self, names: list[Unknown], rows: list[Form], equations: int) -> None:
         self.names, self.rows, self.equations = names, rows, equations
 
     def optimise(self) -> bool:
@@ -89,7 +92,7 @@ class _Scaled:
         self.highs = solved(lp)
         return bool(self.highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
 
-    def readings(self, strict: bool) -> Iterator[Form]:
+    def readings(self, strict: bool) -> Iterator[Solved]:
         """Short fractions near the floats, which make small certificates; then exact points."""
         floats = dict(zip(self.names, self.highs.getSolution().col_value, strict=True))
         if floats[SLACK] < -TOLERANCE:
@@ -102,7 +105,7 @@ class _Scaled:
                 point = self.exact_point(strict)
             yield from filter(None, [point])
 
-    def vertex(self) -> Form:
+    def vertex(self) -> Solved:
         """The exact point of HiGHS's basis: each row and variable outside it is 0."""
         basis, basic = self.highs.getBasis(), highspy.HighsBasisStatus.kBasic
         names = [
@@ -123,7 +126,7 @@ class _Scaled:
             if pivot < len(names)
         }
 
-    def exact_point(self, strict: bool) -> Form | None:
+    def exact_point(self, strict: bool) -> Solved | None:
         """Any point with enough slack, found with no floats."""
         import z3
 
@@ -132,7 +135,7 @@ class _Scaled:
         solver.add(x[SLACK] > 0 if strict else x[SLACK] >= 0)
         solver.add(*(x[name] >= 0 for name in self.names if not _is_free(name)))
         for i, row in enumerate(self.rows):
-            terms = (z3.RealVal(show(c)) * x.get(k, 1) for k, c in row.items())
+            terms = (z3.RealVal(show(c)) * (x[k] if k else 1) for k, c in row.items())
             value = z3.Sum([z3.RealVal(0), *terms])
             solver.add(value == 0 if i < self.equations else value >= 0)
         if solver.check() != z3.sat:

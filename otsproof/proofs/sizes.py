@@ -15,7 +15,7 @@ def all_sizes_certificate(space: Space) -> Json:
     holes, conditions = open_keys(space), conditions_of(space, {})
     if holes.keys() - {"prior", "truth"} or "any-distribution" in holes.values():
         raise InputError("a proof for every size can cover no hole but the prior or the truth")
-    # One such as m <= 5 goes first, so that it can end the sizes.
+    # An assumption such as m <= 5 goes first, so that it can end the sizes.
     assumed = zip(space.statement.assumptions, conditions["assume"], strict=True)
     conditions["assume"] = [
         text for _, text in sorted(assumed, key=lambda a: not is_on_sizes(a[0]))

@@ -10,12 +10,12 @@ from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.registry import ENTRIES, Type
 from otsproof.language.terms import calls
 from otsproof.model.arithmetic import Undefined
-from otsproof.model.numbers import show
+from otsproof.model.numbers import fraction, show
 from otsproof.verifier.model import row_name
 
 
 def solution_spec(solution: minimax.Solution) -> Json:
-    """Of training sets that are in proportion, only the shortest is named, or the first such."""
+    """A prior and a learner. Of training sets in proportion, the first shortest is named."""
     model, learner, named = solution.model, {}, set()
     options = solution.words if solution.proper else range(len(model.guesses))
     situations = solution.situations(repeats=model.noise is not None)
@@ -34,12 +34,13 @@ def sizes_named(space: Space, instance: Instance) -> Iterator[tuple[str, int]]:
         for position, term in enumerate(call.arguments):
             if term and ENTRIES[call.name].argument(position).type is Type.SIZE:
                 with suppress(Undefined):
-                    size = evaluate(term, instance)
-                    yield from [(call.name, int(size))] if size >= 0 and size == int(size) else ()
+                    size = fraction(evaluate(term, instance))
+                    if size >= 0 and size == int(size):
+                        yield call.name, int(size)
 
 
 def solutions(space: Space, instance: Instance) -> Json:
-    """One for each minimax that the statement names, under a key such as "minimax(2)"."""
+    """A solution for each minimax that the statement names, under a key such as "minimax(2)"."""
     return {
         f"{name}({size})": solution_spec(solution)
         for name, size in dict.fromkeys(sizes_named(space, instance))

@@ -1,8 +1,9 @@
 """Problems and conditions, written out as the verifier reads them."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from typing import TypeAlias
 
 from otsproof import verifier
 from otsproof.conjectures.space import Space
@@ -24,12 +25,13 @@ from otsproof.proofs.solutions import sizes_named, solution_spec, solutions
 from otsproof.verifier.learners import BUILT_IN
 from otsproof.verifier.terms import OF_A_CLASS, VOCABULARY
 
+Nested: TypeAlias = "Num | Sequence[Nested]"
 LONGEST_LITERAL = 4300
 """The most digits that Python's parser, and so the verifier's, takes."""
 WRITTEN = "inputs labels guesses sampling prior loss test noise size ties truth hypotheses".split()
 """The fields of `Model` that a certificate states."""
 IMMATERIAL = ["arithmetic", "engine"]
-"""Those that change no value. Any other must be at its default."""
+"""The fields that change no value. Any other must be at its default."""
 
 
 def certificate(statement: Json, proof: Json) -> Json:
@@ -47,13 +49,13 @@ def to_text(certificate: Json) -> str:
     return "{\n" + ",\n".join(parts) + "\n}\n"
 
 
-def numbers(values: object) -> object:
+def numbers(values: Nested) -> object:
     """Nested exact numbers, as text."""
-    return list(map(numbers, values)) if isinstance(values, list | tuple) else show(values)
+    return list(map(numbers, values)) if isinstance(values, Sequence) else show(values)
 
 
 def problem_spec(model: Model, used: Iterable[Learner] = (), size: int | None = None) -> Json:
-    """With `size`, the learners are described only up to it."""
+    """A problem as the verifier reads it. With `size`, learners are described only up to that."""
     for field in fields(model):
         if field.name not in WRITTEN + IMMATERIAL and getattr(model, field.name) != field.default:
             raise InputError(f"the verifier has no version of a problem with {field.name}")
@@ -89,7 +91,7 @@ def _prior_spec(prior: Prior) -> object:
 
 
 def conditions_of(space: Space, parameters: Mapping[str, Num]) -> Json:
-    """With each decimal, and each parameter's value, in whole numbers."""
+    """The claim and the assumptions, with decimals and parameters' values in whole numbers."""
 
     def in_whole_numbers(leaf: Term) -> Term:
         if leaf == Parameter("noise") and "noise" not in parameters:  # its range is left open
@@ -132,7 +134,7 @@ def case_spec(
 
 
 def _has_kind(learners: Iterable[Json], kind: str) -> bool:
-    """Whether one of them is of this kind, or may pick one that is."""
+    """Whether some learner is of this kind, or may pick one that is."""
     return any(each["kind"] == kind or _has_kind(each.get("among", ()), kind) for each in learners)
 
 

@@ -22,10 +22,11 @@ from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError
 from otsproof.model.numbers import show
 from otsproof.proofs.linear import Prover
-from otsproof.proofs.programs import SLACK, Form, Program
+from otsproof.proofs.programs import SLACK, Form, Program, Solved
 from otsproof.verifier import Poly
 from otsproof.verifier.holes import FUNCTIONS, Polynomials
-from otsproof.verifier.simplices import Draw, Goal, variables, word
+from otsproof.verifier.polynomials import variables
+from otsproof.verifier.simplices import Degrees, Draw, Goal, word
 
 RAISES = (0, 2, 6)
 """By how much the degree is raised, before any cut."""
@@ -36,13 +37,13 @@ DEEPEST = 40
 GRID = 200
 """The most points that are tried for the lowest of a simplex."""
 ROUNDS = 12
-"""Of the search for the facts' multipliers."""
+"""The most rounds of the search for the facts' multipliers."""
 TINY = Fraction(1, 10**9)
 
 Assignment = dict[str, Fraction]
+"""A value for each variable of some simplices."""
 Level = Sequence[str]
 """The names of some simplices."""
-Degrees = dict[str, int]
 
 
 class Failed(Exception):
@@ -60,7 +61,7 @@ class Cut(NamedTuple):
 
 
 def at(poly: Poly, point: Assignment) -> Poly:
-    """With these values for some of its variables."""
+    """The polynomial, with these values for some of its variables."""
     found = Poly({})
     for monomial, c in poly.terms.items():
         rest = tuple(name for name in monomial if name not in point)
@@ -69,7 +70,7 @@ def at(poly: Poly, point: Assignment) -> Poly:
 
 
 def with_best_guesses(poly: Poly, goal: Goal, point: Assignment) -> Poly:
-    """With each Bayes row replaced by the form that is least at the point."""
+    """The polynomial, with each Bayes row replaced by the form that is least at the point."""
     found = Poly({})
     for monomial, c in poly.terms.items():
         term = Poly({tuple(name for name in monomial if name not in goal.minima): c})
@@ -92,7 +93,7 @@ class Subdivider:
         self.keep_time, self.cuts = keep_time, 0
 
     def prove(self, goal: Goal) -> Json:
-        """It raises `Failed` if it finds no proof.
+        """A step that shows the goal. Raises `Failed` if none is found.
 
         A min, max, abs or worst is first left to a linear program, if it can be, and then split.
         """
@@ -122,7 +123,9 @@ class Subdivider:
         try:
             return self.search(goal, self.levels(goal))
         except Failed:
-            for chosen in (positive, 2 * positive) if positive else ():
+            if not positive:
+                raise
+            for chosen in (positive, 2 * positive):
                 with suppress(Failed):
                     rest = self.rule.less(goal, TINY, chosen)
                     return _less(TINY, chosen, self.search(rest, self.levels(rest)))
@@ -132,7 +135,7 @@ class Subdivider:
         return any(variables(poly) & {*self.named[simplex]} for poly in polys)
 
     def levels(self, goal: Goal) -> list[Level]:
-        """The design comes before what a Bayes row reads. With no row, each function is apart."""
+        """The simplices in the order of expansion: first those that no Bayes row reads."""
         rows, polys = self.rule.rows_in(goal), self.polys_of(goal)
         present = [name for name in sorted(self.named) if self.occurs(name, polys)]
         design = [name for name in present if name in ("sampling", "test")]
@@ -160,7 +163,7 @@ class Subdivider:
         }
 
     def raised(self, least: Degrees) -> Iterator[Degrees]:
-        """To raise a linear polynomial shows nothing new."""
+        """The degrees to try. To raise that of a linear polynomial shows nothing new."""
         for extra in RAISES:
             degrees = {name: k + extra if k > 1 else k for name, k in least.items()}
             size = prod(comb(len(self.named[name]) + k - 1, k) for name, k in degrees.items())
@@ -237,7 +240,7 @@ class Subdivider:
             if variables(fact) & own
             if all(sum(x in goal.minima for x in monomial) <= 1 for monomial in fact.terms)
         ]
-        multipliers: Form | None = {}
+        multipliers: Solved | None = {}
         needs: list[Form] = []
         for _ in range(ROUNDS):
             if multipliers is None:
@@ -271,12 +274,12 @@ class Subdivider:
     def numbers(
         self, poly: Poly, goal: Goal, degrees: Degrees, point: Assignment
     ) -> dict[tuple[Draw, ...], Fraction]:
-        """Its coefficients on these simplices, with all else as at the point."""
+        """A polynomial's coefficients on these simplices, with all else as at the point."""
         found = self.rule.coefficients(self.on(degrees, poly, goal, point), degrees)
         return {draws: c.constant for draws, c in found.items()}
 
     def on(self, level: Level | Degrees, poly: Poly, goal: Goal, point: Assignment) -> Poly:
-        """As a polynomial on these simplices alone, with the guesses that are best at the point."""
+        """The polynomial on these simplices alone, with the guesses that are best at the point."""
         own = {x for name in level for x in self.named[name]}
         others = {x: value for x, value in point.items() if x not in own}
         return at(with_best_guesses(poly, goal, point), others)
@@ -356,7 +359,7 @@ def _less(times: Fraction, chosen: list[int], then: Json) -> Json:
     return {"less": chosen, "times": show(times), "then": then}
 
 
-def _meeting(needs: list[Form], strict: bool) -> Form | None:
+def _meeting(needs: list[Form], strict: bool) -> Solved | None:
     """Multipliers with which no form is negative, and with as much to spare as can be had."""
     scale = max(abs(form[None]) for form in needs) or Fraction(1)
     bounds = [form | {SLACK: Fraction(-1)} for form in needs]

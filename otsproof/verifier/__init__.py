@@ -9,6 +9,7 @@ one:
 
 reading      the errors, the limits, and JSON's parts as checked values
 polynomials  exact sums and products
+designs      how training sets and test pairs are drawn; the one stream of training sets
 model        a problem, and its joint table
 classes      a class: its VC dimension, its one-inclusion graphs, and its minimax cost
 learners     each kind of learner, and its cost

@@ -1,4 +1,7 @@
-"""What is said of a class: its VC dimension, its one-inclusion graphs, and its minimax cost."""
+"""A hypothesis class: its VC dimension, its one-inclusion graphs, and its minimax cost.
+
+A word is a hypothesis, written as the list of its labels.
+"""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -6,7 +9,8 @@ from fractions import Fraction
 from itertools import combinations, product
 from math import comb, prod
 
-from .model import IS_DISTINCT, Pairs, Problem, likelihood, row_name
+from .designs import Pairs, signed_masses
+from .model import Problem, row_name
 from .polynomials import ONE, ZERO, bits, distribution, dot, total
 from .reading import (
     Budget,
@@ -27,7 +31,7 @@ def projection(words: Collection[Word], xs: Sequence[int]) -> set[Word]:
 
 
 def vc_dimension(p: Problem) -> int:
-    """A part of a shattered set is shattered, so the first size with no such set ends the look."""
+    """Subsets of a shattered set are shattered, so the search ends at a size that has none."""
     require(p.r == 2, "the VC dimension needs two labels")
     words, k = p.words(), 1
     while 2**k <= len(words):
@@ -100,32 +104,33 @@ Question = tuple[tuple[int, Fraction], ...]
 Game = dict[tuple[Pairs, int | None], Matrix]
 """For each thing that a learner may see, what each of its moves costs on each word of the class.
 
-It sees a training set and a test point, and moves by a guess. A proper one sees no test point, and
-moves by a word of the class. A cost is weighted by the chance of seeing that.
+A learner sees a training set and a test point, and moves by a guess. A proper learner sees no test
+point, and moves by a word of the class. A cost is weighted by the probability of what is seen.
 """
 
 
 def _training_sets(p: Problem, m: int) -> Iterator[tuple[Pairs, Fraction]]:
-    """Without noise, a pair that is seen again says nothing: so only sets of pairs are listed."""
+    """Each training set, with the probability of its inputs up to a common factor.
+
+    Without noise a repeated pair says nothing, so by rule `seen-sets` only sets are listed.
+    """
+    p.require_independent("the minimax")
     if p.noise:
-        yield from p.training_sets(tuple(product(range(p.n), range(p.r))), sorted({0, m}))
+        yield from p.training_sets(p.any_labels, sorted({0, m}))
         return
-    distinct, support = IS_DISTINCT[p.size], [x for x in range(p.n) if p.sampling[x]]
-    for k in [m] if distinct else range(min(m, len(support)) + 1):
-        steps = (1 if distinct else 2**k) + len(p.hypotheses)
+    repeats, support = p.design.repeats, [x for x in range(p.n) if p.sampling[x]]
+    for k in range(min(m, len(support)) + 1) if repeats else [m]:
+        steps = (2**k if repeats else 1) + len(p.hypotheses)
         p.budget.spend(comb(len(support), k) * steps * (1 + k) * p.slowness(m))
         for xs in combinations(support, k):
-            chances = [p.sampling[x] for x in xs]
-            chance = prod(chances, start=ONE) if distinct else _just_these(chances, m)
-            for labels in projection(p.words(), xs) if chance else ():
-                yield tuple(zip(xs, labels, strict=True)), chance
-
-
-def _just_these(chances: list[Fraction], m: int) -> Fraction:
-    """That m draws show each of some inputs and no other, by inclusion and exclusion."""
-    k = len(chances)
-    subsets = (some for size in range(k + 1) for some in combinations(chances, size))
-    return total((-ONE) ** (k - len(some)) * sum(some, ZERO) ** m for some in subsets)
+            masses = [p.sampling[x] for x in xs]
+            if repeats:
+                chance = total(sign * mass**m for mass, sign in signed_masses(ZERO, masses).items())
+            else:
+                chance = prod(masses, start=ONE)
+            if chance:
+                for labels in projection(p.words(), xs):
+                    yield tuple(zip(xs, labels, strict=True)), chance
 
 
 def game(p: Problem, m: int, proper: bool) -> Game:
@@ -138,13 +143,14 @@ def game(p: Problem, m: int, proper: bool) -> Game:
     stakes: dict[tuple[Vector, Question], Fraction] = {}
     for d, chance in _training_sets(p, m):
         p.budget.spend((size * (1 + len(d) + p.n // 4) + 5 * p.n) * p.slowness(m))
-        likelihoods = [likelihood(f, d) for f in p.hypotheses]
-        points, scale = tuple(p.test_points([x for x, _ in d])), max(likelihoods)
+        likelihoods = [p.design.likelihood(f, d) for f in p.hypotheses]
+        points, scale = tuple(p.design.test_points([x for x, _ in d])), max(likelihoods)
         if not (points and scale):
             continue
         mass += chance * likelihoods[0]  # every target has the same chance of a test point
         shares = tuple(value / scale for value in likelihoods)
-        for question, asked in [(points, ONE)] if proper else [(((q, ONE),), c) for q, c in points]:
+        questions = [(points, ONE)] if proper else [(((q, ONE),), c) for q, c in points]
+        for question, asked in questions:
             key = shares, question
             first[key] = min(first.get(key, d), d, key=lambda pairs: (len(pairs), pairs))
             stakes[key] = stakes.get(key, ZERO) + chance * scale * asked
@@ -158,7 +164,7 @@ def game(p: Problem, m: int, proper: bool) -> Game:
     for (shares, question), stake in stakes.items():
         rows[first[shares, question], None if proper else question[0][0]] = tuple(
             tuple(
-                share and share * stake / mass * total(c * cost[q][move[q]] for q, c in question)
+                share * stake / mass * total(c * cost[q][move[q]] for q, c in question)
                 for share, cost in zip(shares, costs, strict=True)
             )
             for move in moves

@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import assert_never
 
 from . import classes, learners, terms
-from .model import Prior, Problem, evenly_on, is_hole
+from .model import Prior, Problem, evenly_on
 from .polynomials import ONE, Poly, Value, bits, power, rational, total
-from .reading import MAX_SIZE, NotLinear, Undefined, count, require
+from .reading import MAX_SIZE, Undefined, count, require
 from .variables import Experiment, Outcome, Variable, number_of
 
 RELATIONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
@@ -66,13 +66,13 @@ class Evaluator:
                 assert_never(condition)
 
     def _connected(self, parts: Sequence[terms.Condition], settling: bool) -> bool:
-        """One part with the `settling` value gives the whole that value."""
+        """An `and` or an `or`: a part with the `settling` value gives the whole that value."""
         values = []
         for part in parts:
             try:
                 values.append(self.truth(part))
             except Undefined:
-                if not self.problem.three_valued:
+                if self.problem.version < 3:
                     raise
         if settling in values:
             return settling
@@ -146,7 +146,7 @@ class Evaluator:
         experiment, number = Experiment(self.problem, set(named.values())), cache(self.constant)
         is_variance = isinstance(term, terms.Moment) and term.function == "Var"
         masses, means, squares = [], [], []
-        try:
+        with self.problem.defined_throughout():
             for outcome in experiment.outcomes():
                 within = Within(self, number, named, outcome)
                 if term.given is None or within.truth(term.given):
@@ -155,11 +155,6 @@ class Evaluator:
                     means.append(outcome.chance * within.mean(x))
                     if is_variance:
                         squares.append(outcome.chance * within.mean(within.times(x, x)))
-        except Undefined:  # then it is undefined for some truths, and perhaps not for all
-            require(
-                not is_hole(self.problem.nature), "an outcome leaves a term undefined", NotLinear
-            )
-            raise Undefined from None
         share = ONE if term.given is None else power(rational(total(masses)), -ONE)
         mean = total(means) * share
         return rational(total(squares)) * share - rational(mean) ** 2 if is_variance else mean

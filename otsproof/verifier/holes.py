@@ -1,34 +1,34 @@
 """Holes beside the prior: the sampling, the test, the noise, and one stochastic target.
 
-Each is one or more simplices. A term is a polynomial in their variables, and in one variable for
-each minimum: a Bayes row, a `min`, or the negative of a `max`, an `abs` or a `worst`.
+A hole is a part of a problem that is left open. Each of these is one or more simplices. A term is a
+polynomial in their variables, and in one variable for each minimum: a Bayes row, a `min`, or the
+negative of a `max`, an `abs` or a `worst`. The problem itself holds a stand-in for each hole.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, product
 
 from . import learners, terms
-from .evaluation import Evaluator, Within
+from .designs import Pairs, Target
+from .evaluation import Within
 from .model import (
     Cell,
     Dirichlet,
     Listed,
-    Pairs,
     Prior,
     Problem,
-    Target,
     evenly_on,
     is_hole,
     row_name,
+    showing,
     targets_of,
 )
-from .polynomials import ONE, ZERO, Poly, Value, dot, power, total, var
+from .polynomials import ONE, ZERO, Poly, Value, dot, power, total, var, variables
 from .reading import (
     MAX_SIZE,
     Budget,
@@ -42,9 +42,9 @@ from .reading import (
     part,
     require,
 )
-from .rules import SIGNS, Inequality, holds, required
-from .simplices import Goal, Simplices, variables
-from .variables import Experiment, Table, Variable
+from .rules import SIGNS, Inequality, Obligations
+from .simplices import Goal, Simplices
+from .variables import Experiment, Table, Truth, Variable
 
 Holes = Mapping[str, str | tuple[Fraction, ...]]
 """For each key that is left open, its word in `WORDS`, or the ends of a range of noise rates."""
@@ -71,7 +71,7 @@ def read_holes(spec: object) -> Holes:
 
 
 def filled(spec: object, holes: Holes, budget: Budget) -> object:
-    """The problem with each of these holes filled by its middle."""
+    """The problem, with the middle of each hole as its stand-in."""
     if not holes:
         return spec
     n, r = count(part(spec, "inputs"), 1, 1000), count(part(spec, "labels"), 1, 250)
@@ -95,13 +95,15 @@ def _even_noise(rate: Fraction, r: int) -> Matrix:
     return tuple(tuple(1 - rate if y == z else rate / (r - 1) for z in range(r)) for y in range(r))
 
 
-class Polynomials(Evaluator):
+class Polynomials(Obligations):
     """What a statement requires, in a problem that is `filled`. No value depends on the filling.
 
     So a kind of term is refused, with `NotLinear`, unless it is named here.
     """
 
     def __init__(self, problem: Problem, m: int, holes: Holes) -> None:
+        problem.require_independent("the rule for polynomials")
+        problem = replace(problem, filled=frozenset(holes))
         super().__init__(problem, m)
         p, self.holes = problem, holes
         self.named: dict[str, list[str]] = {}
@@ -180,8 +182,8 @@ class Polynomials(Evaluator):
                     self.cells.setdefault(name, []).append((d, q))
                 summands.append(self.times(scale, paid, chance))
             else:
-                guesses = learners.guess(experiment.p, learners.named(p, learner), d, q)
-                losses = [dot(guesses, column) for column in zip(*p.loss, strict=True)]
+                guesses = learners.guess(p, learners.named(p, learner), d, q)
+                losses = [learners.mean_loss(p, guesses, y) for y in range(p.r)]
                 summands.append(self.times(self._mixed(losses, row), chance))
         return total(summands)
 
@@ -203,7 +205,8 @@ class Polynomials(Evaluator):
             for outcome in experiment.outcomes():
                 x = _Within(self, outer, named, outcome).subject(term)
                 means.append(self.times(outcome.chance, x))
-                squares += [self.times(means[-1], x)] if is_variance else []
+                if is_variance:
+                    squares.append(self.times(means[-1], x))
         except Undefined:  # then it is undefined in some cases, and perhaps not in all
             raise NotLinear("an outcome leaves a term undefined") from None
         mean = total(means)
@@ -248,7 +251,8 @@ class Polynomials(Evaluator):
         match term:
             case terms.Entries("prior" | "truth" as name) if is_hole(prior := self._prior(name)):
                 weights = [f.weight for f in targets_of(prior)]
-                return weights + [ZERO] * (len(weights) < self.problem.r**self.problem.n)
+                has_all = len(weights) == self.problem.r**self.problem.n
+                return weights if has_all else [*weights, ZERO]
             case terms.Entries(name):
                 return self.lists.get(name) or self._entries(term)
             case terms.Extreme(name, arguments) if name == function:
@@ -268,32 +272,20 @@ class Polynomials(Evaluator):
         require(not inner.minima, "worst holds a minimum or maximum", NotLinear)
         return value
 
-    def inequalities(self, condition: terms.Condition) -> list[Inequality]:
-        """A condition as inequalities that all hold just when it does."""
-        match condition:
-            case terms.Junction("and", parts):
-                return [found for each in parts for found in self.inequalities(each)]
-            case terms.Comparison(sides, relations) if "!=" not in relations:
-                return [
-                    (Poly.of(self.times(high) - self.times(low)), relation in ("<", ">"))
-                    for relation, pair in zip(relations, pairwise(sides), strict=True)
-                    for above, below in (pair[::sign] for sign in SIGNS[relation])
-                    for high, low in product(self._among(above, "min"), self._among(below, "max"))
-                ]
-        return [(Poly.of(0 if self.truth(condition) else -1), False)]
+    def differences(
+        self, sides: Sequence[terms.Term], relations: Sequence[str]
+    ) -> list[Inequality]:
+        """A `min` on the larger side, or a `max` on the smaller, is taken value by value."""
+        return [
+            (self.times(high) - self.times(low), relation in ("<", ">"))
+            for relation, pair in zip(relations, pairwise(sides), strict=True)
+            for above, below in (pair[::sign] for sign in SIGNS[relation])
+            for high, low in product(self._among(above, "min"), self._among(below, "max"))
+        ]
 
     def goals(self, statement: terms.Statement, undefined: bool = False) -> list[Goal]:
-        """What must be shown. `Undefined` if this is no case."""
-        self.admit(statement)
-        facts = []
-        for assumption in statement.assumptions:
-            with suppress(NotLinear):  # to do without an assumption is sound
-                facts += self.inequalities(assumption)
-        if not all(variables(fact) or holds(fact.constant, strict) for fact, strict in facts):
-            raise Undefined
-        facts = [(fact, strict) for fact, strict in facts if variables(fact)]
-        needed = required(self.inequalities, statement.condition, undefined)
-        return [Goal(*each, facts, self.minima) for each in needed]
+        needed, facts = self.obligations(statement, undefined)
+        return [Goal(poly, strict, facts, self.minima) for poly, strict in needed]
 
 
 def _number(value: Value, subject: terms.Term | str) -> Fraction:
@@ -323,14 +315,12 @@ class _Experiment(Experiment):
             reason = "under any sampling, a cost is a ratio, and no polynomial, if"
             require(p.test != "ots", f'{reason} test = "ots"', NotLinear)
             require(p.size == "draws", f'{reason} size = "distinct"', NotLinear)
-        if "noise" in outer.holes:  # a prior holds the noise, so no learner may read it
-            p = replace(p, prior=Listed((Target(var("unknown"), None, (), ()),)))
         super().__init__(p, named)
 
     def number_of(self, value: Value) -> Fraction:
         return _number(value, "which of the tied risks is worst")
 
-    def _odds(self, d: Pairs) -> Value:
+    def _correction(self, d: Pairs) -> Value:
         """The sampling was filled evenly, so an input x is really n·πₓ times as likely."""
         if not (drawn := self.outer.lists.get("sampling")):
             return ONE
@@ -340,19 +330,19 @@ class _Experiment(Experiment):
         asked = self.outer.lists.get("sampling" if self.p.test == "iid" else "test")
         return list(enumerate(asked)) if asked else super()._test_points(d)
 
-    def _targets(self) -> Iterator[tuple[Value, Table, Prior]]:
-        return ((weight, f, self.p.nature) for weight, f in self.outer.targets)
+    def _truths(self) -> Iterator[Truth]:
+        return (Truth(weight, f, showing(f), self.p.nature) for weight, f in self.outer.targets)
 
-    def _likelihood(self, f: Table, law: Prior, d: Pairs) -> Value:
-        return self.outer.times(self._odds(d), *(f[x][y] for x, y in d))
+    def _omitted(self, truth: Truth, d: Pairs) -> Value:
+        return self.outer.times(self._correction(d), *(truth.labels[x][y] for x, y in d))
 
     def table(self) -> Iterator[tuple[Cell, Value, list[Value]]]:
         """Each cell, the chance of its inputs, and that of its labels with each label of q."""
         p, outer = self.p, self.outer
-        for d, drawn in self._drawn(tuple(product(range(p.n), range(p.r)))):
+        for d, drawn in self._drawn(p.any_labels):
             if not outer.evidence(d):
                 continue
-            chance = outer.times(drawn / self.mass, self._odds(d))
+            chance = outer.times(drawn / self.mass, self._correction(d))
             for q, asked in self._test_points(d):
                 row = [outer.evidence(tuple(sorted((*d, (q, y))))) for y in range(p.r)]
                 yield (d, q), outer.times(chance, asked), row

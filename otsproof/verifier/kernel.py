@@ -1,4 +1,7 @@
-"""The kinds of statement that a user can make. Each is checked, and returned in words."""
+"""The kinds of statement that a user can make. Each is checked, and returned in words.
+
+A hole is a part of a problem that is left open, and means "for all".
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -32,7 +35,7 @@ from .sizes import Along, check_from
 from .terms import Comparison, Junction, Statement, inside, printed, read_statement, renamed
 
 Check = Callable[[object, object], str]
-"""From a certificate's statement and proof to what was shown."""
+"""A function that checks a statement and its proof, and returns in words what was shown."""
 Place = tuple[int, str]
 """A size, and a problem in words."""
 MAX_SIZE_BY_SETS = 10_000
@@ -47,9 +50,9 @@ ANY_UNDEFINED_PART = (
     "where another part of the condition may be false."
 )
 TRIAL_WORK = 2 * 10**5
-"""The steps for meeting the assumptions in one case; all cases share ten times as many.
+"""The steps for finding a prior that meets the assumptions in one case.
 
-No certificate fails for them.
+All cases share ten times as many. No certificate fails for lack of these steps.
 """
 
 
@@ -77,7 +80,7 @@ def counterexample(spec: object, proof: object, version: int) -> str:
 
 
 def conjecture(spec: object, proof: object, version: int) -> str:
-    """Of the kind "polynomial", it may have more holes, and its steps are those of `Simplices`."""
+    """A claim at listed sizes. The kind "polynomial" has more holes, and more steps."""
     claim, *_, given = fields(spec, "claim condition assume cases")
     cases, is_polynomial = some(given), claim == "polynomial"
     statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
@@ -86,12 +89,11 @@ def conjecture(spec: object, proof: object, version: int) -> str:
     holding, not_false, unmet = list[Place](), list[Place](), list[Place]()
     for i, steps in enumerate(listed(part(proof, "cases"), len(cases))):
         undefined = version >= 3 and mapping(cases[i]).get("undefined") is True
-        size, setting = fields(cases[i], "m problem" + " undefined" * undefined)[:2]
+        size, setting = fields(cases[i], "m problem undefined" if undefined else "m problem")[:2]
         holes = read_holes(setting) if is_polynomial else {}
         problem = _case(read_problem(filled(setting, holes, budget), budget), proof, i, version)
         m = count(size, 0, MAX_SIZE)
         problems.append(problem)
-        require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
         met = not statement.assumptions
         if is_polynomial:
             polynomials = Polynomials(problem, m, holes)
@@ -100,7 +102,7 @@ def conjecture(spec: object, proof: object, version: int) -> str:
             checker = ProofChecker(problem, m)
             goals, facts = checker.obligations(statement, undefined)
             for (goal, strict), step in zip(goals, listed(steps, len(goals)), strict=True):
-                checker.check(step, goal, strict, facts)
+                checker.check(step, goal, strict, [fact for fact, _ in facts])
             met = met or not is_hole(problem.nature)  # each assumption was evaluated
         place = m, describe(problem, statement.learners, in_words(holes))
         if undefined:
@@ -120,14 +122,13 @@ def conjecture(spec: object, proof: object, version: int) -> str:
 
 
 def all_sizes(spec: object, proof: object, version: int) -> str:
-    """The proof has nothing to choose, unless a minimax is named."""
+    """A claim at every size. Its proof has nothing to choose, unless a minimax is named."""
     *_, start, given = fields(spec, "claim condition assume from cases")
     statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
     first, problems, unmet = count(start, 0, MAX_SIZE_BY_SETS), [], []
     for i, case in enumerate(some(given)):
         (setting,) = fields(case, "problem")
         problem = _case(read_problem(setting, budget), proof, i, version)
-        require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
         Evaluator(problem, first).admit(statement)
         if not check_from(problem, statement, first):
             unmet.append(problem)
@@ -166,7 +167,8 @@ def minimax(spec: object, proof: object, version: int) -> str:
 
 def _case(problem: Problem, proof: object, case: int, version: int) -> Problem:
     """The problem, with the proof's solutions for this case, and the logic of this version."""
-    return replace(problem, solution=partial(_solution, proof, case), three_valued=version >= 3)
+    require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
+    return replace(problem, solution=partial(_solution, proof, case), version=version)
 
 
 def _solution(proof: object, case: int, function: str, size: int) -> object:
@@ -186,7 +188,7 @@ def _is_met(statement: Statement, problem: Problem, m: int) -> bool:
 
 
 def _trials(problem: Problem) -> Iterator[Problem]:
-    """With one function, or the uniform prior, in the hole."""
+    """The problem with one function, or with the uniform prior, in the hole."""
     if not is_hole(problem.nature):
         yield problem
         return
@@ -199,7 +201,7 @@ def _trials(problem: Problem) -> Iterator[Problem]:
 
 
 def _in_words(statement: Statement, problems: list[Problem]) -> str:
-    """A learner whose name would mislead is marked, as in learner[sqrt](m)."""
+    """The statement as text. A learner whose name would mislead is marked: learner[sqrt](m)."""
     marked = {
         name: f"learner[{name}]"
         for name in statement.learners
@@ -224,7 +226,7 @@ def _has_connectives(statement: Statement) -> bool:
 
 
 def _given(statement: Statement, problems: list[Problem]) -> str:
-    """What its numbers are conditioned on, beside what they say themselves."""
+    """A sentence on the event that the statement's numbers are conditioned on, if there is one."""
     if all(problem.test != "ots" for problem in problems):
         return ""
     said = ""

@@ -3,20 +3,24 @@
 A learner gives P(guess | d, q). Rule `counts` needs it to ignore the order of d.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import comb
 
 from .classes import edge_name, inputs_name
-from .model import Cell, Learner, Pairs, Problem, is_hole, likelihood, targets_of, unit
+from .designs import Pairs
+from .model import Cell, Learner, Problem, is_hole, targets_of
 from .polynomials import ONE, ZERO, Value, dot, rational, total
 from .reading import NotLinear, Vector, require
 
+Law = dict[int, Fraction]
+"""The probability of each guess, or other option, that can occur."""
 
-def _choose(p: Problem, costs: Sequence[Fraction | int], preferred: Iterable[int]) -> Vector:
-    """The chance of each option, when one of least cost is taken under the tie rule."""
+
+def least_cost(p: Problem, costs: Sequence[Fraction | int], preferred: Iterable[int]) -> Law:
+    """The law of an option of least cost, under the tie rule. A word prefers the `preferred`."""
     least = min(costs)
     best = [i for i, cost in enumerate(costs) if cost == least]
     match p.ties:
@@ -30,124 +34,138 @@ def _choose(p: Problem, costs: Sequence[Fraction | int], preferred: Iterable[int
             best = ([i for i in preferred if i in best] or best)[:1]
         case _:
             raise NotImplementedError(f"the tie rule {p.ties} has no meaning")
-    chances = dict.fromkeys(best, Fraction(1, len(best)))
-    return tuple(chances.get(i, ZERO) for i in range(len(costs)))
+    return dict.fromkeys(best, Fraction(1, len(best)))
 
 
-def least_loss(p: Problem, row: Vector, q: int) -> Vector:
+def least_loss(p: Problem, row: Vector, q: int) -> Law:
+    """The best guess at q, if the labels have these weights."""
     p.budget.spend(len(p.loss) * p.r)
     preferred = [] if isinstance(p.ties, str) else [p.ties[q]]
-    return _choose(p, [dot(losses, row) for losses in p.loss], preferred)
+    return least_cost(p, [dot(losses, row) for losses in p.loss], preferred)
 
 
-def _mix(p: Problem, chances: Vector, guesses: Iterable[Vector]) -> Vector:
-    p.budget.spend(len(chances) * len(p.loss))
-    return tuple(dot(chances, column) for column in zip(*guesses, strict=True))
+def _mixture(p: Problem, options: Law, law_of: Callable[[int], Law]) -> Law:
+    """The law of the guess, if an option is drawn first."""
+    p.budget.spend(len(options) * len(p.loss))
+    law: Law = {}
+    for option, chance in options.items():
+        for g, further in law_of(option).items():
+            law[g] = law.get(g, ZERO) + chance * further
+    return law
 
 
-def _from_labels(p: Problem, chances: Vector) -> Vector:
-    return _mix(p, chances, (unit(g, len(p.loss)) for g in p.label_guesses()))
+def _as_guesses(p: Problem, labels: Law) -> Law:
+    return {p.label_guesses()[y]: chance for y, chance in labels.items() if chance}
 
 
-def _vote(p: Problem, labels: list[int], q: int, sign: int = 1) -> Vector:
+def _vote(p: Problem, labels: list[int], q: int, sign: int = 1) -> Law:
+    """The most frequent label; or the least frequent, if the sign is −1."""
+    p.budget.spend(p.r * len(p.loss))
     names = p.label_guesses()
     preferred = [] if isinstance(p.ties, str) else [y for y in range(p.r) if names[y] == p.ties[q]]
-    return _from_labels(p, _choose(p, [-sign * labels.count(y) for y in range(p.r)], preferred))
+    return _as_guesses(p, least_cost(p, [-sign * labels.count(y) for y in range(p.r)], preferred))
 
 
-def _pick(p: Problem, costs: list[Fraction], words: Iterable[object]) -> Vector:
-    """An option of least cost. A tie rule that is a word prefers the option so spelt."""
-    return _choose(p, costs, [i for i, word in enumerate(words) if word == p.ties])
+def _pick(p: Problem, costs: list[Fraction], words: Iterable[object]) -> Law:
+    """An option of least cost, where each option has a word that the tie rule may prefer."""
+    return least_cost(p, costs, [i for i, word in enumerate(words) if word == p.ties])
 
 
 def consult_prior(p: Problem, learner: Learner, d: Pairs) -> None:
+    """Called before a learner reads the prior, which holds the noise too."""
     reason = f"here {learner.kind} is not linear in the prior{' or the noise' if p.noise else ''}"
-    require(not is_hole(p.prior), reason, NotLinear)
+    require(not is_hole(p.prior) and "noise" not in p.filled, reason, NotLinear)
     p.budget.spend(p.prior.effort * (len(d) + 1))
 
 
-def _bayes(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _bayes(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     consult_prior(p, learner, d)
-    return least_loss(p, tuple(map(rational, p.row(p.prior, d, q))), q)
+    return least_loss(p, tuple(map(rational, p.predictive(d, q))), q)
 
 
-def _gibbs(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _gibbs(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     consult_prior(p, learner, d)
-    row = [rational(chance) for chance in p.row(p.prior, d, q)]
+    row = list(map(rational, p.predictive(d, q)))
     mass = sum(row)
-    return _from_labels(p, tuple(chance / mass if mass else ONE / p.r for chance in row))
+    return _as_guesses(p, {y: row[y] / mass if mass else ONE / p.r for y in range(p.r)})
 
 
-def target_chances(p: Problem, learner: Learner, d: Pairs) -> Vector:
-    """How `map` picks among the prior's targets."""
+def posterior(p: Problem, learner: Learner, d: Pairs) -> list[Fraction]:
+    """P(f, d) for each target f of the prior, up to a positive factor."""
     consult_prior(p, learner, d)
-    targets, names = targets_of(p.prior), p.answers
-    costs = [-rational(f.weight) * likelihood(f, d) for f in targets]
-    words = [tuple(names[y] for y in f.word) if names and f.word else None for f in targets]
+    return [rational(f.weight) * p.design.likelihood(f, d) for f in targets_of(p.prior)]
+
+
+def target_chances(p: Problem, learner: Learner, d: Pairs) -> Law:
+    """How `map` picks among the prior's targets."""
+    costs, names = [-chance for chance in posterior(p, learner, d)], p.answers
+    words = (
+        tuple(names[y] for y in f.word) if names and f.word else None for f in targets_of(p.prior)
+    )
     return _pick(p, costs, words)
 
 
-def _most_probable(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
-    chances = target_chances(p, learner, d)
-    return _mix(p, chances, [least_loss(p, f.shown[q], q) for f in targets_of(p.prior)])
+def _most_probable(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    picked, targets = target_chances(p, learner, d), targets_of(p.prior)
+    return _mixture(p, picked, lambda i: least_loss(p, targets[i].shown[q], q))
 
 
-def _random(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
-    return (ONE / len(p.loss),) * len(p.loss)
+def _random(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    return dict.fromkeys(range(len(p.loss)), ONE / len(p.loss))
 
 
-def _majority(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _majority(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     return _vote(p, [y for _, y in d], q)
 
 
-def _anti_majority(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _anti_majority(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     return _vote(p, [y for _, y in d], q, sign=-1)
 
 
-def _memoriser(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _memoriser(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     return _vote(p, [y for x, y in d if x == q], q)
 
 
-def word_chances(p: Problem, learner: Learner, d: Pairs) -> Vector:
+def word_chances(p: Problem, learner: Learner, d: Pairs) -> Law:
     """How `erm` picks among its words."""
     p.budget.spend(len(learner.words) * (len(p.loss) + len(d)))
     costs = [sum((p.loss[h[x]][y] for x, y in d), ZERO) for h in learner.words]
     return _pick(p, costs, learner.words)
 
 
-def _least_training_loss(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
-    return _mix(p, word_chances(p, learner, d), [unit(h[q], len(p.loss)) for h in learner.words])
+def _least_training_loss(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    return _mixture(p, word_chances(p, learner, d), lambda i: {learner.words[i][q]: ONE})
 
 
-def _one_inclusion(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _one_inclusion(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     p.budget.spend(len(p.hypotheses) * (1 + len(d)))
     fitting = [h for h in p.words() if all(h[x] == y for x, y in d)]
     if not fitting:
         return _least_training_loss(p, Learner("erm", tuple(p.words_as_guesses())), d, q)
     if len({h[q] for h in fitting}) == 1:
-        return _from_labels(p, unit(fitting[0][q], 2))
+        return _as_guesses(p, {fitting[0][q]: ONE})
     xs = sorted({q, *(x for x, _ in d)})
     edge = inputs_name(xs), edge_name(tuple(fitting[0][x] for x in xs), xs.index(q))
     require(edge in learner.orientations, "a set of inputs has no orientation")
-    return _from_labels(p, (1 - learner.orientations[edge], learner.orientations[edge]))
+    return _as_guesses(p, {0: 1 - learner.orientations[edge], 1: learner.orientations[edge]})
 
 
-def _nearest(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _nearest(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     k, points = min(learner.k, len(d)), learner.points
     p.budget.spend(comb(len(d), k) * (10 + k) + p.n * len(points[q]))
     far = [sum((a - b) ** 2 for a, b in zip(point, points[q], strict=True)) for point in points]
     least = sum(sorted(far[x] for x, _ in d)[:k])
     nearest = [pairs for pairs in combinations(d, k) if sum(far[x] for x, _ in pairs) == least]
-    votes = [_vote(p, [y for _, y in pairs], q) for pairs in nearest]
-    return _mix(p, (ONE / len(votes),) * len(votes), votes)
+    evenly = dict.fromkeys(range(len(nearest)), ONE / len(nearest))
+    return _mixture(p, evenly, lambda i: _vote(p, [y for _, y in nearest[i]], q))
 
 
-def learner_chances(p: Problem, learner: Learner, d: Pairs) -> Vector:
+def learner_chances(p: Problem, learner: Learner, d: Pairs) -> Law:
     """How `cross-validation` picks among its learners."""
 
     def leave_one_out(other: Learner) -> Fraction:
         return total(
-            dot(guess(p, other, d[:i] + d[i + 1 :], x), (losses[y] for losses in p.loss))
+            rational(mean_loss(p, guess(p, other, d[:i] + d[i + 1 :], x), y))
             for i, (x, y) in enumerate(d)
         )
 
@@ -157,14 +175,14 @@ def learner_chances(p: Problem, learner: Learner, d: Pairs) -> Vector:
     return _pick(p, costs, words)
 
 
-def _cross_validation(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def _cross_validation(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     chances = learner_chances(p, learner, d)
-    return _mix(p, chances, [guess(p, other, d, q) for other in learner.among])
+    return _mixture(p, chances, lambda i: guess(p, learner.among[i], d, q))
 
 
 @dataclass(frozen=True)
 class Kind:
-    guess: Callable[[Problem, Learner, Pairs, int], Vector]
+    guess: Callable[[Problem, Learner, Pairs, int], Law]
     keys: tuple[str, ...] = ()
 
 
@@ -191,13 +209,18 @@ def named(p: Problem, name: str) -> Learner:
     return Learner(name) if name in BUILT_IN else p.learners[name]
 
 
-def guess(p: Problem, learner: Learner, d: Pairs, q: int) -> Vector:
+def guess(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     p.budget.spend(10 + len(d) + len(p.loss) * p.r)
     return KINDS[learner.kind].guess(p, learner, d, q)
 
 
+def mean_loss(p: Problem, guesses: Mapping[int, Value], y: int) -> Value:
+    return dot((p.loss[g][y] for g in guesses), guesses.values())
+
+
 def _row_cost(p: Problem, name: str, cell: Cell, row: list[Value]) -> Value:
-    return dot(guess(p, named(p, name), *cell), (dot(losses, row) for losses in p.loss))
+    guesses = guess(p, named(p, name), *cell)
+    return dot((mean_loss(p, guesses, y) for y in range(p.r)), row)
 
 
 def cost(p: Problem, name: str, m: int) -> Value:
@@ -205,7 +228,7 @@ def cost(p: Problem, name: str, m: int) -> Value:
 
 
 def variance(p: Problem, name: str, m: int, over: str) -> Fraction:
-    """Of the mean cost given the target, the training set, or both."""
+    """The variance of the mean cost given the target, the training set, or both."""
     require(not is_hole(p.nature), "a variance is not linear", NotLinear)
     masses: dict[object, Fraction] = {}
     costs: dict[object, Fraction] = {}

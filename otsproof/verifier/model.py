@@ -1,39 +1,33 @@
-"""A problem and its joint table, from the definitions. It shares no code with the engine."""
+"""A problem and its joint table, from the definitions. It shares no code with the engine.
+
+A word is a function from inputs to labels or guesses, written as the list of its values. A hole is
+a part of a problem that is left open: in a prior that is a hole, each weight is a variable.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, pairwise, permutations, product
-from math import comb, factorial, perm, prod
+from functools import cached_property
+from itertools import permutations, product
+from math import comb, perm, prod
 
-from .polynomials import ONE, ZERO, Poly, Value, rational, total
+from .designs import DESIGNS, Design, Pairs, Target
+from .polynomials import ONE, ZERO, Poly, Value, dot, rational, total
 from .reading import Budget, Matrix, NotLinear, Rejected, Undefined, Vector, Word, require
 
-Pairs = tuple[tuple[int, int], ...]
-"""Inputs with their labels."""
 Cell = tuple[Pairs, int]
 """A training set d and a test point q."""
 JointTable = dict[Cell, list[Value]]
-IS_DISTINCT = {"draws": False, "distinct": True}
-"""For each kind of size, whether a training set may not repeat an input."""
-
-
-@dataclass(frozen=True)
-class Target:
-    weight: Value
-    word: Word | None
-    """Its label at each input, if it is a function."""
-    clean: Matrix
-    shown: Matrix
-    """The distribution of the label at each input, once the noise has acted on `clean`."""
+"""P(d, q, y), as a row over the labels y for each cell."""
 
 
 @dataclass(frozen=True)
 class Listed:
-    """A prior on some targets. In a hole, each function's weight is a variable."""
+    """A prior on finitely many targets."""
 
     targets: tuple[Target, ...]
     known: dict[Pairs, Value] = field(default_factory=dict, compare=False)
@@ -46,12 +40,16 @@ class Listed:
         """The probability of seeing those labels at those inputs."""
         if pairs not in self.known:
             possible = (f for f in self.targets if all(f.shown[x][y] for x, y in pairs))
-            self.known[pairs] = total(f.weight * likelihood(f, pairs) for f in possible)
+            self.known[pairs] = total(
+                f.weight * prod((f.shown[x][y] for x, y in pairs), start=ONE) for f in possible
+            )
         return self.known[pairs]
 
 
 @dataclass(frozen=True)
 class Dirichlet:
+    """A Dirichlet law for the label at each input, or for one distribution that all share."""
+
     alpha: Vector
     shared: bool
     effort = 10
@@ -65,10 +63,6 @@ class Dirichlet:
 
 
 Prior = Listed | Dirichlet
-
-
-def likelihood(target: Target, pairs: Pairs) -> Fraction:
-    return prod((target.shown[x][y] for x, y in pairs), start=ONE)
 
 
 def is_hole(prior: Prior) -> bool:
@@ -85,9 +79,19 @@ def evenly_on(targets: Sequence[Target]) -> Listed:
     return Listed(tuple(replace(f, weight=Fraction(1, len(targets))) for f in targets))
 
 
+def showing(labels: Sequence[Sequence[object]]) -> Target:
+    """A stand-in for a target, which gives the weight 1 to each label whose entry is not 0.
+
+    Under an independent design, its training sets come with the probability of their inputs alone.
+    """
+    weights = tuple(tuple(ONE if entry else ZERO for entry in row) for row in labels)
+    return Target(ONE, None, weights, weights)
+
+
 def row_name(d: Pairs, q: int | None = None) -> str:
-    """What a proof calls a training set, or one with a test point."""
-    return ("" if q is None else f"q{q}|") + ",".join(f"{x}:{y}" for x, y in d)
+    """What a proof calls a training set, or a training set with a test point."""
+    pairs = ",".join(f"{x}:{y}" for x, y in d)
+    return pairs if q is None else f"q{q}|{pairs}"
 
 
 def weight_name(word: Iterable[int]) -> str:
@@ -97,7 +101,7 @@ def weight_name(word: Iterable[int]) -> str:
 
 @dataclass(frozen=True)
 class Learner:
-    """A kind, with the keys that this kind has. `learners.KINDS` says what it guesses."""
+    """A kind of learner, with the keys that this kind has. `learners.KINDS` gives its guesses."""
 
     kind: str
     words: tuple[Word, ...] = ()
@@ -106,7 +110,7 @@ class Learner:
     pick: str = ""
     among: tuple[Learner, ...] = ()
     orientations: Mapping[tuple[str, str], Fraction] = field(default_factory=dict, compare=False)
-    """For a set of inputs and an edge, by their names, the chance of guessing the label 1."""
+    """For a set of inputs and an edge, by their names, the probability of guessing the label 1."""
 
 
 @dataclass(frozen=True)
@@ -126,89 +130,118 @@ class Problem:
     learners: Mapping[str, Learner] = field(default_factory=dict)
     budget: Budget = field(default_factory=Budget)
     digits: int = 1
-    """The length of its longest number."""
+    """The length of the problem's longest number."""
     hypotheses: tuple[Target, ...] = ()
     """The class, if there is one."""
     solution: Callable[[str, int], object] = lambda function, size: {}
     """What the proof offers for `minimax` or `proper_minimax` at a size. None of it is trusted."""
-    three_valued: bool = True
-    """Whether conditions follow Kleene's logic. Before version 3, any undefined part counted."""
+    version: int = 3
+    """The certificate's version. Before 3, any undefined part made a condition undefined."""
+    filled: frozenset[str] = frozenset()
+    """The keys that are holes, and hold only a stand-in here. No value may depend on that."""
 
     @property
     def nature(self) -> Prior:
         """What the target is drawn from."""
         return self.truth or self.prior
 
-    def test_points(self, xs: Sequence[int]) -> list[tuple[int, Fraction]]:
-        match self.test:
-            case tuple() as chances:
-                return [(q, p) for q, p in enumerate(chances) if p]
-            case "iid":
-                return [(q, p) for q, p in enumerate(self.sampling) if p]
-            case "ots":
-                unseen = [(q, p) for q, p in enumerate(self.sampling) if p and q not in xs]
-                mass = sum(p for _, p in unseen)
-                return [(q, p / mass) for q, p in unseen]
-        raise NotImplementedError(f"the test {self.test} has no meaning")
+    @cached_property
+    def design(self) -> Design:
+        return DESIGNS[self.size](self.sampling, self.test)
 
-    def row(self, prior: Prior, d: Pairs, q: int) -> list[Value]:
-        return [prior.evidence(tuple(sorted((*d, (q, y))))) for y in range(self.r)]
+    @property
+    def any_labels(self) -> Target:
+        return showing([[1] * self.r] * self.n)
+
+    def require_independent(self, rule: str) -> None:
+        require(self.design.independent, f"{rule} needs independent draws", NotLinear)
+
+    @contextmanager
+    def defined_throughout(self) -> Iterator[None]:
+        """Guards a sum over outcomes. Under a hole, an outcome occurs in some cases only."""
+        try:
+            yield
+        except Undefined:
+            is_open = is_hole(self.nature) or self.filled
+            require(not is_open, "an outcome leaves a term undefined", NotLinear)
+            raise Undefined from None
+
+    def training_sets(
+        self, f: Target, cuts: Sequence[int], prepaid: bool = False
+    ) -> Iterator[tuple[Pairs, Fraction]]:
+        """The design's stream, charged for: in advance, if its length can be told."""
+        design, m = self.design, cuts[-1]
+        steps = (5 + m) * self.slowness(m)
+        if design.independent and not prepaid:
+            self.budget.spend(design.count(f, cuts) * steps)
+        for d, chance in design.training_sets(f, cuts):
+            if not design.independent:
+                self.budget.spend(steps * self.n * self.r)
+            yield d, chance
+
+    def chance_kept(
+        self, cuts: Sequence[int], tested: int | None, prepaid: bool = False
+    ) -> Fraction:
+        """The probability that a run is kept, and that its first `tested` pairs leave a test point.
+
+        Every result is conditioned on this event. So no hole may change its probability.
+        """
+        if self.design.independent:  # the labels do not matter
+            targets: Sequence[Target] = [showing([[1]] * self.n)]
+        else:
+            targets = targets_of(self.nature)
+        masses = []
+        with self.defined_throughout():
+            for f in targets:
+                chances = []
+                for d, chance in self.training_sets(f, cuts, prepaid):
+                    self.budget.spend(0 if prepaid else self.n * self.slowness(0))
+                    if tested is None or self.design.test_pair(f, d[:tested]):
+                        chances.append(chance)
+                masses.append(total(chances))
+        if not any(masses):
+            raise Undefined
+        if len(set(masses)) == 1:
+            return masses[0]
+        return rational(dot(masses, (f.weight for f in targets)))
 
     def table(self, m: int, ordered: bool = False) -> JointTable:
-        """P(d, q, y), given that a test point exists. Unordered, by rule `counts`."""
-        n, r, distinct = self.n, self.r, IS_DISTINCT[self.size]
-        self.budget.spend(
-            table_size(n, r, m, self.size, ordered) * (self.nature.effort + m) * self.slowness(m)
-        )
-        sequences: Iterable[tuple[int, ...]]
-        if ordered:
-            sequences = permutations(range(n), m) if distinct else product(range(n), repeat=m)
-        else:
-            sequences = (combinations if distinct else combinations_with_replacement)(range(n), m)
-        drawn = [
-            (xs, prod((self.sampling[x] for x in xs), start=ONE), self.test_points(xs))
-            for xs in sequences
-        ]
-        mass = ONE
-        if distinct or self.test == "ots":
-            mass = total(p * (1 if ordered else orders(xs)) for xs, p, points in drawn if points)
-        if not mass:
-            raise Undefined
-        table: JointTable = {}
-        for xs, chance, points in drawn:
-            runs = [(x, 1) for x in xs] if ordered else Counter(xs).items()
-            for parts in product(*(combinations_with_replacement(range(r), k) for _, k in runs)):
-                d = tuple(zip(xs, (y for part in parts for y in part), strict=True))
-                for q, asked in points:
-                    weight = chance * asked * (1 if ordered else orders(d)) / mass
-                    if any(row := [p * weight for p in self.row(self.nature, d, q)]):
-                        table[d, q] = row
-        return table
+        """P(d, q, y), given that a test point exists. Unless `ordered`, by rule `counts`."""
+        design, cuts = self.design, range(m + 1) if ordered else sorted({0, m})
+        if design.independent:
+            entries = table_size(self.n, self.r, m, self.size, ordered)
+            self.budget.spend(entries * (self.nature.effort + m) * self.slowness(m))
+        mass = self.chance_kept(cuts, m, prepaid=True)
+        summands: dict[Cell, list[list[Value]]] = defaultdict(lambda: [[] for _ in range(self.r)])
+        with self.defined_throughout():
+            for f in [self.any_labels] if design.independent else targets_of(self.nature):
+                for d, chance in self.training_sets(f, cuts, prepaid=True):
+                    share = chance / mass
+                    for (q, y), asked in design.test_pair(f, d).items():
+                        weight = f.weight
+                        if design.independent:  # all targets at once
+                            weight = self.nature.evidence(tuple(sorted((*d, (q, y)))))
+                        if weight:
+                            summands[d, q][y].append(weight * (share * asked))
+        return {cell: list(map(total, summands[cell])) for cell in sorted(summands, key=_by_inputs)}
 
-    def training_sets(self, pairs: Pairs, cuts: Sequence[int]) -> Iterator[tuple[Pairs, Fraction]]:
-        """Each training set made of these pairs, with the chance of drawing its inputs.
-
-        The `cuts` rise from 0 to its size. Between two, its orders are summed, by rule `counts`.
-        With sizes in distinct inputs, those that repeat an input are left out.
-        """
-        distinct, m = IS_DISTINCT[self.size], cuts[-1]
-        drawn = [(x, y) for x, y in pairs if self.sampling[x]]
-        lengths = [end - start for start, end in pairwise(cuts)]
-        sets = prod(comb(len(drawn) + (0 if distinct else k - 1), k) for k in lengths)
-        self.budget.spend(sets * (5 + m) * self.slowness(m))
-        choose = combinations if distinct else combinations_with_replacement
-        for parts in product(*(choose(drawn, k) for k in lengths)) if sets else ():
-            d = tuple(pair for part in parts for pair in part)
-            if not distinct or len(dict(d)) == m:
-                ways = Fraction(prod(map(orders, parts)))
-                yield d, prod((self.sampling[x] for x, _ in d), start=ways)
+    def predictive(self, d: Pairs, q: int) -> list[Value]:
+        """The prior's row of the joint table at (d, q), up to a positive factor."""
+        design, labels = self.design, range(self.r)
+        if design.independent:
+            return [self.prior.evidence(tuple(sorted((*d, (q, y))))) for y in labels]
+        targets = targets_of(self.prior)
+        self.budget.spend(len(targets) * (1 + len(d)) * self.n * self.r)
+        weights = [f.weight * design.likelihood(f, d) for f in targets]
+        tests = [design.test_pair(f, d) for f in targets]
+        return [dot((test.get((q, y), ZERO) for test in tests), weights) for y in labels]
 
     def slowness(self, m: int) -> int:
-        """How many steps one counts for, since the numbers of a table at this size are long."""
+        """The steps that one operation is charged, since the numbers at this size are long."""
         return 1 + (self.digits * (m + 1) // 500) ** 2
 
     def words(self) -> list[Word]:
-        """Those of the class."""
+        """The words of the class."""
         return [f.word for f in self.hypotheses if f.word]
 
     def words_as_guesses(self) -> list[Word]:
@@ -267,16 +300,17 @@ class Problem:
 
 
 def table_size(n: int, r: int, m: int, size: str, ordered: bool) -> int:
-    """The most numbers that a table can have."""
-    if IS_DISTINCT[size]:
+    """The most numbers that a table can have, under an independent design."""
+    if not DESIGNS[size].repeats:
         sets = (perm(n, m) if ordered else comb(n, m)) * r**m
     else:
         sets = (n * r) ** m if ordered else comb(n * r + m - 1, m)
     return int(sets * n * r)
 
 
-def orders(items: Sequence[object]) -> int:
-    return factorial(len(items)) // prod(map(factorial, Counter(items).values()))
+def _by_inputs(cell: Cell) -> tuple[list[int], Cell]:
+    """The order of a table's rows. Rows in proportion take the name of the first."""
+    return [x for x, _ in cell[0]], cell
 
 
 def unit(position: int, length: int) -> Vector:

@@ -11,7 +11,7 @@ from .reading import MAX_BITS, NotLinear, Undefined, Unreadable, Vector, require
 
 ZERO, ONE = Fraction(0), Fraction(1)
 Monomial = tuple[str, ...]
-"""Its variables, sorted."""
+"""The variables of a product, sorted."""
 
 
 class Poly:
@@ -72,6 +72,10 @@ Value = Fraction | Poly
 
 def var(*name: object) -> Poly:
     return Poly({("_".join(map(str, name)),): ONE})
+
+
+def variables(value: Value) -> set[str]:
+    return {name for monomial in Poly.of(value).terms for name in monomial}
 
 
 def rational(value: Value) -> Fraction:

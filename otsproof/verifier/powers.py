@@ -25,7 +25,7 @@ UNIT: Sum = {FLAT: ONE}
 
 
 class NoForm(Exception):
-    """A term is no such ratio."""
+    """A term has no closed form as a `Ratio`."""
 
 
 class Finer(Exception):
@@ -62,7 +62,7 @@ class Stretch:
         return self.add({}, pairs)
 
     def sign(self, total: Sum) -> int:
-        """That at the start. The stretch ends where it is not known to be the same."""
+        """The sign at the start. The stretch is ended where it is not known to be the same."""
         if not total:
             return 0
         sign, t, step = self._sign_at(total, self.start), self.start + 1, 0
@@ -78,8 +78,8 @@ class Stretch:
         return sign
 
     def _sign_at(self, total: Sum, t: int) -> int:
-        for sign in (1, -1) if t else ():
-            if self._keeps(total, sign, t, t):
+        for sign in (1, -1):
+            if t and self._keeps(total, sign, t, t):
                 return sign
         top = max(total)[0]
         terms = (c * t**k * whole_power(base / top, t) for (base, k), c in total.items())
@@ -109,7 +109,7 @@ class Stretch:
         return least > 0
 
 
-def _rounded_power(ratio: Fraction, t: int, places: int, rounded: Callable[..., int]) -> int:
+def _rounded_power(ratio: Fraction, t: int, places: int, rounded: Callable[[Fraction], int]) -> int:
     """ratioᵗ · 2^places, by squaring, with each step rounded the same way."""
     slack = rounded(ONE / 2) * (2**places - 1)
     base, result = rounded(ratio * 2**places), 1 << places
@@ -127,7 +127,7 @@ def whole_power(base: Fraction, exponent: int) -> Fraction:
 @total_ordering
 @dataclass(frozen=True, eq=False)
 class Ratio:
-    """Its bottom is nowhere 0 on the stretch."""
+    """A quotient of two sums, on a stretch on which the bottom is nowhere 0."""
 
     on: Stretch
     top: Sum
@@ -174,7 +174,7 @@ class Ratio:
         return (self - other)._sign() < 0
 
     def line(self) -> tuple[int, Fraction]:
-        """The whole a and the b for which it is a·t + b."""
+        """The whole a and the b for which this ratio is a·t + b."""
         if self.bottom != UNIT or self.top.keys() - {LINEAR, FLAT}:
             raise NoForm
         if (slope := self.top.get(LINEAR, ZERO)).denominator != 1:

@@ -7,8 +7,9 @@ from collections.abc import Collection, Mapping, Sequence
 from itertools import product
 
 from .classes import read_orientations
+from .designs import DESIGNS, Target
 from .learners import BUILT_IN, KINDS
-from .model import Dirichlet, Learner, Listed, Prior, Problem, Target, is_hole, unit, weight_name
+from .model import Dirichlet, Learner, Listed, Prior, Problem, is_hole, unit, weight_name
 from .polynomials import ZERO, Value, distribution, dot, var
 from .reading import (
     Budget,
@@ -39,11 +40,11 @@ FAMILIAR = {
 
 
 def read_problem(spec: object, budget: Budget) -> Problem:
-    """Every part is checked, used or not."""
+    """A problem from its JSON. Every part is checked, whether or not it is used."""
     has_class = type(spec) is dict and "hypotheses" in spec
     keys = "inputs labels sampling test size noise loss answers ties prior truth learners"
     inputs, labels, sampling, test, size, noise, loss, answers, ties, prior, truth, learners = (
-        fields(spec, keys + " hypotheses" * has_class)[:12]
+        fields(spec, f"{keys} hypotheses" if has_class else keys)[:12]
     )
     n, r, options = count(inputs, 1, 1000), count(labels, 1, 250), count(len(some(loss)), 1, 250)
     channels = None if noise is None else tuple(_stochastic(c, r, r) for c in listed(noise, n))
@@ -62,7 +63,7 @@ def read_problem(spec: object, budget: Budget) -> Problem:
         distribution(sampling, n),
         read_prior(prior, n, r, channels, budget, words),
         str(test) if test in ("ots", "iid") else distribution(test, n),
-        one_of(size, ("draws", "distinct"), "the size must be draws or distinct"),
+        one_of(size, DESIGNS, "the size must be draws or distinct"),
         None if truth is None else read_prior(truth, n, r, channels, budget, words),
         tuple(numbers(row, r) for row in listed(loss)),
         channels,
@@ -125,7 +126,7 @@ def _name(name: str) -> str:
 
 
 def _learner(spec: object, n: int, options: int, binary: list[Word], budget: Budget) -> Learner:
-    """`binary` is the class, if there is one and it has two labels."""
+    """A learner from its JSON. `binary` is the class, if there is one and it has two labels."""
     kind = one_of(part(spec, "kind"), KINDS, "a kind of learner is not known")
     match KINDS[kind].keys, fields(spec, " ".join(["kind", *KINDS[kind].keys]))[1:]:
         case (), []:
@@ -173,10 +174,10 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
         tuple(int(g != y) for y in labels) for g in labels
     )
     parts = [
-        f"{p.n} input{'s' * (p.n > 1)} and {p.r} label{'s' * (p.r > 1)}",
+        f"{_counted(p.n, 'input')} and {_counted(p.r, 'label')}",
         said["sampling"],
         said["test"],
-        {"draws": "sizes in draws", "distinct": "sizes in distinct inputs"}[p.size],
+        p.design.in_words,
         said["noise"],
         "zero-one loss" if zero_one else f"loss {_written(p.loss)}",
         f"ties {_written(p.ties)}",
@@ -193,6 +194,10 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
     if p.truth is not None:
         parts.append(said["truth"])
     return ", ".join(parts)
+
+
+def _counted(k: int, noun: str) -> str:
+    return f"1 {noun}" if k == 1 else f"{k} {noun}s"
 
 
 def _noise(noise: Noise) -> str:

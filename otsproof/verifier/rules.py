@@ -15,10 +15,11 @@ tail         A sum of powers has its dominant term's sign once that outweighs th
              shares no longer grow. See `powers`.
 mixture      See `simplices`, whose steps end in those below.
 
-A new kind of step is a method of `ProofChecker`, and a branch of its `check`.
+A form is a linear function of the prior's weights. A new kind of step is a method of
+`ProofChecker`, and a branch of its `check`.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -26,7 +27,7 @@ from itertools import pairwise
 from . import terms
 from .evaluation import Evaluator
 from .model import Cell, Problem, is_hole, row_name, targets_of, weight_name
-from .polynomials import ZERO, Poly, Value, dot, total, var
+from .polynomials import ZERO, Poly, Value, dot, total, var, variables
 from .reading import (
     MALFORMED,
     NotLinear,
@@ -41,7 +42,7 @@ from .reading import (
 )
 
 Inequality = tuple[Poly, bool]
-"""A polynomial that is at least 0, and whether strictly."""
+"""A polynomial that must be at least 0, and whether it must be above 0."""
 SIGNS = {"<": (-1,), "<=": (-1,), ">": (1,), ">=": (1,), "==": (1, -1)}
 """The multiples of a − b that a relation between a and b bounds by 0."""
 
@@ -50,24 +51,57 @@ def holds(value: Fraction, strict: bool) -> bool:
     return value > 0 if strict else value >= 0
 
 
-def required(
-    inequalities: Callable[[terms.Condition], list[Inequality]],
-    condition: terms.Condition,
-    undefined: bool,
-) -> list[Inequality]:
-    """What makes a condition true; or not false, if it has an `undefined` conjunct."""
-    if not undefined:
-        return inequalities(condition)
-    conjuncts, defined = terms.conjuncts(condition), []
-    for conjunct in conjuncts:
-        with suppress(Undefined):
-            defined.append(inequalities(conjunct))
-    require(len(defined) < len(conjuncts), "a case is marked undefined, and is not")
-    return [inequality for each in defined for inequality in each]
+class Obligations(Evaluator):
+    """What a statement requires in one problem at one m, as inequalities between polynomials."""
+
+    def differences(
+        self, sides: Sequence[terms.Term], relations: Sequence[str]
+    ) -> list[Inequality]:
+        """A chain of comparisons, as inequalities that all hold just when it does."""
+        pairs = pairwise([Poly.of(self.value(side)) for side in sides])
+        return [
+            (sign * (a - b), relation in ("<", ">"))
+            for relation, (a, b) in zip(relations, pairs, strict=True)
+            for sign in SIGNS[relation]
+        ]
+
+    def inequalities(self, condition: terms.Condition) -> list[Inequality]:
+        """A condition, as inequalities that all hold just when it does."""
+        match condition:
+            case terms.Junction("and", parts):
+                return [found for each in parts for found in self.inequalities(each)]
+            case terms.Comparison(sides, relations) if "!=" not in relations:
+                return self.differences(sides, relations)
+        return [(Poly.of(0 if self.truth(condition) else -1), False)]
+
+    def obligations(
+        self, statement: terms.Statement, undefined: bool = False
+    ) -> tuple[list[Inequality], list[Inequality]]:
+        """What must be shown, and the facts that may be used. `Undefined` if this is no case.
+
+        In a case that is marked `undefined`, some conjunct is undefined, and the others must hold.
+        """
+        self.admit(statement)
+        facts = []
+        for assumption in statement.assumptions:
+            with suppress(NotLinear):  # to do without an assumption is sound
+                for fact, strict in self.inequalities(assumption):
+                    if variables(fact):
+                        facts.append((fact, strict))
+                    elif not holds(fact.constant, strict):
+                        raise Undefined
+        if not undefined:
+            return self.inequalities(statement.condition), facts
+        conjuncts, defined = terms.conjuncts(statement.condition), []
+        for conjunct in conjuncts:
+            with suppress(Undefined):
+                defined.append(self.inequalities(conjunct))
+        require(len(defined) < len(conjuncts), "a case is marked undefined, and is not")
+        return [inequality for each in defined for inequality in each], facts
 
 
-class ProofChecker(Evaluator):
-    """What a statement requires in one problem at one m, and the check of a proof of that.
+class ProofChecker(Obligations):
+    """The check of a proof for every prior, or every truth.
 
     Under a hole, terms are linear in the weights and in one variable for each row of a
     Bayes cost. That variable is the least of the forms in `minima`, one for each guess.
@@ -97,38 +131,6 @@ class ProofChecker(Evaluator):
             summands.append(scale * var(name))
         return total(summands)
 
-    def inequalities(self, condition: terms.Condition) -> list[Inequality]:
-        """A condition as inequalities that all hold just when it does."""
-        match condition:
-            case terms.Junction("and", parts):
-                return [found for each in parts for found in self.inequalities(each)]
-            case terms.Comparison(sides, relations) if "!=" not in relations:
-                pairs = pairwise([Poly.of(self.value(side)) for side in sides])
-                return [
-                    (sign * (a - b), relation in ("<", ">"))
-                    for relation, (a, b) in zip(relations, pairs, strict=True)
-                    for sign in SIGNS[relation]
-                ]
-        return [(Poly.of(0 if self.truth(condition) else -1), False)]
-
-    def obligations(
-        self, statement: terms.Statement, undefined: bool = False
-    ) -> tuple[list[Inequality], list[Poly]]:
-        """What must be shown, and the facts that may be used. `Undefined` if this is no case."""
-        self.admit(statement)
-        facts = []
-        for assumption in statement.assumptions:
-            try:
-                found = self.inequalities(assumption)
-            except NotLinear:  # to do without an assumption is sound
-                continue
-            for fact, strict in found:
-                if any(monomial != () for monomial in fact.terms):
-                    facts.append(fact)
-                elif not holds(fact.constant, strict):
-                    raise Undefined
-        return required(self.inequalities, statement.condition, undefined), facts
-
     def words(self) -> list[str]:
         """The variables for the functions' weights."""
         p = self.problem
@@ -143,7 +145,7 @@ class ProofChecker(Evaluator):
         return goal, facts + [form - forms[best] for g, form in enumerate(forms) if g != best]
 
     def check(self, step: object, goal: Poly, strict: bool, facts: list[Poly]) -> None:
-        """That this step shows goal ≥ 0, or goal > 0, wherever each fact is at least 0."""
+        """Check that this step shows goal ≥ 0, or goal > 0, wherever each fact is at least 0."""
         self.problem.budget.spend(len(goal.terms) + sum(len(fact.terms) for fact in facts))
         if "split" in mapping(step):
             self._split(step, goal, strict, facts)

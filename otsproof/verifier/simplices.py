@@ -5,7 +5,8 @@ mixture      On a simplex, the terms of (x₀ + x₁ + …)ᵏ are not negative 
              weights, of its coefficients. So it is at least 0 if each of them is.
 
 No step divides, so each holds on the faces too. The variables of a simplex are at least 0 and sum
-to 1. Any other variable is a row: the least of its forms, which hold no row.
+to 1. Any other variable is called a row: it is the least of some polynomials, its forms, which
+hold no row.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -15,8 +16,9 @@ from functools import cache
 from itertools import combinations_with_replacement
 from math import comb
 
-from .model import Problem, orders
-from .polynomials import ONE, Monomial, Poly, Value, bits, var
+from .designs import orders
+from .model import Problem
+from .polynomials import ONE, Monomial, Poly, Value, bits, var, variables
 from .reading import (
     MALFORMED,
     MAX_SIZE,
@@ -38,17 +40,13 @@ Degrees = Mapping[str, int]
 
 @dataclass(frozen=True)
 class Goal:
-    """That `poly` is at least 0, or strictly above it, wherever all the facts hold."""
+    """The claim that `poly` is at least 0, or strictly above 0, wherever all the facts hold."""
 
     poly: Poly
     strict: bool
     facts: Sequence[Inequality]
     minima: Mapping[str, list[Poly]]
     """The forms of each row."""
-
-
-def variables(value: Value) -> set[str]:
-    return {name for monomial in Poly.of(value).terms for name in monomial}
 
 
 def word(draws: Iterable[Draw]) -> str:
@@ -104,7 +102,7 @@ class Simplices:
         return one_of(name, self.named, f"{MALFORMED}: a simplex is not known")
 
     def _degrees(self, given: object) -> Degrees:
-        """In the order of their names, as JSON's keys have no order."""
+        """A degree for each of some simplices, sorted by name, as JSON's keys have no order."""
         pairs = sorted(mapping(given).items())
         return {self._name(name): count(degree, 0, MAX_SIZE) for name, degree in pairs}
 
@@ -122,7 +120,7 @@ class Simplices:
         """The point at·u + (1 − at)·v cuts a simplex in two. It stands for v, and then for u."""
         require(u != v and 0 < at < 1, "a cut must lie inside an edge")
         return [
-            self._with(
+            self._substituted(
                 goal, {kept: var(kept) + share * var(moved), moved: (1 - share) * var(moved)}
             )
             for kept, moved, share in ((u, v, at), (v, u, 1 - at))
@@ -132,7 +130,7 @@ class Simplices:
         """Rule `least`: a row equals one of its forms, and then no other is below that."""
         cases = []
         for i, best in enumerate(forms := goal.minima[row]):
-            case = self._with(goal, {row: best})
+            case = self._substituted(goal, {row: best})
             known = [(self.product(form - best), False) for form in forms[:i] + forms[i + 1 :]]
             cases.append(replace(case, facts=[*case.facts, *known]))
         return cases
@@ -207,8 +205,8 @@ class Simplices:
                 found[draw].absorb(Poly({rest: c * Fraction(orders(more), orders(draw))}))
         return found
 
-    def _with(self, goal: Goal, values: Mapping[str, Poly]) -> Goal:
-        """With these polynomials in the place of some variables."""
+    def _substituted(self, goal: Goal, values: Mapping[str, Poly]) -> Goal:
+        """The goal, with these polynomials in the place of some variables."""
 
         @cache
         def image(names: Monomial) -> Poly:
@@ -226,14 +224,16 @@ class Simplices:
         return Goal(changed(goal.poly), goal.strict, facts, minima)
 
     def product(self, *factors: Value) -> Poly:
-        """The numbers are multiplied first, as that is quicker."""
+        """A product, charged for. The numbers are multiplied first, as that is quicker."""
         scale, spend = ONE, self.problem.budget.spend
         for factor in factors:
             if not isinstance(factor, Poly):
                 spend(_effort((), bits(scale) + bits(factor)))
                 scale *= factor
         result = Poly({(): scale})
-        for factor in factors if scale else ():
+        if not scale:
+            return result
+        for factor in factors:
             if isinstance(factor, Poly):
                 spend(1 + _length(result) * len(factor.terms) + _length(factor) * len(result.terms))
                 result *= factor

@@ -1,6 +1,9 @@
-"""Every size at once, and very large ones: terms by rule `seen-sets`, and rule `linearity`."""
+"""Claims about every size m at once, and about very large sizes.
 
-from collections import Counter
+Rule `seen-sets` gives a term a closed form in m. If the truth is left open (a hole), rule
+`linearity` reduces the claim to single functions.
+"""
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,10 +11,12 @@ from fractions import Fraction
 from functools import cache
 from heapq import heappop, heappush
 from itertools import combinations
+from typing import NamedTuple
 
 from . import learners, terms
+from .designs import Pairs, Target, signed_masses
 from .evaluation import Evaluator
-from .model import IS_DISTINCT, Listed, Pairs, Problem, evenly_on, is_hole, targets_of
+from .model import Listed, Problem, evenly_on, is_hole, targets_of
 from .polynomials import ONE, ZERO, bits, rational
 from .powers import LINEAR, UNIT, Finer, NoForm, Ratio, Stretch, Varying, raised
 from .reading import NotLinear, Undefined, Vector, Word, require
@@ -19,12 +24,12 @@ from .variables import Experiment, Variable
 
 M = terms.Symbol("m")
 Laws = dict[object, dict[Vector, Fraction]]
-"""Those of some risks in one problem, by the truth, the risks and the inputs that are drawn."""
+"""The joint laws of risks in one problem, by the truth, the risks and the inputs that are drawn."""
 
 
 def sees_only_sets(p: Problem, name: str) -> bool:
     """Whether each input always shows one label, and seeing it again changes no choice."""
-    if p.noise or IS_DISTINCT[p.size] or not isinstance(p.nature, Listed):
+    if p.noise or not p.design.repeats or not isinstance(p.nature, Listed):
         return False
     learner, drawn = learners.named(p, name), [x for x in range(p.n) if p.sampling[x]]
     words = [f.word for f in p.nature.targets if f.word]
@@ -48,6 +53,18 @@ def sees_only_sets(p: Problem, name: str) -> bool:
     return learner.kind in ("memoriser", "constant", "random")
 
 
+class _History(NamedTuple):
+    """The sets of inputs that are seen at some rising sizes."""
+
+    chance: Varying
+    xs: list[int]
+    """A short list of inputs whose beginnings show those sets."""
+    ends: list[int]
+    """The length of that beginning, for each size."""
+    needs: list[int]
+    """The number of new inputs, from each size to the next."""
+
+
 class _Given(Experiment):
     """The experiment, given the inputs that are drawn."""
 
@@ -55,12 +72,15 @@ class _Given(Experiment):
         self.xs = xs
         super().__init__(p, variables)
 
-    def _drawn(self, pairs: Pairs) -> Iterator[tuple[Pairs, Fraction]]:
-        yield tuple((x, dict(pairs)[x]) for x in self.xs), ONE
+    def _chance_kept(self) -> Fraction:
+        return ONE
+
+    def _drawn(self, f: Target) -> Iterator[tuple[Pairs, Fraction]]:
+        yield tuple((x, f.shown[x].index(ONE)) for x in self.xs), ONE
 
 
 class Along(Evaluator):
-    """With a `Ratio` for m, on its stretch; or with a number, at that size however large."""
+    """Terms on a stretch of sizes, if m is a `Ratio`; or at one size, however large."""
 
     def __init__(
         self,
@@ -69,6 +89,7 @@ class Along(Evaluator):
         laws: Laws | None = None,
         drawn: Mapping[terms.Node, Varying] | None = None,
     ) -> None:
+        problem.require_independent("the rule seen-sets")
         super().__init__(problem, m)
         self.laws = {} if laws is None else laws
         self.known: dict[terms.Node, Varying] = dict(drawn or {})
@@ -108,6 +129,7 @@ class Along(Evaluator):
         return super()._compute(term)
 
     def _plain(self, term: terms.Term) -> Fraction:
+        """A value from the joint table, which needs the size to be a number."""
         varies = isinstance(self.m, Ratio)
         if varies and M in terms.inside(term):
             raise NoForm
@@ -115,7 +137,7 @@ class Along(Evaluator):
 
     def _whole(self, term: terms.Term) -> Varying:
         size, p = self.value(term), self.problem
-        if size < 0 or (IS_DISTINCT[p.size] and size > sum(map(bool, p.sampling))):
+        if size < 0 or (not p.design.repeats and size > sum(map(bool, p.sampling))):
             raise Undefined
         if (size.line()[1] if isinstance(size, Ratio) else size).denominator != 1:
             raise Undefined
@@ -127,7 +149,8 @@ class Along(Evaluator):
         named = {v: self._whole(v.arguments[0]) for v in terms.variables((subject, term.given))}
         sizes: list[Varying] = [ZERO]
         for size in sorted(named.values()):
-            sizes += [size] if size > sizes[-1] else []
+            if size > sizes[-1]:
+                sizes.append(size)
         varies = isinstance(self.m, Ratio) and M in terms.inside(term)
         by_sets = all(v.function == "risk" and sees_only_sets(p, v.learner) for v in named)
         if not by_sets or not (varies or sizes[-1] > p.n) or not named:
@@ -138,7 +161,7 @@ class Along(Evaluator):
         sums: list[Varying] = [ZERO] * 3  # of the chance, times 1, x and x²
         p.budget.spend(50 * len(sizes) ** sum(map(bool, p.sampling)))
         for chance, xs, ends, needs in self._histories(sizes):
-            if p.test_points(xs):
+            if p.design.test_points(xs):
                 try:
                     given = self._moments(term, outer, {v: ends[places[v]] for v in named}, xs)
                 except Undefined:  # which counts only if so many draws can show those sets
@@ -193,35 +216,24 @@ class Along(Evaluator):
             self.laws[key] = law
         return self.laws[key]
 
-    def _histories(
-        self, sizes: Sequence[Varying]
-    ) -> Iterator[tuple[Varying, list[int], list[int], list[int]]]:
-        """The sets seen at these rising sizes: their chance; a short training set that shows them,
-        with its length at each size; and how many inputs are new at each.
-
-        Some draws keep to S and N and show all of N with the chance Σ ±π(S ∪ T)^draws over T ⊆ N.
-        """
+    def _histories(self, sizes: Sequence[Varying]) -> Iterator[_History]:
+        """Each way in which the set of seen inputs can grow through these sizes."""
         p = self.problem
         if len(sizes) == 1:
-            yield ONE, [], [0], []
+            yield _History(ONE, [], [0], [])
             return
         power_of = cache(lambda mass: raised(mass, sizes[-1] - sizes[-2]))
         for chance, xs, ends, needs in self._histories(sizes[:-1]):
             seen = sum((p.sampling[x] for x in set(xs)), ZERO)
             for new in _subsets([x for x in range(p.n) if p.sampling[x] and x not in xs]):
                 if new or xs:
-                    signs, further = Counter({seen: 1}), ZERO
-                    for x in new:  # it is in T, or else the sign changes
-                        p.budget.spend(len(signs))
-                        signs, without = (
-                            Counter({a + p.sampling[x]: k for a, k in signs.items()}),
-                            signs,
-                        )
-                        signs.subtract(without)
-                    for mass, sign in signs.items():
+                    further = ZERO
+                    for mass, sign in signed_masses(seen, (p.sampling[x] for x in new)).items():
                         further = self._charged(further + power_of(mass) * sign)
                     longer = [*xs, *(new or xs[:1])]
-                    yield chance * further, longer, [*ends, len(longer)], [*needs, len(new)]
+                    yield _History(
+                        chance * further, longer, [*ends, len(longer)], [*needs, len(new)]
+                    )
 
 
 def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -229,7 +241,7 @@ def _subsets(items: Sequence[int]) -> Iterator[tuple[int, ...]]:
 
 
 def check_from(p: Problem, statement: terms.Statement, first: int) -> bool:
-    """That the statement holds at every m from the first; and whether some m is a case.
+    """Check that the statement holds at every m from the first. Say whether some m is a case.
 
     An assumption that speaks of a hole is done without, which is sound.
     """
@@ -245,6 +257,7 @@ def check_from(p: Problem, statement: terms.Statement, first: int) -> bool:
 def _walk(
     p: Problem, assumed: Sequence[terms.Condition], condition: terms.Condition, first: int
 ) -> bool:
+    """`check_from` for a problem with no hole: the sizes are taken stretch by stretch."""
     laws: Laws = {}
 
     def answer(m: Varying) -> bool | None:
@@ -276,8 +289,10 @@ def _walk(
 
 
 def _degree(node: object) -> int:
-    """0 if it is the same for every truth; 1 if it is linear in the truth, or for a condition, if
-    the truths that meet it are closed under mixing; else more."""
+    """How a term depends on the truth: 0 for not at all, 1 for linearly, and more otherwise.
+
+    A condition has the degree 1 if the truths that meet it are closed under mixing.
+    """
     match node:
         case terms.Worst():
             return 0

@@ -20,7 +20,7 @@ SYMBOLS = ("m", "n", "r", "noise")
 LISTS = ("sampling", "test", "loss", "prior", "truth")
 OVER = ("targets", "training-sets", "both")
 PROPERTIES = {"relative_ideal": ("prior", "truth"), "negative_type": ("loss",)}
-"""Each with what it may be said of."""
+"""Each property, with the lists that it may be said of."""
 RESERVED = {*SYMBOLS, *LISTS, *PROPERTIES} | set(
     "and or not abs min max variance targets training sets both".split()
 )
@@ -89,7 +89,7 @@ class Variance:
 
 @dataclass(frozen=True)
 class Variable:
-    """One of `VARIABLES`. It has a value only within a `Moment` or a `Probability`."""
+    """A random variable. It has a value only within a `Moment` or a `Probability`."""
 
     function: str
     learner: str
@@ -171,7 +171,7 @@ class Statement:
     condition: Condition
     assumptions: tuple[Condition, ...]
     length: int
-    """Of its text, by which its evaluation is charged."""
+    """The length of the text, by which its evaluation is charged."""
     learners: frozenset[str]
     lists: frozenset[str]
     """The learners and the lists that it names."""
@@ -313,7 +313,7 @@ def inside(root: object, closed: tuple[type, ...] = ()) -> Iterator[Node]:
 
 
 def variables(root: object) -> list[Variable]:
-    """The random variables in it of which no E, Var or P has made a number."""
+    """The random variables in a term, but for those within an E, a Var or a P."""
     return [node for node in inside(root, (Moment, Probability)) if isinstance(node, Variable)]
 
 

@@ -94,6 +94,24 @@ STEPS = {
     "long urn": 4347,
     "extreme": 965,
 }
+"""What the last release charged. No later one may charge more."""
+CHEAPER = {
+    "gibbs-any-loss": 589,
+    "spread": 574,
+    "learners": 3167,
+    "given": 3150,
+    "class": 543,
+    "solved": 741,
+    "oriented": 676,
+    "in-class": 380,
+    "every size": 10382,
+    "every tail": 16860,
+    "every pair": 18733,
+    "every size in class": 6110,
+    "late": 4325,
+    "long sizes": 10221,
+}
+"""What is charged now, where that is less."""
 
 
 def steps_of(made, monkeypatch):
@@ -106,7 +124,7 @@ def steps_of(made, monkeypatch):
 
 @pytest.mark.parametrize("name", STEPS)
 def test_the_steps_that_a_certificate_is_charged(name, monkeypatch):
-    assert steps_of(CHARGED[name], monkeypatch) == STEPS[name]
+    assert steps_of(CHARGED[name], monkeypatch) == CHEAPER.get(name, STEPS[name]) <= STEPS[name]
 
 
 @pytest.mark.parametrize(

@@ -366,6 +366,10 @@ PLANTED = {
         [("papers.retired.combinations_with_replacement", lambda *_: [])],
         EVERY["baxter-disjoint-supports"],
     ),
+    "the rule seen-sets needs independent draws": (
+        [("designs.Draws.independent", False)],
+        all_sizes.every("erm(m) <= 1"),
+    ),
     "a sum has too many digits": ([("polynomials.MAX_BITS", 1)], posed(sampling=["1/3", "2/3"])),
     "its claim is not known without the folder papers": (
         [("files.find_spec", lambda *_: None)],

@@ -8,7 +8,6 @@ import pytest
 
 from otsproof import verifier
 from otsproof.proofs import coupling
-from otsproof.verifier import model
 from otsproof.verifier.kernel import STATEMENTS
 from otsproof.verifier.papers import CLAIMS
 from otsproof.verifier.papers.coupling import pattern_law
@@ -215,7 +214,8 @@ def test_no_map_is_denied_where_one_exists(monkeypatch):
     """T acts on ordered training sets, so summing the orders first would rule out too many maps."""
     problem = verifier.read_problem(spec(3, prior="000", test="iid"), verifier.Budget())
     assert not no_map_exists(problem)
-    monkeypatch.setattr(model, "orders", None)
+    table = type(problem).table
+    monkeypatch.setattr(type(problem), "table", lambda p, m, *, ordered: table(p, m, ordered))
     assert not no_map_exists(problem)
 
 

@@ -1,7 +1,7 @@
 """Certificates for the papers' claims. The kernel works without this folder.
 
-Each claim is a short function. That it runs the right checks for the sentence that it returns is
-taken on trust, so read it.
+Each claim is a short function. Nothing checks that it runs the right checks for the sentence that
+it returns, so read it.
 """
 
 from ..kernel import Check

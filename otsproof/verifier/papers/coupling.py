@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from math import comb, factorial, prod
 
+from ..designs import orders
 from ..kernel import Check
-from ..model import orders
 from ..polynomials import ZERO
 from ..reading import entry, listed, part, require, weights
 from .scopes import down_from, scope_of
