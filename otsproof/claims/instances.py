@@ -145,6 +145,8 @@ def claims_that_cover(space: Space) -> list[Claim]:
     conclusion, used = space.statement.conclusion, dict[str, Claim]()
     if not isinstance(conclusion, Condition) or model_of(space.first).loss.is_log:
         return []  # the claims speak of a loss that is a matrix
+    if not model_of(space.first).design.independent:
+        return []  # and of independent draws
     for shape in {shape[:2]: shape for shape in space.shapes}.values():
         polynomials = Polynomials({"m": var("m"), "n": Poly.of(shape.n), "r": Poly.of(shape.r)})
         try:

@@ -4,6 +4,7 @@ import pytest
 
 from otsproof import Conjecture, InputError, curve, falsify
 from otsproof.api.searches import space_of
+from otsproof.claims.instances import claims_that_cover
 from otsproof.search import enumeration, sweep
 
 IID = {"inputs": 2, "test": "iid", "m": "0..1"}
@@ -47,6 +48,7 @@ def test_bayes_never_rises_and_the_scope_states_the_design(keys, said):
     found = falsify(conjecture, cases=100)
     assert found.verdict in ("tested", "decided") and said in found.scope
     space = space_of(conjecture)
+    assert not claims_that_cover(space)
     assert not enumeration.inputs_are_alike(space, space.shapes[0])
 
 
