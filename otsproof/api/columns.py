@@ -9,6 +9,7 @@ from otsproof.conjectures.coincidences import tells_targets_apart
 from otsproof.formats.problem import Problem, definitions_of, learners_of, model_of, parameters_of
 from otsproof.language import analysis
 from otsproof.language.evaluation import Instance
+from otsproof.language.learners import terms_of
 from otsproof.language.parsing import parse
 from otsproof.language.registry import Type
 from otsproof.language.terms import COST, Call, LearnerName, Term, calls, parts
@@ -26,8 +27,7 @@ class BoundTerm:
     @property
     def tells_apart(self) -> bool:
         """Whether the value may change where two targets with parameters become equal."""
-        lists = any(call.name in ("prior", "truth") for call in calls(self.term))
-        return lists or tells_targets_apart(self.learners.values())
+        return tells_targets_apart([self.term], self.learners.values())
 
 
 def _cost_of(name: str, learner: Learner) -> BoundTerm:
@@ -54,9 +54,6 @@ def _read(problem: Problem, text: str, given: dict[str, Learner], within: str | 
     with at("of"):
         learners, ranges = [*learners_of(problem), *extra], parameters.ranges if parameters else ()
         term = parse(text, Type.NUMBER, learners, ranges, within, definitions_of(problem))
-        is_matrix = isinstance(problem.to_dict().get("noise"), list)
-        if is_matrix and Call("noise") in calls(term):
-            raise InputError("noise stands for a rate, but here it is a matrix")
         names = (part.name for part in parts(term) if isinstance(part, LearnerName))
         return BoundTerm(term, {name: extra.get(name) or resolve(problem, name) for name in names})
 
@@ -68,7 +65,11 @@ def columns_of(
     texts = _texts_of(of)
     given = {} if texts and learners is None else resolve_all(problem, learners)
     terms = {text: _read(problem, text, given, within) for text in texts}
-    wanted = (column.term for column in terms.values())
+    used = [*given.values(), *learners_in(terms).values()]
+    wanted = [*(column.term for column in terms.values()), *terms_of(used)]
+    is_matrix = isinstance(problem.to_dict().get("noise"), list) if wanted else False
+    if is_matrix and any(Call("noise") in calls(term) for term in wanted):
+        raise InputError("noise stands for a rate, but here it is a matrix")
     if cause := analysis.why_irrational(wanted, model_of(problem)):
         needs_numbers(problem, f"{cause}, which has no rational formula,")
     return {name: _cost_of(name, each) for name, each in given.items() if costs}, terms

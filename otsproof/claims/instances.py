@@ -7,7 +7,7 @@ A conjecture for which this is in doubt is not recognised.
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import pairwise
 from operator import mul
@@ -20,7 +20,17 @@ from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import NUMERIC_KEYS, Space
 from otsproof.conjectures.statement import Condition
 from otsproof.formats.problem import model_of
-from otsproof.language.terms import COST, Call, Comparison, LearnerName, Number, Operation, Term
+from otsproof.language.terms import (
+    COST,
+    Call,
+    Comparison,
+    LearnerName,
+    Local,
+    Number,
+    Operation,
+    Term,
+    Use,
+)
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError
 from otsproof.proofs import lean
@@ -44,6 +54,12 @@ class Polynomials:
     """The learner that stands in for a corollary's arbitrary learner."""
     costs: list[tuple[str, Poly]] = field(default_factory=list)
     """The learner and the size of each cost that was read."""
+    bound: Mapping[int, Poly] = field(default_factory=dict)
+    """The arguments of the definitions that are being read, by their slots."""
+
+    def _within(self, use: Use) -> "Polynomials":
+        arguments = {local.slot: self.number(argument) for local, argument in use.bindings}
+        return replace(self, bound={**self.bound, **arguments})
 
     def number(self, term: Term) -> Poly:
         match term:
@@ -55,6 +71,10 @@ class Polynomials:
                 learner, at = self.renamed.get(learner, learner), self.number(size)
                 self.costs.append((learner, at))
                 return var(learner, sorted(at.terms.items()))
+            case Use():
+                return self._within(term).number(term.body)
+            case Local(_, slot) if slot in self.bound:
+                return self.bound[slot]
             case Operation(operator, operands):
                 result = _operate(operator, [*map(self.number, operands)])
                 if len(result.terms) <= MOST_TERMS and all(len(t) <= 2 for t in result.terms):
@@ -64,6 +84,8 @@ class Polynomials:
     def inequalities(self, term: Term) -> Iterator[Poly]:
         """The condition as polynomials that are ≥ 0, each scaled to a first coefficient of ±1."""
         match term:
+            case Use():
+                yield from self._within(term).inequalities(term.body)
             case Operation("and", parts):
                 for part in parts:
                     yield from self.inequalities(part)

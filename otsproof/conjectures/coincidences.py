@@ -6,14 +6,16 @@ The engine tells targets apart by how they are written, so it must be told of th
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from numbers import Rational
 from operator import sub
 from typing import TypeAlias, TypeVar
 
+from otsproof.language.learners import terms_of
+from otsproof.language.terms import Term, calls
 from otsproof.model.core import Model
 from otsproof.model.errors import LimitError
-from otsproof.model.learners import CrossValidation, Learner, MostProbableTarget
+from otsproof.model.learners import Learner, MostProbableTarget
 from otsproof.model.number_types import Matrix, Num
 from otsproof.model.priors import Mixture, Prior, Target, observed, own_sampling
 
@@ -23,17 +25,15 @@ Vanish: TypeAlias = Callable[[Sequence[Num]], bool]
 MAX_CASES = 200
 
 
-def tells_targets_apart(learners: Iterable[Learner]) -> bool:
-    return any(
-        tells_targets_apart(learner.among)
-        if isinstance(learner, CrossValidation)
-        else isinstance(learner, MostProbableTarget)
-        for learner in learners
-    )
+def tells_targets_apart(terms: Iterable[Term], learners: Collection[Learner]) -> bool:
+    """Whether some terms, which call these learners, may change where two targets coincide."""
+    names = {call.name for term in (*terms, *terms_of(learners)) for call in calls(term)}
+    kinds = {type(each) for learner in learners for each in learner.consulted()}
+    return bool(names & {"prior", "truth"}) or MostProbableTarget in kinds
 
 
 def query_tells_apart(model: Model) -> bool:
-    return isinstance(model.query, Learner) and tells_targets_apart([model.query])
+    return isinstance(model.query, Learner) and tells_targets_apart([], [model.query])
 
 
 def with_coincidences(

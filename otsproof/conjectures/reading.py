@@ -14,13 +14,16 @@ from otsproof.formats.problem import (
     definitions_of,
     learners_of,
     model_of,
+    named_learner,
     parameters_of,
     problem_of,
 )
 from otsproof.formats.schema import CONJECTURE_KEYS, KEYS, Json, misplaced
 from otsproof.language import registry
 from otsproof.language.evaluation import MAX_SIZE, Instance
+from otsproof.language.learners import terms_of
 from otsproof.language.parsing import parse
+from otsproof.language.terms import LearnerName, calls, parts
 from otsproof.model.callables import Foreign, foreign
 from otsproof.model.errors import InputError, LimitError, at, quoted, suggestion
 from otsproof.model.learners import BUILT_IN, Learner, spelling
@@ -79,14 +82,14 @@ def read(given: Json) -> Reading:
         if not isinstance(spec, str):
             raise InputError('must be text, such as "bayes(m + 1) <= bayes(m)"')
         learners = [*learners_of(first), *in_python]
-        found = Condition(
-            parse(spec, registry.Type.TRUTH, learners, ranges, None, definitions_of(first))
-        )
-        for name in found.names.intersection(NOISES):
+        term = parse(spec, registry.Type.TRUTH, learners, ranges, None, definitions_of(first))
+        called = (part.name for part in parts(term) if isinstance(part, LearnerName))
+        own = terms_of(named_learner(learners_of(first) | in_python, name) for name in called)
+        for name in {c.name for each in (term, *own) for c in calls(each)}.intersection(NOISES):
             key = name if name in keys else "noise"
             if holes.get(key) == "any" or isinstance(keys.get(key), list):
                 raise InputError(f"{name} stands for a rate, but here it is a matrix")
-        return found
+        return Condition(term)
 
     if "claim" not in given:
         slipped = any("claim" in table for table in given.values() if isinstance(table, dict))
@@ -160,11 +163,14 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
     bases = {}
     for inputs, labels in product(*options.values()):
         shape = {"inputs": inputs, "labels": labels}
-        if "hypotheses" in holes:
+        if holes.keys() & {"hypotheses", "test"}:
             bare = Problem(**{key: keys[key] for key in keys.keys() & {"data"}} | shape)
+        if "hypotheses" in holes:
             if len(bare.labels) ** len(bare.inputs) > MAX_FUNCTIONS:
                 raise LimitError(f'"any" class may be drawn from at most {MAX_FUNCTIONS} functions')
             shape["hypotheses"] = "uniform"
+        if "test" in holes:  # any input may be tested, so this refuses one that has no labels
+            shape["test"] = [1] * len(bare.inputs)
         problem = Problem(**keys | shape)
         n, r = len(problem.inputs), len(problem.labels)
         over_targets = {holes.get("prior"), holes.get("truth")}
@@ -176,8 +182,6 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
                 f'"any" prior may range over at most {MAX_FUNCTIONS} functions, '
                 f"but {n} inputs and {r} labels have more"
             )
-        if "test" in holes:  # any input may be tested, so this refuses one that has no labels
-            problem.replace(test=[1] * n)
         bases[n, r] = problem.replace(test_labels=[1] * r) if "test_labels" in holes else problem
     return bases
 

@@ -9,13 +9,31 @@ from otsproof.conjectures.sizes import SizeRange
 from otsproof.conjectures.space import Space
 from otsproof.formats.data import implied_keys
 from otsproof.formats.problem import model_of
-from otsproof.language.analysis import divisors, domains, has_sign, sign, why_undefined
+from otsproof.language.analysis import (
+    always_needed,
+    divisors,
+    domains,
+    has_sign,
+    sign,
+    why_undefined,
+)
 from otsproof.language.evaluation import Instance
 from otsproof.language.experiments import is_statistic
 from otsproof.language.operators import mentions_m
 from otsproof.language.printing import as_written
-from otsproof.language.registry import is_static
-from otsproof.language.terms import LearnerName, Operation, Term, atoms, calls, parts
+from otsproof.language.registry import ENTRIES, is_static
+from otsproof.language.terms import (
+    INDEX,
+    Binder,
+    Call,
+    LearnerName,
+    Number,
+    Operation,
+    Term,
+    atoms,
+    calls,
+    parts,
+)
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import is_formula, show
 from otsproof.model.priors import Mixture
@@ -29,6 +47,7 @@ _DEFAULTS = {
     "noise": 0,
     "loss": "zero-one",
 }
+_NEVER_EMPTY = ("inputs", "labels", "guesses", "hypotheses", "sampling")
 
 
 _ONLY_IF_GIVEN = ("truth", "ties", "hypotheses", "test_noise", "test_labels", "query")
@@ -47,7 +66,31 @@ def describe(space: Space, shapes: Sequence[Shape], span: SizeRange | None = Non
     if fixed := _fixed(space):
         text += f", with {', '.join(fixed)}"
     needs = dict.fromkeys(need for shape in shapes for need in _needs(space, shape))
-    return f"{text}, where every term is defined ({', and '.join(needs)})" if needs else text
+    if needs:
+        return f"{text}, where every term is defined ({', and '.join(needs)})"
+    return f"{text}, where every term is defined" if _may_be_undefined(space) else text
+
+
+def _may_be_undefined(space: Space) -> bool:
+    """Whether some cases may lack a value in a way that `_needs` cannot put into words."""
+    if not space.holes and space.tail is None:
+        return False
+    terms = [condition.term for condition in space.statement.in_text]
+    examined = {id(part) for term in terms for part in always_needed(term)}
+    for part in (part for term in space.terms for part in parts(term)):
+        match part:
+            case Binder("mean" | "min" | "max", _, clauses):
+                if any(getattr(each.term, "name", "") not in _NEVER_EMPTY for each in clauses):
+                    return True
+            case Call(name) if name == INDEX:
+                return True
+            case Operation("/" | "//" | "%", (_, divisor)) if id(part) not in examined:
+                if not isinstance(divisor, Number):
+                    return True
+            case Call(name) if ENTRIES[name].domain and id(part) not in examined:
+                if ENTRIES[name].domain != "unknown":
+                    return True
+    return False
 
 
 def left_out(space: Space, shapes: Sequence[Shape]) -> list[str]:
@@ -98,7 +141,7 @@ def ties_matter(space: Space) -> bool:
     if statement.names & {"argmin", "argmax"} or "query" in space.keys:
         return True
     learners = set(statement.learners) - {"gibbs", "random", *space.in_python}
-    beyond_the_mean = statement.names & {"worst", "variance", "E", "Var", "P"}
+    beyond_the_mean = statement.names & {"worst", "variance", "E", "Var", "P", "entropy"}
     is_true = "truth" not in space.given and model_of(space.first).truth is None
     return bool(learners - {"bayes"} or (learners and (beyond_the_mean or not is_true)))
 

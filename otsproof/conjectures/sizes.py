@@ -12,10 +12,7 @@ from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate
 from otsproof.language.forms import fixed_work
 from otsproof.language.operators import size_of
 from otsproof.language.registry import is_static
-from otsproof.language.terms import (
-    Term,
-    calls,
-)
+from otsproof.language.terms import Call, Term
 from otsproof.model.arithmetic import Undefined
 from otsproof.model.errors import InputError
 from otsproof.model.reals import Unsettled
@@ -163,10 +160,12 @@ def _is_possible(statement: Statement, instance: Instance, m: Form) -> bool:
 
 
 def _has_sizes(term: Term, case: Instance) -> bool:
-    """Whether each size that the term names is defined."""
+    """Whether each size is defined that the term always needs, and that n, r and m settle."""
     try:
-        for call in calls(term):
-            for size in analysis.sizes_of(call):
+        for part in analysis.always_needed(term):
+            for size in filter(
+                is_static, analysis.sizes_of(part) if isinstance(part, Call) else ()
+            ):
                 size_of(evaluate(size, case), case.model)
     except Undefined:
         return False

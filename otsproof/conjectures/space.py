@@ -13,7 +13,6 @@ from typing import Any
 
 from otsproof.conjectures import sizes
 from otsproof.conjectures.coincidences import (
-    query_tells_apart,
     tells_targets_apart,
     with_coincidences,
 )
@@ -32,6 +31,7 @@ from otsproof.formats.problem import (
 from otsproof.formats.schema import Json
 from otsproof.language.analysis import why_irrational, why_undefined
 from otsproof.language.evaluation import MAX_SIZE, Instance
+from otsproof.language.learners import terms_of
 from otsproof.model.arithmetic import EXACT, Arithmetic
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -68,10 +68,12 @@ class Space:
         """Whether the class is a hole. A parameter may have that name too."""
 
         declared = learners_of(self.first) | self.in_python
-        self.tells_apart = bool(statement.names & {"prior", "truth"}) or tells_targets_apart(
-            named_learner(declared, name) for name in statement.learners
-        )
-        self.tells_apart |= query_tells_apart(model_of(self.first))
+        used = [named_learner(declared, name) for name in statement.learners]
+        if isinstance(query := model_of(self.first).query, Learner):
+            used.append(query)
+        self.terms = [*(condition.term for condition in statement.in_text), *terms_of(used)]
+        """All the terms that are evaluated: the conditions', their learners' and the query."""
+        self.tells_apart = tells_targets_apart(self.terms, used)
         """Whether it matters when targets coincide."""
         self.users_code = [
             *(f"the learner {n}" for n in self.in_python if spelling(n) in statement.learners),
@@ -79,8 +81,7 @@ class Space:
         ]
         """Each learner or condition that runs a user's code, in words."""
 
-        terms = (condition.term for condition in statement.in_text)
-        self.irrational = why_irrational(terms, model_of(self.first))
+        self.irrational = why_irrational(self.terms, model_of(self.first))
         """What may make a value irrational, if anything."""
 
         self.start, self.open_ended, ms = reading.sizes[0], reading.open_ended, reading.sizes
@@ -119,10 +120,7 @@ class Space:
 
     def default_case(self, shape: Shape) -> Instance:
         """The case with each hole at its default, and the parameters left as symbols."""
-        model = model_of(self.bases[shape[:2]])
-        if "test" in self.holes:
-            model = model.but(test=model.sampling)
-        return Instance(model, shape.m, self.learners(shape))
+        return Instance(model_of(self.bases[shape[:2]]), shape.m, self.learners(shape))
 
     def keys_with_parameters(self, shape: Shape) -> list[str]:
         if not self.parameters:

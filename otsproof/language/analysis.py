@@ -121,7 +121,9 @@ def essential(term: Term) -> Term:
     random variables. The result is for analysis, and cannot be evaluated.
     """
     if len(atoms(term)) > 1:
-        return Operation("and", tuple(call for call in _outer(term) if ENTRIES[call.name].variable))
+        needed = always_needed(term)
+        variables = (call for call in _outer(term) if ENTRIES[call.name].variable)
+        return Operation("and", tuple(call for call in variables if call in needed))
     return with_children(term, essential)
 
 

@@ -5,15 +5,16 @@ merged at every step, so a sum of many independent draws takes no exponential ti
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from math import prod
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from otsproof.language import binders, operators
 from otsproof.language.binders import binding, paced
 from otsproof.language.evaluation import UNDEFINED, compiled, compiled_range, placed
 from otsproof.language.instance import Instance
-from otsproof.language.operators import connect, decided, operands_of, operator_of
+from otsproof.language.operators import connect, decided, operands_of, operator_of, required
 from otsproof.language.registry import (
     ENTRIES,
     draws,
@@ -32,6 +33,7 @@ from otsproof.language.terms import (
     Operation,
     Term,
     Use,
+    children,
     free_slots,
     per_term,
 )
@@ -60,6 +62,8 @@ def runs(
     Yields each value of the subject, with the probability that it occurs and the condition holds.
     """
     names = random_names(subject) | random_names(given) if given else random_names(subject)
+    if isinstance(case.model.arithmetic, Symbolic):  # the others count only where they are used
+        names = {name: use for name, use in names.items() if draws(children(use)[0])}
     outer = case.names, case.chance
     case.names = {}
     try:
@@ -114,15 +118,19 @@ def _defined(case: Instance, term: Term, chance: Num) -> list[tuple[Num, Value]]
 
 
 def _law(case: Instance, term: Term) -> ValueLaw:
-    """The term's law. After a draw, a condition for being defined would need that draw's chance."""
+    """The term's law on the outcome at hand. It need be defined only if that outcome can happen."""
     arithmetic = case.model.arithmetic
-    if not (isinstance(arithmetic, Symbolic) and draws(term)):
+    if not isinstance(arithmetic, Symbolic):
         return compiled_law(term)(case)
-    conditions = len(arithmetic.defined)
-    law = compiled_law(term)(case)
-    if len(arithmetic.defined) > conditions:
-        raise NotSymbolic
-    return law
+    compute: Callable[[], Value] = partial(compiled_law(term), case)
+    defined, law = arithmetic.attempt(compute)
+    if defined is not True:
+        if draws(term):  # the condition would need the chance of the draws that led to it
+            raise NotSymbolic
+        assert case.chance is not None
+        impossible = arithmetic.compare("==", case.chance, 0)
+        required(case, Partial(arithmetic.some([defined, impossible]), 0))
+    return cast(ValueLaw, law)
 
 
 @per_term

@@ -22,7 +22,7 @@ from otsproof.language.operators import (
     truth_of,
 )
 from otsproof.language.reading import blocks_of_name
-from otsproof.language.registry import ENTRIES, is_constant, is_name, is_random
+from otsproof.language.registry import ENTRIES, Type, is_constant, is_name, is_random, type_of
 from otsproof.language.terms import (
     APPLY,
     AS_CONDITION,
@@ -133,7 +133,7 @@ def _compiled(term: Term) -> Compiled:
         case Binder():
             return _applied(term, _binder(term), [])
         case Operation("if", operands):
-            return _conditional(*map(compiled, operands))
+            return _conditional(type_of(term) is Type.TRUTH, *map(compiled, operands))
         case Operation("and" | "or" as connective, operands):
             return _connective(connective == "and", [compiled(each) for each in operands])
         case Comparison(sides, relations) if len(relations) > 1:
@@ -196,6 +196,8 @@ def _use(term: Use) -> Compiled:
     if is_name(term) and is_random(term):
 
         def drawn(case: Instance) -> Value:
+            if term.name not in case.names:  # then it draws nothing itself
+                return compiled(term.body)(case)
             value = case.names[term.name]
             if value is UNDEFINED:
                 raise Undefined
@@ -214,20 +216,15 @@ def _use(term: Use) -> Compiled:
     return call
 
 
-def _conditional(then: Compiled, condition: Compiled, otherwise: Compiled) -> Compiled:
+def _conditional(
+    is_condition: bool, then: Compiled, condition: Compiled, otherwise: Compiled
+) -> Compiled:
     def choose(case: Instance) -> Value:
         truth = condition(case)
         if (holds := decided(case, truth)) is not None:
             return then(case) if holds else otherwise(case)
-        (a_defined, a), (b_defined, b) = _attempt(then, case), _attempt(otherwise, case)
-        if (
-            a_defined is not True
-            or b_defined is not True
-            or isinstance(a, tuple | str)
-            or isinstance(b, tuple | str)
-        ):
-            raise NotSymbolic
-        return b + case.model.arithmetic.one_if(truth) * (a - b)
+        branches = _attempt(then, case), _attempt(otherwise, case)
+        return operators.either(case, is_condition, truth, *branches)
 
     return choose
 

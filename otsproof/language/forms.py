@@ -13,7 +13,7 @@ from otsproof.language.evaluation import MAX_SIZE, Instance, evaluate
 from otsproof.language.operators import mentions_m
 from otsproof.language.registry import is_constant
 from otsproof.language.series import value_of
-from otsproof.language.terms import Call, Term, children
+from otsproof.language.terms import Binder, Call, Term, children
 from otsproof.model.number_types import Num, RationalNum
 from otsproof.model.numbers import fraction, latex_fraction, show
 from otsproof.model.sums import TEXT, sum_text
@@ -24,7 +24,7 @@ GROUP = 50
 
 def fixed_work(term: Term, instance: Instance) -> int:
     """The estimated microseconds for the parts of a term that are the same at every m."""
-    if isinstance(term, Call) and not mentions_m(term):
+    if isinstance(term, Call | Binder) and not mentions_m(term):
         return analysis.work(term, instance) if is_constant(term) else 0
     return sum(fixed_work(child, instance) for child in children(term))
 

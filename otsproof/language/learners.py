@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 
@@ -61,16 +61,14 @@ class Defined(Learner):
     def __getstate__(self) -> dict[str, object]:
         return {each.name: getattr(self, each.name) for each in fields(self)} | {"_kept": {}}
 
-    @cached_property
-    def entries(self) -> frozenset[str]:
-        """The built-in names that the term uses, itself or through a defined learner."""
-        inner = (each.entries for _, each in self.learners if isinstance(each, Defined))
-        return frozenset(call.name for call in calls(self.term)).union(*inner)
+    def consulted(self) -> list[Learner]:
+        inner = {id(each): each for _, learner in self.learners for each in learner.consulted()}
+        return [self, *inner.values()]
 
     @cached_property
     def reads_prior(self) -> bool:  # type: ignore[override]
         through_others = any(each.reads_prior for _, each in self.learners)
-        return through_others or bool(self.entries & {"predictive", "prior"})
+        return through_others or any(c.name in ("predictive", "prior") for c in calls(self.term))
 
     @cached_property
     def ignores_order(self) -> bool:  # type: ignore[override]
@@ -116,6 +114,8 @@ class Defined(Learner):
     def effort(self, model: Model, size: int) -> int:
         case = Instance(model, size, dict(self.learners))
         microseconds = effort.of_learner(self.term, case, size)
+        if not all(ENTRIES[call.name].rational for call in calls(self.term)):
+            microseconds *= 40  # irrational numbers are that much slower to add and compare
         return 5 + int(microseconds / model.n if self.chooses else microseconds)
 
     def _case(self, model: Model) -> Instance:
@@ -139,7 +139,8 @@ class Defined(Learner):
             for chance, value in runs(case, self.term, None, 1):
                 law[value] = law[value] + chance if value in law else chance
         except Undefined:
-            if isinstance(arithmetic, Symbolic) and (d or "(apply)" in self.entries):
+            weighs_q = q is not None and not isinstance(model.test, str)
+            if isinstance(arithmetic, Symbolic) and (d or weighs_q):
                 raise NotSymbolic from None  # since d, or q, may have no chance
             raise
         if isinstance(arithmetic, Symbolic) and len(arithmetic.defined) > conditions:
@@ -228,3 +229,9 @@ class QueryTerm(Defined):
             return [(position(settled(x)), chance) for x, chance in law.items() if nonzero(chance)]
         except WrongValue as error:
             raise self._error(model, d, f"must give an input: {error}") from None
+
+
+def terms_of(learners: Iterable[Learner]) -> list[Term]:
+    """The terms that these learners evaluate, themselves or through others."""
+    consulted = (each for learner in learners for each in learner.consulted())
+    return [each.term for each in consulted if isinstance(each, Defined)]

@@ -18,6 +18,7 @@ from otsproof.language.terms import Call, Comparison, Operation, Term, calls, fr
 from otsproof.language.values import (
     PLAIN,
     EqualRow,
+    NotSymbolic,
     TooMuch,
     Value,
     WrongValue,
@@ -30,7 +31,7 @@ from otsproof.language.values import (
 )
 from otsproof.model.arithmetic import COMPARISONS, Partial, Truth, Undefined
 from otsproof.model.core import Model
-from otsproof.model.numbers import Irrational, is_formula, nonzero
+from otsproof.model.numbers import Irrational, is_formula
 
 MAX_POWER = 1000
 """The highest power of anything but a number, and of a number unless the power varies."""
@@ -85,13 +86,10 @@ def divide(case: Instance, top: Value, bottom: Value) -> Value:
     if type(bottom) in PLAIN and bottom:
         return _not_too_long(case.ratio(number(top), bottom))
     number(top), number(bottom)
+    arithmetic.require_nonzero(bottom)
     if case.chance is None:
-        arithmetic.require_nonzero(bottom)
         return case.ratio(top, bottom)
-    vanishes = arithmetic.equal(bottom, 0)
-    if nonzero(vanishes):  # which matters only if the outcome at hand can happen
-        arithmetic.require_nonzero(1 - vanishes * (1 - arithmetic.equal(case.chance, 0)))
-    return arithmetic.divide(top, bottom)
+    return arithmetic.divide(top, bottom)  # which is a number even on an outcome of chance 0
 
 
 def _rounding(operate: Callable[[Value, Value], Value]) -> Operator:
@@ -231,10 +229,29 @@ def connect(case: Instance, is_and: bool, attempts: Iterable[Partial]) -> Truth:
         if defined is not False
     )
     sufficient = [settled_by_one, arithmetic.every(part.defined for part in parts)]
-    if case.chance is not None:  # an outcome that cannot happen does not count
-        sufficient.append(arithmetic.compare("==", case.chance, 0))
     value = arithmetic.negate(settled_by_one) if is_and else settled_by_one
     return required(case, Partial(arithmetic.some(sufficient), value))
+
+
+def either(case: Instance, is_condition: bool, truth: Truth, a: Partial, b: Partial) -> Value:
+    """`a if truth else b`, where the truth depends on unknowns. Both are numbers or conditions."""
+    arithmetic = case.model.arithmetic
+
+    def of_truths(then: Truth, otherwise: Truth) -> Truth:
+        branches = [truth, then], [arithmetic.negate(truth), otherwise]
+        return arithmetic.some(map(arithmetic.every, branches))
+
+    if isinstance(a.value, tuple | str) or isinstance(b.value, tuple | str):
+        raise NotSymbolic
+    if a.defined is False or b.defined is False:
+        value = b.value if a.defined is False else a.value
+    elif is_condition:
+        value = of_truths(a.value, b.value)
+    else:
+        value = arithmetic.select(truth, a.value, b.value)
+    if a.defined is b.defined:
+        return required(case, Partial(a.defined, value))
+    return required(case, Partial(of_truths(a.defined, b.defined), value))
 
 
 def chain(case: Instance, relations: Iterable[str], sides: list[Partial]) -> Truth:

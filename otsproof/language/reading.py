@@ -15,7 +15,7 @@ from otsproof.engine.forms.stretches import Form
 from otsproof.engine.variables import Named
 from otsproof.language.binders import IGNORE_REPEATS
 from otsproof.language.instance import Instance
-from otsproof.language.operators import operands_of, operator_of, size_of
+from otsproof.language.operators import decided, operands_of, operator_of, size_of
 from otsproof.language.registry import ENTRIES, draws, is_name, is_static_given_names
 from otsproof.language.terms import (
     CHOICE,
@@ -128,8 +128,8 @@ class Reading:
                 return self._binder(term)
             case Operation("if", (then, condition, otherwise)):
                 truth = self._value(condition)
-                if isinstance(truth, bool):
-                    return self._value(then if truth else otherwise)
+                if not isinstance(truth, Unknown):
+                    return self._value(then if decided(self.case, truth) else otherwise)
                 self._whole(self._value(then))
                 self._whole(self._value(otherwise))
                 return UNKNOWN
@@ -305,7 +305,8 @@ class Reading:
         (pattern, source), rest = clauses[0], clauses[1:]
         entries = self._value(source)
         if pattern is None:
-            return set() if entries is False else self._clauses(term, rest)
+            may_hold = isinstance(entries, Unknown) or decided(self.case, entries)
+            return self._clauses(term, rest) if may_hold else set()
         if isinstance(pattern, Local) and isinstance(entries, tuple) and _has_ends_to_find(term):
             self._turns += len(entries)
             if self._turns <= MAX_TURNS:

@@ -49,6 +49,10 @@ class Arithmetic:
         """1 if the condition holds, else 0."""
         return int(truth)
 
+    def select(self, truth: Truth, then: Num, otherwise: Num) -> Num:
+        """`then` if the condition holds, else `otherwise`."""
+        return otherwise + self.one_if(truth) * (then - otherwise)
+
     def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> Num:
         return otherwise if bottom == 0 else ratio(top, bottom)
 

@@ -82,7 +82,7 @@ def inputs_are_alike(space: Space, shape: Shape) -> bool:
         and model.hypotheses is None
         and all(named_learner(space.learners(shape), name).symmetric for name in names)
         and model.uniform_sampling
-        and isinstance(model.test, str)
+        and (isinstance(model.test, str) or "test" in space.holes)
         and isinstance(model.ties, str)
         and len(set(model.noise or ())) <= 1
         and alike(model.prior)

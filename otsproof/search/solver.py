@@ -25,7 +25,7 @@ def can_express(space: Space, shape: Shape) -> bool:
         and not space.is_tail(shape)
         and (not space.any_class or _class_by_class(space, shape))
         and not model.loss.is_log
-        and all(is_semialgebraic(condition.term) for condition in space.statement.in_text)
+        and all(map(is_semialgebraic, space.terms))
         and not any(is_formula(chance) for chance in model.sampling)
         and not (
             space.parameters and any(isinstance(p, Dirichlet) for p in (model.prior, model.truth))
@@ -39,7 +39,8 @@ def _is_continuous(space: Space, case: Instance) -> bool:
     names, learners = space.statement.names, map(case.learner, space.statement.learners)
     draws = any(learner.reads_prior and not is_bayes(learner) for learner in learners)
     of_choice = draws and isinstance(case.model.prior, Dirichlet) and names & {"risk", "train"}
-    return bool(of_choice) or (isinstance(case.model.nature, Dirichlet) and "risk" in names)
+    of_target = isinstance(case.model.nature, Dirichlet) and names & {"risk", "(risk)", "target"}
+    return bool(of_choice or of_target)
 
 
 def _class_by_class(space: Space, shape: Shape) -> bool:

@@ -35,11 +35,11 @@ def _degree(space: Space, condition: Condition | PythonCondition) -> int:
     if not isinstance(condition, Condition):
         return NONLINEAR
     learners = space.learners(space.all_shapes[0])
-
-    def reads(name: str) -> bool:
-        return "prior" in space.holes and named_learner(learners, name).reads_prior
-
-    return degree(condition.term, reads)
+    return degree(
+        condition.term,
+        "prior" in space.holes,
+        lambda name: named_learner(learners, name).reads_prior,
+    )
 
 
 def applies(space: Space) -> bool:

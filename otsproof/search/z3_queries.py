@@ -73,10 +73,15 @@ class Z3Arithmetic(Symbolic):
         return _if(_term(left) == _term(right), 1, 0)
 
     def one_if(self, truth: Truth) -> Num:
+        if isinstance(truth, bool):
+            return int(truth)
         truth = z3.simplify(truth)
         if z3.is_true(truth) or z3.is_false(truth):
             return int(z3.is_true(truth))
         return _if(truth, 1, 0)
+
+    def select(self, truth: Truth, then: Num, otherwise: Num) -> Num:
+        return _if(truth, then, otherwise)
 
     def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> Num:
         if _known(bottom):
@@ -107,16 +112,20 @@ class Z3Arithmetic(Symbolic):
         self.defined.append(value != 0)
 
     def compare(self, relation: str, left: Num, right: Num) -> Truth:
+        if _known(left, right):
+            return super().compare(relation, left, right)
         return COMPARISONS[relation](_term(left), _term(right))
 
     def every(self, truths: Iterable[Truth]) -> Truth:
-        return z3.And(list(truths))
+        truths = list(truths)
+        return all(truths) if _known(*truths) else z3.And(truths)
 
     def some(self, truths: Iterable[Truth]) -> Truth:
-        return z3.Or(list(truths))
+        truths = list(truths)
+        return any(truths) if _known(*truths) else z3.Or(truths)
 
     def negate(self, truth: Truth) -> Truth:
-        return z3.Not(truth)
+        return not truth if _known(truth) else z3.Not(truth)
 
 
 def _unknowns(

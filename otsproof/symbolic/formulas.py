@@ -117,6 +117,9 @@ class LeavingMin(Symbolic):
         tied = [self.equal(cost, least) for cost in costs]
         return [is_tied / sum(tied) for is_tied in tied]
 
+    def select(self, truth: Truth, then: Num, otherwise: Num) -> SympyObject:
+        return sympy.Piecewise((then, truth), (otherwise, True))
+
     def divide(self, top: Num, bottom: Num, otherwise: Num = 0) -> SympyObject:
         top, bottom = sympy.sympify(top, strict=True), sympy.sympify(bottom, strict=True)
         if bottom == 0:

@@ -34,7 +34,16 @@ def constant_words(n):
     return first_label
 
 
-DECLARED = ["constant", "own-erm", "map", "two-nearest", "cv"]
+DEFINED = {
+    "soft": {"choose": "draw({h: 2**-sum(h(x) != y for x, y in set(d)) for h in hypotheses})"},
+    "seen-one": {"predict": "any(x == q and y == 1 for x, y in d)"},
+    "later-half": {"predict": "majority(d[len(d) // 2:], q)"},
+    "believer": {"predict": "predictive(d, q)(1) > 1/3"},
+    "last-seen": {"predict": "d[-1][1]"},
+    "set-vote": {"predict": "draw(set(d))[1]"},
+}
+"""Learners that read the training set in different ways. The last two need a pair."""
+DECLARED = ["constant", "own-erm", "map", "two-nearest", "cv", *DEFINED]
 BUILT_IN = "bayes gibbs majority anti-majority memoriser random nearest erm one-inclusion".split()
 TERMS = [
     "A(m)",
@@ -55,6 +64,10 @@ TERMS = [
     "information(A, m)",
     "worst(A(m))",
     "worst(Var(risk(A, m)))",
+    "E(max(risk(h) - error(h, sample(m)) for h in hypotheses))",
+    "Var(mistakes(A(sample(m)), sample(m)[:1]) + risk(A, m))",
+    "P(A(set(sample(m)), inputs[0]) == 1, given=target(inputs[0])(1) > 0)",
+    "entropy(A(sample(m), inputs[-1]), given=sample(m)[1:])",
 ]
 """Each kind of term that the engine sums, about the learner A."""
 
@@ -112,7 +125,8 @@ def problem_keys(rng):
         "test": rng.choice(["ots", "iid", weights(rng, n)]),
         "ties": rng.choice(["split", "split", "first", "last", word(rng, n, r)]),
         "prior": prior(rng, n, r, words),
-        "learners": {
+        "learners": DEFINED
+        | {
             "constant": {"kind": "constant", "guess": word(rng, n, r)},
             "own-erm": {"kind": "erm", "hypotheses": [word(rng, n, r) for _ in range(3)]},
             "two-nearest": {"kind": "nearest", "k": 2},

@@ -218,7 +218,7 @@ def by_batches(space, shape):
 def by_z3(space, shape):
     unknowns = z3.Reals("a b c d")
     case = space.instance(shape, [unknowns], Z3Arithmetic())
-    defined, holds = evaluation.attempt(space.statement.conclusion.term, case)
+    defined, holds = case.model.arithmetic.attempt(lambda: space.statement.conclusion.holds(case))
     for point in POINTS:
         pairs = [(x, z3.RealVal(F(w, sum(point)))) for x, w in zip(unknowns, point, strict=True)]
 
@@ -268,17 +268,19 @@ def test_the_logic_of_claims(seed):
     check_the_logic(seed)
 
 
-def any_undefined_part_counts(connective, parts, instance):
-    arithmetic = instance.model.arithmetic
-    values = [evaluation._required(part, arithmetic) for part in parts]
-    return arithmetic.every(values) if connective == "and" else arithmetic.some(values)
+def any_undefined_part_counts(is_and, operands):
+    def connected(case):
+        values, arithmetic = [operand(case) for operand in operands], case.model.arithmetic
+        return arithmetic.every(values) if is_and else arithmetic.some(values)
+
+    return connected
 
 
 def any_undefined_part_counts_in_the_verifier(evaluator, parts, settling):
     return (any if settling else all)([evaluator.truth(part) for part in parts])
 
 
-IN_THE_SEARCH = evaluation, "_connect", any_undefined_part_counts
+IN_THE_SEARCH = evaluation, "_connective", any_undefined_part_counts
 IN_THE_VERIFIER = Evaluator, "_connected", any_undefined_part_counts_in_the_verifier
 
 

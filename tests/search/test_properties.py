@@ -14,7 +14,7 @@ class NewKindOfNode:
 
 
 def properties(term):
-    return is_symmetric(term), is_semialgebraic(term), degree(term, lambda name: False)
+    return is_symmetric(term), is_semialgebraic(term), degree(term, False, lambda name: False)
 
 
 def test_an_unknown_node_allows_no_shortcut():

@@ -30,6 +30,7 @@ from otsproof.engine.seen_sets import (
     weight_groups,
 )
 from otsproof.engine.table import pays_by_row
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import comb, mpq, mpz
 from otsproof.model.learners import Learner, LeastTrainingLoss, OneInclusion, is_gibbs
@@ -77,12 +78,17 @@ def require_draws(size: Form) -> None:
 
 def cost(model: Model, learner: Learner, size: Form) -> Num:
     """The learner's cost in closed form, at a size that is itself a form in m."""
-    walk, key = size.stretch.walk, (id(learner), model.truth)
+    walk, key = size.stretch.walk, (learner, model.truth)
     require_draws(size)
     if key not in walk.known:
         require_sets(model, learner)
         walk.spend((method := _plan(model, learner)).work)
-        walk.known[key] = method.run(model, learner)
+        try:
+            walk.known[key] = method.run(model, learner)
+        except Undefined:  # on some set of inputs, which can be seen once the size allows
+            if size < len(model.support):
+                raise NoForm(f"{learner.name} has no guess on some training sets") from None
+            raise
     if not model.design.off_training:
         return size.stretch.ratio(size.powers(walk.known[key]))
     if leaving_a_test_point not in walk.known:
@@ -144,7 +150,7 @@ def _by_sets(model: Model, learner: Learner) -> Exponentials:
         if model.design.off_training:
             asked -= sum(test[x] for x in xs)
         if asked:
-            by_kind[sum(marks[x] for x in xs)] += mpq(total) / asked
+            by_kind[sum(marks[x] for x in xs)] += rational(total) / asked
     return over_kinds(model, by_kind)
 
 
@@ -178,7 +184,8 @@ def _by_counts(model: Model, learner: Learner) -> Exponentials:
     The sets of j inputs share a base, and their coefficient is a difference of order n − j.
     """
     distinct, sizes = _in_distinct_inputs(model)
-    n, costs = len(model.support), list(map(rational, paths.costs(distinct, learner, sizes)))
+    n, costs = len(model.support), list(map(rational, paths.costs(distinct, learner, sizes[1:])))
+    costs.insert(0, costs[0] if costs else mpq(0))  # no size above 0 sees the empty set
     flat = mpq(0)
     if model.design.off_training:  # less a constant; the set of all inputs then counts as 0
         flat = costs[0]

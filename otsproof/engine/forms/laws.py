@@ -13,13 +13,14 @@ from typing import Any, NamedTuple, TypeAlias
 
 from otsproof.engine.experiments import TrainedLearners
 from otsproof.engine.forms import curves
-from otsproof.engine.forms.powers import Powers, raised
-from otsproof.engine.forms.stretches import Form, Walk
+from otsproof.engine.forms.powers import NoForm, Powers, raised
+from otsproof.engine.forms.stretches import Form, Walk, rational
 from otsproof.engine.paths import risk_laws
 from otsproof.engine.paths.base import Request
 from otsproof.engine.prices import CALL, FRACTION, capped
 from otsproof.engine.seen_sets import History, members, over_histories
 from otsproof.engine.variables import Variable, Variables
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
 from otsproof.model.learners import Learner
@@ -49,12 +50,7 @@ class Laws(NamedTuple):
 
 def laws_of(model: Model, learner: Learner, variables: Variables, size: int, walk: Walk) -> Laws:
     """The joint law of variables whose sizes are ranks: 0 for no pairs, and up to `size`."""
-    key = (
-        id(learner),
-        model.truth,
-        size,
-        *((*v[:3], id(v.learner(learner))) for v in variables.each),
-    )
+    key = learner, model.truth, size, variables
     if key not in walk.known:
         work, n = _work(model, learner, variables, size), model.n
         if len(variables.each) == 1 and risk_laws.applies(request := Request(model, learner, [n])):
@@ -65,7 +61,10 @@ def laws_of(model: Model, learner: Learner, variables: Variables, size: int, wal
                 walk.known[key] = _by_version_spaces(model, learner, variables.each[0])
         if key not in walk.known:
             walk.spend(work)
-            values = _by_history(model, learner, variables, size)
+            try:
+                values = _by_history(model, learner, variables, size)
+            except Undefined:
+                raise NoForm("a learner has no guess on some training sets") from None
             walk.known[key] = Laws(values, partial(over_histories, model, size))
     found: Laws = walk.known[key]
     return found
@@ -107,5 +106,5 @@ def _by_history(
         for f, weight in targets:
             learners.train({size - k: tuple((x, f[x]) for x in xs) for k, xs in enumerate(seen)})
             for values, chance in learners.values(shown[f], weight):
-                found[values][history] += chance
+                found[values][history] += rational(chance)
     return dict(found)

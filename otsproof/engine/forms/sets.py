@@ -1,7 +1,8 @@
 """The cost given each set of seen inputs, for a learner that sees only the set of pairs.
 
 A set is a bit mask. Its total is the sum, over its test points, of their `test_weights` times their
-costs. Each method below gives the totals of all sets, and the one of least work is run.
+costs. Each method below gives the totals of all sets, and the one of least work is run. It may
+leave out the empty set, which no size above 0 sees.
 """
 
 from collections import Counter
@@ -234,4 +235,4 @@ def _guessing_work(model: Model, learner: Learner) -> float:
 
 def _by_guessing(model: Model, learner: Learner) -> dict[int, Num]:
     costs = SeenSetCosts(model, learner)
-    return {seen: costs.total(tuple(members(seen))) for seen in sets_of(model.support)}
+    return {seen: costs.total(tuple(members(seen))) for seen in sets_of(model.support)[1:]}

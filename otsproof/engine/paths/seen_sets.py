@@ -130,7 +130,10 @@ def _on_distinct_inputs(costs: SeenSetCosts, size: int) -> Num:
 
 
 def _set_sizes(model: Model, sizes: Sequence[int]) -> Sequence[int]:
-    return range(min(sizes[-1], len(model.support)) + 1) if model.design.repeats else sizes
+    """How many different inputs these rising sizes can show. A learner is asked of no others."""
+    if not model.design.repeats:
+        return sizes
+    return range(min(sizes[0], 1), min(sizes[-1], len(model.support)) + 1)
 
 
 def estimate(request: Request) -> Estimate:

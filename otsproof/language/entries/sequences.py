@@ -40,7 +40,8 @@ def _index(case: Instance, entries: Value, place: Value) -> Value:
 
 
 def _slice(case: Instance, entries: Value, start: Value, end: Value) -> Value:
-    return sequence(entries)[start and whole(start) : end and whole(end)]
+    start, end = (None if each is None else whole(each) for each in (start, end))
+    return sequence(entries)[start:end]
 
 
 def _apply(case: Instance, word: Value, x: Value) -> Value:
@@ -107,6 +108,7 @@ register(
         example="range(m + 1)",
         meaning="the whole numbers from 0, up to but without this one; or with a start and a step",
         notation=r"$\mathrm{range}(k)$ is $0, \ldots, k - 1$",
+        symmetric=True,
     ),
     _entry(
         "(len)",

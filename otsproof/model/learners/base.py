@@ -42,6 +42,10 @@ class Learner:
         """Whether `effort` is in microseconds that were measured."""
         return False
 
+    def consulted(self) -> list[Learner]:
+        """This learner, and all those that it calls, directly or not."""
+        return [self]
+
     def guess(self, model: Model, d: Training, q: int) -> Guess:
         raise NotImplementedError
 

@@ -159,6 +159,9 @@ class CrossValidation(Selector):
         object.__setattr__(self, "chooses", all(each.chooses for each in self.among))
         object.__setattr__(self, "ignores_order", all(each.ignores_order for each in self.among))
 
+    def consulted(self) -> list[Learner]:
+        return [self, *(each for learner in self.among for each in learner.consulted())]
+
     def with_parameters(self, values: Mapping[str, Num]) -> Learner:
         return replace(self, among=tuple(each.with_parameters(values) for each in self.among))
 
