@@ -1,9 +1,9 @@
 import Lean.Data.Json
-import Ots.Definitions.Settings
+import Ots.Definitions.Rules
 /-! Runs the definitions on `Rat`, so that tests can hold them against the reference engine.
 
 `lake env lean --run Evaluate.lean` reads one question a line, as JSON, and answers each on a line.
-A fraction is a pair of integers. `tests/lean_questions.py` writes the questions. -/
+A fraction is a pair of integers. `tests/oracles/lean_questions.py` writes the questions. -/
 open Lean Ots
 
 abbrev Read := Except String
@@ -36,8 +36,13 @@ def readWords (json : Json) : Read (Word n r → Rat) := lookup <$> json.at "wor
 
 def readPrior (json : Json) : Read (Prior Rat n r) := do
   if json.has "alpha" then return dirichlet (← json.at "alpha") (← json.at "shared")
+  if json.has "chord" then
+    let (a, b, t, u, v) ← json.at (α := Fin r × Fin r × Rat × (Fin r → Rat) × (Fin r → Rat)) "chord"
+    return chordPrior a b t u v
   if json.has "words" then return onWords (← readWords json)
   let targets : List (Rat × Target Rat n r) ← json.at "targets"
+  if json.has "test_noise" then
+    return withNoises (← json.at "noise") (← json.at "test_noise") targets
   if !json.has "noise" then return mixture targets
   let noise ← json.at "noise"
   return mixture (targets.map fun (weight, f) => (weight, noisy noise f))
@@ -81,6 +86,11 @@ def answer (json : Json) : Read Json := do
   | "gibbs" => let M ← problem r; return toJson (M.cost M.gibbs m)
   | "always" => return toJson ((← problem s).cost (always (← json.at "word")) m)
   | "learner" => return toJson ((← problem s).cost (← readGuesses json) m)
+  | "rule" =>
+    let M ← problem s
+    let guesses : List (List Rat × (Fin s → Rat)) ← json.at "guesses"
+    return toJson (M.cost (M.follow fun p => (guesses.lookup (all.map p)).getD fun _ => 0) m)
+  | "brier" => return toJson ((← problem s).scoreCost brier m)
   | "drop-last-pair" =>
     let M ← problem s
     return toJson do

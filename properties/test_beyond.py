@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from hypothesis import given
+from hypothesis import assume, given
 
 from otsproof.claims.cases import is_constant
 from otsproof.claims.catalogue import CLAIMS
@@ -10,6 +10,7 @@ from otsproof.claims.results.constant_curve_criterion import one_guess_serves
 from otsproof.claims.results.ideal_defect import defect
 from otsproof.claims.results.theorem_3_converse import with_the_prior_of_z
 from otsproof.claims.results.uniform_is_necessary import with_a_coin_at_the_rarest_input
+from otsproof.engine import paths
 from otsproof.engine.negative_type import quadratic_form
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.numbers import dot
@@ -61,3 +62,18 @@ def test_gibbs_bayes_sandwich(case):
     """B ≤ G ≤ 2B(1 − B)."""
     b, g = case.cost(bayes, case.m), case.cost(gibbs, case.m)
     assert b <= g <= 2 * b * (1 - b)
+
+
+@given(CLAIMS["rules-concave"].cases)
+def test_rules_concave(case):
+    """A rule with a concave price never gets worse with more data."""
+    assume(case.model.defined(case.m + 1))
+    assert case.cost(case.learner, case.m + 1) <= case.cost(case.learner, case.m)
+
+
+@given(CLAIMS["proper-scores-monotone"].cases)
+def test_proper_scores_monotone(case):
+    """The Bayes log loss never rises."""
+    assume(case.model.defined(case.m + 1))
+    before, after = paths.costs(case.model, bayes, [case.m, case.m + 1])
+    assert after <= before

@@ -1,7 +1,7 @@
-import Ots.Proofs.AllSizes
 import Ots.Proofs.AllTargets
 import Ots.Proofs.Coin
 import Ots.Proofs.Converse
+import Ots.Proofs.Rules
 /-! # The hypotheses can be met
 
 Each theorem is applied here to a case that meets all its hypotheses. A theorem that says that
@@ -25,14 +25,14 @@ def targets : List (Rat × Target Rat 3 2) :=
 
 theorem targets_valid : ∀ f ∈ targets, IsTarget f.2 := by unfold IsTarget; decide +kernel
 
-theorem twins_isPrior : IsPrior (mixture targets) :=
-  mixture_isPrior (by decide +kernel) (by decide +kernel) targets_valid
+theorem twins_isEvidence : IsEvidence (mixture targets) :=
+  (mixture_isPrior (by decide +kernel) (by decide +kernel) targets_valid).evidence
 
 /-- A skewed sampling, tested iid. -/
 def iid : Problem Rat 3 2 2 :=
   { sampling := skewed, prior := mixture targets, loss := zeroOne, test := .iid, size := .draws }
 
-theorem iid_valid : iid.Valid := ⟨skewed_isDist, twins_isPrior, twins_isPrior, nofun⟩
+theorem iid_valid : iid.Valid := ⟨skewed_isDist, twins_isEvidence, twins_isEvidence, nofun⟩
 
 /-- A continuous prior, off the training set. -/
 def ots (size : Size) : Problem Rat 3 2 2 :=
@@ -40,7 +40,22 @@ def ots (size : Size) : Problem Rat 3 2 2 :=
 
 theorem ots_valid (size) : (ots size).Valid :=
   have prior : IsPrior (ots size).prior := dirichlet_isPrior (by decide) 0 true
+  ⟨uniform_isDist 0, prior.evidence, prior.evidence, nofun⟩
+
+/-- A test label with its own noise, off the training set. -/
+def chord : Problem Rat 3 2 2 :=
+  { ots .draws with prior := chordPrior 0 1 (1 / 3) uniform (point 1) }
+
+theorem chord_valid : chord.Valid :=
+  have prior : IsEvidence chord.prior := chordPrior_isEvidence 0 1 (by decide +kernel)
+    (by decide +kernel) (uniform_isDist 0) (point_isDist 1)
   ⟨uniform_isDist 0, prior, prior, nofun⟩
+
+/-- The rule that always guesses the label 0. It pays the chance of the label 1. -/
+def stubborn : Rule Rat 2 2 := fun _ => point 0
+
+theorem stubborn_concave : IsConcave (priceOf zeroOne stubborn) := fun t u v _ _ _ _ => by
+  simp only [priceOf, stubborn, meanRisk_point, risk_zeroOne, sum_two, blend]; grind
 
 theorem split (M : Problem Rat 3 2 2) : M.IsBayes (M.bayes .split) := M.bayes_isBayes _ (by decide)
 theorem negative : NegativeType (zeroOne : Loss Rat 2 2) :=
@@ -150,7 +165,7 @@ meets baxter_overlap_escapes := Ots.baxter_overlap_escapes Rat 3 4 skewed (point
 
 meets baxter_large_spaces := Ots.baxter_large_spaces Rat 3 4 _ (by decide) (by decide)
   (gibbs_isLearner (M := baxter uniform .iid)
-    ⟨uniform_isDist 0, boolean_prior, boolean_prior, nofun⟩)
+    ⟨uniform_isDist 0, boolean_prior.evidence, boolean_prior.evidence, nofun⟩)
   (gibbs_fits _ _ _)
 
 meets abstract_all_targets := And.intro
@@ -172,5 +187,28 @@ meets uniform_is_necessary := (Ots.uniform_is_necessary Rat 3 skewed 2 .draws sk
 
 meets gibbs_bayes_sandwich := Ots.gibbs_bayes_sandwich Rat 3 iid _ iid_valid rfl rfl (split _) 0
   (11 / 30) (by decide +kernel)
+
+meets rules_rows := (Ots.rules_rows Rat).2.2 3 2 2 1 iid (fun _ => iid.follow stubborn) _
+  (fun p => 0 ≤ p 0) 0 (fun _ => 11 / 30) iid_valid rfl (by decide) (fun _ => iid.follow_hasPrice _)
+  (fun _ _ _ _ _ hu hv => by
+    have := @mul_nonneg Rat _; unfold blend
+    exact Rat.add_nonneg (this (by grind) hu) (this (by grind) hv))
+  (fun p dist => by
+    have := dist.1 1
+    simp only [priceOf, stubborn, iid, meanRisk_point, risk_zeroOne, sum_two]; grind)
+  (by decide +kernel)
+
+meets rules_concave := Ots.rules_concave Rat 3 2 2 chord _ _ chord_valid rfl (.inr ⟨rfl, rfl⟩)
+  (chord.follow_hasPrice stubborn) stubborn_concave 0 1 (5 / 6) (by decide) (by decide +kernel)
+
+meets rules_concave_converse := And.intro
+  (((Ots.rules_concave_converse Rat).1 3 2 2 chord 0 1 (1 / 3) uniform (point 1) _ _ chord_valid rfl
+    rfl (by decide) (by decide +kernel) (by decide +kernel) (uniform_isDist 0) (point_isDist 1)
+    (chord.follow_hasPrice stubborn)).2 (5 / 6) (by decide +kernel))
+  ((Ots.rules_concave_converse Rat).2 2 2 zeroOne stubborn (by decide))
+
+meets proper_scores_monotone := (Ots.proper_scores_monotone Rat).1 3 2 2 chord brier chord_valid rfl
+  (.inr ⟨rfl, rfl⟩) ((Ots.proper_scores_monotone Rat).2.1 2) 0 1 (1 / 6) (by decide)
+  (by decide +kernel)
 
 end Ots.Example

@@ -1,10 +1,10 @@
-import Ots.Definitions.Settings
+import Ots.Definitions.Rules
 /-! # The statements
 
-One for each claim, under its id, with `_` for `-`, and one on what a prior is. The build checks
-that `Ots.NAME` proves `Ots.Statement.NAME` over every ordered field. To referee them, read
-`Definitions/` (Numbers, Tables, Model, Settings) and then this file. Lean reads `A → B → C` as
-"if A and B, then C", and `some c` is a cost that is defined.
+One for each claim, under its id, with `_` for `-`; one on what a prior is; and `rules_rows`, which
+the verifier uses. The build checks that `Ots.NAME` proves `Ots.Statement.NAME` over every ordered
+field. To referee them, read `Definitions/` (Numbers, Tables, Model, Settings, Rules) and then this
+file. Lean reads `A → B → C` as "if A and B, then C", and `some c` is a cost that is defined.
 The numbers of inputs, labels and guesses (n, r and s) and all sizes are unbounded.
 
 A docstring here is the one English statement of its claim: `otsproof check` and the report pages
@@ -13,10 +13,10 @@ sentence that begins "It is false that" gives the assertion that is refuted. -/
 namespace Ots.Statement
 variable (K : Type) [OrderedField K]
 
-/-- "Any prior on targets, noisy or not" below means `IsPrior`. That covers every prior on
-functions, every finite mixture of targets, each of them with any noise, and the Dirichlet priors. A
-target gives each training label and the test label independently, from its distribution at that
-input. -/
+/-- "Any prior on targets" below, with any noise on the training labels and any on the test label,
+means `IsEvidence`. That covers every prior on functions, every finite mixture of targets and the
+Dirichlet priors; and every finite mixture with one noise on the training labels and another on the
+test label. Given the target, each label is drawn independently of the others. -/
 def priors_qualify : Prop :=
   ∀ n r : Nat,
     (∀ P : Word n r → K, IsDist P → IsPrior (onWords P)) ∧
@@ -24,7 +24,12 @@ def priors_qualify : Prop :=
       (∀ f ∈ targets, IsTarget f.2) → IsPrior (mixture targets)) ∧
     (∀ noise (f : Target K n r),
       (∀ x z, IsDist (noise x z)) → IsTarget f → IsTarget (noisy noise f)) ∧
-    ∀ alpha shared, 0 < r → (∀ y, 0 < alpha y) → IsPrior (dirichlet alpha shared : Prior K n r)
+    (∀ alpha shared, 0 < r → (∀ y, 0 < alpha y) → IsPrior (dirichlet alpha shared : Prior K n r)) ∧
+    (∀ P : Prior K n r, IsPrior P → IsEvidence P) ∧
+    ∀ noise testNoise (targets : List (K × Target K n r)),
+      (∀ x z, IsDist (noise x z)) → (∀ x z, IsDist (testNoise x z)) →
+      (∀ f ∈ targets, 0 ≤ f.1) → ∑ f ∈ targets, f.1 = 1 → (∀ f ∈ targets, IsTarget f.2) →
+      IsEvidence (withNoises noise testNoise targets)
 
 /-! ## Grossman, Knill and Wolpert (1995), §2 -/
 
@@ -61,8 +66,8 @@ def nfl_over_priors : Prop :=
 
 /-- If the target is drawn from the learner's prior, no learner that picks among the same guesses
 costs less than a Bayes learner, and all Bayes learners cost the same: for any sampling, loss, test
-and size, and any prior on targets, noisy or not. Each of the engine's tie rules gives a Bayes
-learner, and Gibbs is one of the learners compared. -/
+and size, any prior on targets, and any noise on the training labels and any on the test label. Each
+of the engine's tie rules gives a Bayes learner, and Gibbs is one of the learners compared. -/
 def bayes_is_optimal : Prop :=
   (∀ (n r s : Nat) (M : Problem K n r s) (b h : Learner K n r s) (m : Nat),
     M.Valid → M.truth = none → M.IsBayes b → IsLearner h →
@@ -92,14 +97,16 @@ def curves_can_rise : Prop :=
 /-! ## §3 to §4.1: refinement and Bayes -/
 
 /-- Under iid testing, the joint table P(d, q, y) at m + 1 independent draws refines that at m
-draws, by dropping the last pair: for any sampling, and any prior on targets, noisy or not. -/
+draws, by dropping the last pair: for any sampling, any prior on targets, and any noise on the
+training labels and any on the test label. -/
 def lemma_1 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s), M.Valid → M.test = .iid → M.size = .draws →
     ∀ m, M.RefinesAt m dropLastPair
 
 /-- Under uniform sampling on n inputs and testing off the training set, if m + 1 < n, the joint
 table P(d, q, y) at m + 1 draws refines that at m draws, by dropping the last pair: for any prior on
-targets, noisy or not, and for independent draws or draws without repeats. -/
+targets, any noise on the training labels and any on the test label, and for independent draws or
+draws without repeats. -/
 def lemma_2 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s), M.Valid → M.test = .ots → M.sampling = uniform →
     ∀ m, m + 1 < n → M.RefinesAt m dropLastPair
@@ -116,8 +123,8 @@ def theorem_1 : Prop :=
       (∀ row, IsBayesGuess L (coarse.cell row) (b₁ row)) → fine.cost L b₂ ≤ coarse.cost L b₁
 
 /-- Under iid testing, if the target is drawn from the learner's prior, the Bayes cost never rises
-with the number of independent draws: for any sampling, loss and tie rule, and any prior on targets,
-noisy or not. -/
+with the number of independent draws: for any sampling, loss and tie rule, any prior on targets, and
+any noise on the training labels and any on the test label. -/
 def bayes_monotone_iid : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .iid → M.size = .draws → M.IsBayes b →
@@ -126,15 +133,16 @@ def bayes_monotone_iid : Prop :=
 /-- Under uniform sampling on n ≥ 2 inputs, if the target is drawn from the learner's prior, the
 Bayes cost off the training set, given that a test point exists, never rises with the number of
 independent draws, past n too, nor with the number of draws without repeats, up to n − 1: for any
-loss and tie rule, and any prior on targets, noisy or not. -/
+loss and tie rule, any prior on targets, and any noise on the training labels and any on the test
+label. -/
 def bayes_monotone_ots : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → M.IsBayes b → 2 ≤ n →
     ∀ m, M.size = .draws ∨ m + 1 < n → DoesNotRiseAt (M.cost b) m
 
 /-- Under uniform sampling on n inputs, a learner that always guesses the same function g has the
-same cost off the training set after 0, …, n − 1 draws without repeats: for any loss, and any prior
-on targets, noisy or not. -/
+same cost off the training set after 0, …, n − 1 draws without repeats: for any loss, any prior on
+targets, and any noise on the training labels and any on the test label. -/
 def lemma_3 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s),
     M.Valid → M.test = .ots → M.sampling = uniform → M.size = .distinct →
@@ -143,7 +151,7 @@ def lemma_3 : Prop :=
 /-- Under uniform sampling on n inputs and testing off the training set, if the target is drawn from
 the learner's prior and k < n, Bayes costs the same after k draws without repeats as after none if
 and only if always guessing some fixed function g costs the same as Bayes at k: for any loss and tie
-rule, and any prior on targets, noisy or not. -/
+rule, any prior on targets, and any noise on the training labels and any on the test label. -/
 def lemma_4 : Prop :=
   ∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → M.size = .distinct →
@@ -229,8 +237,8 @@ def standard_losses_qualify : Prop :=
     NegativeType (zeroOne : Loss K r r) ∧ NegativeType (quadratic value)
 
 /-- Under iid testing, if the target is drawn from the learner's prior and the loss is of negative
-type, the Gibbs cost never rises with the number of independent draws: for any sampling, and any
-prior on targets, noisy or not. -/
+type, the Gibbs cost never rises with the number of independent draws: for any sampling, any prior
+on targets, and any noise on the training labels and any on the test label. -/
 def gibbs_monotone_iid : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r),
     M.Valid → M.truth = none → M.test = .iid → M.size = .draws → NegativeType M.loss →
@@ -239,7 +247,8 @@ def gibbs_monotone_iid : Prop :=
 /-- Under uniform sampling on n ≥ 2 inputs, if the target is drawn from the learner's prior and the
 loss is of negative type, the Gibbs cost off the training set, given that a test point exists, never
 rises with the number of independent draws, past n too, nor with the number of draws without
-repeats, up to n − 1: for any prior on targets, noisy or not. -/
+repeats, up to n − 1: for any prior on targets, and any noise on the training labels and any on the
+test label. -/
 def gibbs_monotone_ots : Prop :=
   ∀ (n r : Nat) (M : Problem K n r r),
     M.Valid → M.truth = none → M.test = .ots → M.sampling = uniform → NegativeType M.loss → 2 ≤ n →
@@ -414,10 +423,79 @@ def uniform_is_necessary : Prop :=
 
 /-- With two labels and zero-one loss, if the target is drawn from the learner's prior, the Bayes
 cost B and the Gibbs cost G satisfy B ≤ G ≤ 2B(1 − B) wherever B is defined: for any sampling, test
-and size, and any prior on targets, noisy or not. -/
+and size, any prior on targets, and any noise on the training labels and any on the test label. -/
 def gibbs_bayes_sandwich : Prop :=
   ∀ (n : Nat) (M : Problem K n 2 2) (b : Learner K n 2 2),
     M.Valid → M.truth = none → M.loss = zeroOne → M.IsBayes b →
     ∀ m B, M.cost b m = some B → ∃ G, M.cost M.gibbs m = some G ∧ B ≤ G ∧ G ≤ 2 * B * (1 - B)
+
+/-! ## Rules: learners that act on the predictive distribution -/
+
+/-- Let the target be drawn from the learner's prior. Say that a learner has the price φ if,
+wherever the prior allows the data, it expects to pay φ(p), where p is the predictive distribution
+of the test label. Each learner whose law of guesses is a function of p has a price, and that of
+Bayes is the least risk under p. If k ≥ 1 learners have prices, and a convex set holds the vector of
+their prices at every distribution p, then it holds the vector of their costs at each size at which
+these are defined: for any sampling, loss, test and size, any prior on targets, and any noise on the
+training labels and any on the test label. -/
+def rules_rows : Prop :=
+  (∀ (n r s : Nat) (M : Problem K n r s) (rule : Rule K r s),
+    M.HasPrice (M.follow rule) (priceOf M.loss rule)) ∧
+  (∀ (n r s : Nat) (M : Problem K n r s) (b : Learner K n r s) (φ : Price K r),
+    M.Valid → M.IsBayes b → (∀ p g, IsDist p → IsBest M.loss p g → φ p = risk M.loss p g) →
+    M.HasPrice b φ) ∧
+  ∀ (n r s k : Nat) (M : Problem K n r s) (h : Fin k → Learner K n r s) (φ : Fin k → Price K r)
+    (S : (Fin k → K) → Prop) (m : Nat) (c : Fin k → K),
+    M.Valid → M.truth = none → 0 < k → (∀ i, M.HasPrice (h i) (φ i)) →
+    IsConvexSet S → (∀ p, IsDist p → S fun i => φ i p) →
+    (∀ i, M.cost (h i) m = some (c i)) → S c
+
+/-- Let the target be drawn from the learner's prior, and wherever that prior allows the data, let
+the learner expect to pay φ(p), where p is the predictive distribution of the test label. If φ is
+concave, the learner's cost never rises with the size, as far as it is defined: after independent
+draws from any sampling, with an iid or a fixed test; and off the training set under uniform
+sampling, with or without repeated inputs. This holds for any loss, any prior on targets, and any
+noise on the training labels and any on the test label. -/
+def rules_concave : Prop :=
+  ∀ (n r s : Nat) (M : Problem K n r s) (h : Learner K n r s) (φ : Price K r),
+    M.Valid → M.truth = none → M.MonotoneDesign → M.HasPrice h φ → IsConcave φ →
+    NeverRises (M.cost h)
+
+/-- Let the learner's prior, from which the target is drawn, give one constant function the chance t
+and another 1 − t. Let the training labels have no noise, and let the test label's own noise draw it
+from u under the first function and from v under the second. Then a learner that expects to pay φ(p)
+under the predictive distribution p costs φ(tu + (1 − t)v) on no data and tφ(u) + (1 − t)φ(v) after
+one pair, where these costs are defined: for any sampling, loss, test and size. So with two or more
+labels, a learner whose law of guesses is a function of p has a concave price if and only if its
+curve never rises under any true prior and any noise on the training labels and any on the test
+label. That holds for iid testing after independent draws, and for uniform sampling off the training
+set, each by itself. -/
+def rules_concave_converse : Prop :=
+  (∀ (n r s : Nat) (M : Problem K n r s) (a b : Fin r) (t : K) (u v : Fin r → K)
+    (h : Learner K n r s) (φ : Price K r),
+    M.Valid → M.truth = none → M.prior = chordPrior a b t u v → a ≠ b → 0 ≤ t → t ≤ 1 →
+    IsDist u → IsDist v → M.HasPrice h φ →
+    (∀ c, M.cost h 0 = some c → c = φ (blend t u v)) ∧
+    ∀ c, M.cost h 1 = some c → c = t * φ u + (1 - t) * φ v) ∧
+  ∀ (r s : Nat) (L : Loss K s r) (rule : Rule K r s), 2 ≤ r →
+    (IsConcave (priceOf L rule) ↔ ∀ n (M : Problem K n r s), M.Valid → M.truth = none →
+      M.loss = L → M.test = .iid → M.size = .draws → NeverRises (M.cost (M.follow rule))) ∧
+    (IsConcave (priceOf L rule) ↔ ∀ n (M : Problem K n r s), M.Valid → M.truth = none →
+      M.loss = L → M.test = .ots → M.sampling = uniform → NeverRises (M.cost (M.follow rule)))
+
+/-- If the target is drawn from the learner's prior, the expected score of the predictive
+distribution under any proper scoring rule never rises with the size, as far as it is defined: after
+independent draws from any sampling, with an iid or a fixed test; and off the training set under
+uniform sampling, with or without repeated inputs. This holds for any prior on targets, and any
+noise on the training labels and any on the test label. The Brier score is proper. So is the score
+−log f(y) of a forecast f, for any function log and any c ≥ 0 such that log a − log b ≤ c (a/b − 1)
+for all positive a and b. -/
+def proper_scores_monotone : Prop :=
+  (∀ (n r s : Nat) (M : Problem K n r s) (score : Score K r),
+    M.Valid → M.truth = none → M.MonotoneDesign → IsProper score → NeverRises (M.scoreCost score)) ∧
+  (∀ r, IsProper (brier : Score K r)) ∧
+  ∀ (r : Nat) (log : K → K) (c : K), 0 ≤ c →
+    (∀ a b, 0 < a → 0 < b → log a - log b ≤ c * (a / b - 1)) →
+    IsProper (fun f y => -log (f y) : Score K r)
 
 end Ots.Statement

@@ -15,7 +15,7 @@ from operator import mul
 from otsproof.claims.cases import Case
 from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.claim import ANY_LEARNER, Claim, Corollary
-from otsproof.claims.premises import Premise, Says
+from otsproof.claims.premises import Premise, Says, log_loss
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import NUMERIC_KEYS, Space
 from otsproof.conjectures.statement import Condition
@@ -165,10 +165,12 @@ def _gives(
 def claims_that_cover(space: Space) -> list[Claim]:
     """The claims that together give the conjecture's whole conclusion, or none if none do."""
     conclusion, used = space.statement.conclusion, dict[str, Claim]()
-    if not isinstance(conclusion, Condition) or model_of(space.first).loss.is_log:
-        return []  # the claims speak of a loss that is a matrix
+    if not isinstance(conclusion, Condition):
+        return []
     if not model_of(space.first).design.independent:
-        return []  # and of independent draws
+        return []  # the claims speak of independent draws
+    is_log = model_of(space.first).loss.is_log  # the other claims speak of a matrix of losses
+    claims = [claim for claim in CLAIMS.values() if (log_loss in claim.hypotheses) == is_log]
     for shape in {shape[:2]: shape for shape in space.shapes}.values():
         polynomials = Polynomials({"m": var("m"), "n": Poly.of(shape.n), "r": Poly.of(shape.r)})
         try:
@@ -178,7 +180,7 @@ def claims_that_cover(space: Space) -> list[Claim]:
         for wanted in inequalities:
             giving = (
                 claim
-                for claim in (*used.values(), *CLAIMS.values())
+                for claim in (*used.values(), *claims)
                 for corollary in claim.inequalities
                 if _gives(claim, corollary, wanted, polynomials, space, shape)
             )

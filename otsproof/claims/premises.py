@@ -120,6 +120,16 @@ def _any_ties_to_a_center(case: Case) -> st.SearchStrategy[Case]:
     return functions.map(lambda g: case.but(ties=g))
 
 
+def _is_monotone_design(case: Case) -> bool:
+    return case.model.uniform_sampling if case.model.test == "ots" else case.model.size == "draws"
+
+
+def _any_monotone_design(case: Case) -> st.SearchStrategy[Case]:
+    if case.model.test == "ots":
+        return st.just(case.but(sampling=(Fraction(1, case.model.n),) * case.model.n))
+    return st.just(case.but(size="draws"))
+
+
 @st.composite
 def any_refinement(draw: st.DrawFn, case: Case) -> Case:
     """Draw a table of 2 to 8 rows, with zero rows and ties, and merge it by any map T."""
@@ -174,6 +184,15 @@ distinct_inputs = Premise(
     keys={"size": "distinct"},
     without={"size": "draws"},
 )
+monotone_design = Premise(
+    "monotone-design",
+    "The test is iid or fixed, after independent draws; or it is off the training set, under "
+    "uniform sampling.",
+    _is_monotone_design,
+    impose=_any_monotone_design,
+    without={"sampling": "any"},
+    reads=("sampling", "test", "size"),
+)
 some_data = Premise("some-data", "m is at least 1.", says("m >= 1"), on_size=True)
 two_labels = Premise(
     "two-labels",
@@ -226,6 +245,12 @@ zero_one_loss = Premise(
     _zero_one,
     keys={"loss": None, "guesses": None},
     without={"loss": "any"},
+)
+log_loss = Premise(
+    "log-loss",
+    "The score is the log loss, which is the one proper score that a problem can name.",
+    lambda case: case.model.loss.is_log,
+    keys={"loss": "log", "guesses": None},
 )
 true_prior = Premise(
     "true-prior",

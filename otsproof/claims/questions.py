@@ -17,6 +17,8 @@ class Question:
     """What to tabulate and plot, as a term in m."""
     conjectures: dict[str, Json]
     """The keys of each conjecture, under a sentence that says what its verdict shows."""
+    theorem: str | None = None
+    """The id of a claim of the catalogue that the answer rests on."""
 
 
 def _both_ways(term: str) -> dict[str, Json]:
@@ -85,10 +87,13 @@ FURTHER = (
     Question(
         "log-loss",
         "Is the Bayes log loss monotone off the training set?",
-        "Not under every sampling. Under uniform sampling the search met no rise. In distinct "
-        "inputs, Han's inequality for entropies says why; no machine here checks that argument.",
+        "Under uniform sampling, yes, at all sizes; under others, not always. Lean proves the "
+        "first for every proper score, and proves −log proper for any function log with "
+        "log a − log b ≤ c (a/b − 1). Its core library has no real numbers, so no machine here "
+        "checks that the real logarithm is such a function, which is the inequality ln x ≤ x − 1.",
         "bayes(m)",
         {"It can rise": _LOG | {"sampling": "any"}, "No rise under uniform sampling": _LOG},
+        theorem="proper-scores-monotone",
     ),
     Question(
         "tail",

@@ -131,7 +131,9 @@ class Report:
   of draws ({link("bayes-monotone-ots")}). Theorem 2 as an equation ({link("ideal-defect")}). If no
   prior is to make a curve rise off the training set, Gibbs needs a loss of negative type
   ({link("theorem-3-converse")}), and Bayes a sampling that is uniform on its support
-  ({link("uniform-is-necessary")}). Answers to the [open questions](open-questions.md).
+  ({link("uniform-is-necessary")}). Data never hurts a learner that acts on the posterior with a
+  concave price ({link("rules-concave")}), nor Bayes under a proper score
+  ({link("proper-scores-monotone")}). Answers to the [open questions](open-questions.md).
 - **What the verdicts mean.** *Proved* for all sizes means that Lean's kernel checked the Lean
   statement on the claim's page, over any ordered field. For a false claim that is a negation.
   *Proved* up to some sizes means that a small verifier accepts a certificate. *Tested* means no

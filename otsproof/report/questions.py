@@ -18,12 +18,14 @@ from otsproof.report.document import Code, Document, Heading, Picture, Prose
 def _answer(question: Question) -> Document:
     """The section on one question, with a plot of its quantity on each counterexample."""
     document: Document = [Heading(question.title, 3), question.answer]
+    if question.theorem:
+        document.append(Prose(f"See [{question.theorem}](claims/{question.theorem}.md)."))
     quantity, columns = parse(question.quantity, Type.NUMBER), {}
     for finding, keys in question.conjectures.items():
         record, claim = stored.load("questions")[question.id][finding], keys["claim"]
         if "problem" not in record:
             document += [
-                Prose(f"**{finding}.** The verdict on this conjecture is *{record['verdict']}*."),
+                Prose(f"**{finding}.** The search's verdict is *{record['verdict']}*."),
                 Code(to_toml(keys), "toml"),
                 f"Scope: {record['scope']}.",
             ]

@@ -14,7 +14,7 @@ from otsproof.model.priors import Dirichlet, observed
 def exact(numbers):
     if isinstance(numbers, tuple | list):
         return [exact(number) for number in numbers]
-    return Fraction(numbers).as_integer_ratio()
+    return tuple(map(int, Fraction(numbers).as_integer_ratio()))
 
 
 def fraction(pair):

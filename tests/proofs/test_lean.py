@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from otsproof.claims import cases
 from otsproof.claims.premises import any_refinement
 from otsproof.claims.results.baxter_theorem_1 import QUERY
+from otsproof.claims.results.rules_concave import shy, vote
 from otsproof.engine import cube, reference, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.model.errors import InputError
+from otsproof.model.forecasts import forecast
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.priors import Mixture, Situated, evenly, observed
 from otsproof.proofs import lean
@@ -90,6 +92,36 @@ def test_the_record_is_what_lean_checks(built):
 @given(case=costs())
 def test_costs_are_those_of_the_reference_engine(ask, case):
     costs_agree(ask, *case)
+
+
+def predictive(model, d, q):
+    return forecast(model.predictive(d, q)).numbers
+
+
+@settings(max_examples=40)
+@given(model=models(**DRAWING, **NOISY, loss="any-signed"), draw=st.data())
+def test_a_rule_sees_the_predictive_distribution_of_the_engine(ask, model, draw):
+    rule, m = draw.draw(st.sampled_from([shy, vote])), draw.draw(sizes(model))
+    guesses = {
+        predictive(model, d, q): [rule.guess(model, d, q).get(g, 0) for g in range(model.r)]
+        for d, q in (table.joint_table(model, m) if model.defined(m) else ())
+    }
+    question = {"ask": "rule", "guesses": exact(list(guesses.items()))}
+    answer = ask(questions.problem_of(model, m) | question)
+    assert fraction(answer) == reference.cost(model, rule, m)
+
+
+@settings(max_examples=40)
+@given(model=models(**DRAWING, **NOISY, truth="any-stochastic"), draw=st.data())
+def test_a_score_is_paid_on_the_engines_forecast(ask, model, draw):
+    """The Brier score stands in for the log loss, since Lean runs on rationals."""
+    m = draw.draw(sizes(model).filter(model.defined))
+    expected = sum(
+        chance * sum((p - (z == y)) ** 2 for z, p in enumerate(predictive(model, d, q)))
+        for (d, q), row in table.joint_table(model, m).items()
+        for y, chance in enumerate(row)
+    )
+    assert fraction(ask(questions.problem_of(model, m) | {"ask": "brier"})) == expected
 
 
 @given(model=models(**DRAWING, **NOISY), draw=st.data())

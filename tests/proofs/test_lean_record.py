@@ -27,7 +27,12 @@ def edit(path, old, new):
 def test_the_record_is_of_these_sources_and_has_every_claim_but_the_coupling():
     theorems = lean.recorded()
     assert theorems, "the record is stale: run python -m otsproof.proofs.lean"
-    assert set(theorems) ^ set(CLAIMS) == {"priors-qualify", "ots-coupling"}
+    assert set(theorems) ^ set(CLAIMS) == {
+        "priors-qualify",
+        "rules-rows",
+        "rules-concave-converse",
+        "ots-coupling",
+    }
 
 
 def test_the_theorem_of_a_false_claim_is_a_negation():

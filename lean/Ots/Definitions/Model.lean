@@ -32,17 +32,31 @@ def shows (f : Target K n r) (d : Data n r) : K := ∏ pair ∈ d, f pair.1 pair
 prior is given as that function of d, with any noise folded in. -/
 abbrev Prior (K : Type) (n r : Nat) := Data n r → K
 
-/-- What the evidence of every prior satisfies, be it finite or continuous, under every noise.
-The statement `priors_qualify` confirms it for the priors below. -/
+/-- What the evidence of every prior satisfies, be it finite or continuous, if the test label has
+the same noise as the training labels. `priors_qualify` confirms it for the priors below. -/
 structure IsPrior (P : Prior K n r) : Prop where
   nonneg : ∀ d, 0 ≤ P d
   empty : P [] = 1
   reorder : ∀ d e : Data n r, d.Perm e → P d = P e
   marginal : ∀ x d, ∑ y, P ((x, y) :: d) = P d
 
+/-- What is left of that if the test label has its own noise. A cost reads the evidence only at
+`test :: d`, a test pair in front of a training set, so the front pair may be unlike the others. -/
+structure IsEvidence (P : Prior K n r) : Prop where
+  nonneg : ∀ d, 0 ≤ P d
+  total : ∀ q, ∑ y, P [(q, y)] = 1
+  reorder : ∀ test (d e : Data n r), d.Perm e → P (test :: d) = P (test :: e)
+  forget : ∀ test x d, ∑ y, P (test :: (x, y) :: d) = P (test :: d)
+
 /-- Finitely many targets, each after its probability. -/
 def mixture (targets : List (K × Target K n r)) : Prior K n r :=
   fun d => ∑ f ∈ targets, f.1 * shows f.2 d
+
+/-- The same targets, with one noise on the training labels and another on the test label. -/
+def withNoises (noise testNoise : Fin n → Fin r → Fin r → K) (targets : List (K × Target K n r)) :
+    Prior K n r
+  | [] => 1
+  | (q, y) :: d => ∑ f ∈ targets, f.1 * noisy testNoise f.2 q y * shows (noisy noise f.2) d
 
 /-- The prior, without noise, that gives the function u the probability `P u`. -/
 def onWords (P : Word n r → K) : Prior K n r := fun d => ∑ u, P u * shows (certain u) d
@@ -109,8 +123,8 @@ def withTruth (truth : Prior K n r) : Problem K n r s := { M with truth := some 
 
 structure Valid : Prop where
   sampling : IsDist M.sampling
-  prior : IsPrior M.prior
-  nature : IsPrior M.nature
+  prior : IsEvidence M.prior
+  nature : IsEvidence M.nature
   test : ∀ t, M.test = .fixed t → IsDist t
 
 /-- The weight of drawing these inputs: Π π(x) of Eq. 1. In distinct inputs, a repeat has none. -/

@@ -216,7 +216,7 @@ def priced (M : Problem K n r s) (price : (Fin r → K) → K) (xs : List (Fin n
 
 theorem priced_helps (V : M.Valid) (concave : Concave price) : Helps (M.priced price) where
   perm h := funext fun q => overLabels_perm (G := fun d => price (M.labels d q))
-    (fun _ _ perm => congrArg price (funext fun _ => V.nature.reorder _ _ (perm.cons _))) h
+    (fun _ _ perm => congrArg price (funext fun _ => V.nature.reorder _ _ _ perm)) h
   draw x xs q := overLabels_le (fun d => le_trans
     (concave.merge all _ fun _ _ => labels_nonneg V ..)
     (le_of_eq (congrArg price (funext fun y => V.nature.forget (q, y) x d)))) xs
@@ -266,16 +266,20 @@ theorem Even.mass_draws_pos (E : M.Even) (size : M.size = .draws) (two : 2 ≤ n
   | zero => exact E.mass_pos (by omega)
   | succ m ih => exact E.mass_step size m ▸ mul_pos (E.rate_pos two m) ih
 
-theorem Even.doesNotRise (E : M.Even) (two : 2 ≤ n) {h} (concave : Concave price)
-    (pays : M.Pays h price) {m} (room : M.size = .draws ∨ m + 1 < n) :
-    DoesNotRiseAt (M.cost h) m := by
+theorem Even.price_le (E : M.Even) (two : 2 ≤ n) (concave : Concave price) {m}
+    (room : M.size = .draws ∨ m + 1 < n) : DoesNotRiseAt (M.priceCurve price) m := by
   obtain size | room := room
   · have pos := E.mass_draws_pos size two
-    refine ⟨_, _, cost_of_pos (pos m) h, cost_of_pos (pos (m + 1)) h, ?_⟩
-    rw [← mul_div_mul (ne_of_gt (E.rate_pos two m)) (M.total h m), ← E.mass_step size,
-      pays.total, pays.total]
+    have curve (m) := (priceCurve_eq E.toValid concave.smul m).trans (if_neg (ne_of_gt (pos m)))
+    refine ⟨_, _, curve m, curve (m + 1), ?_⟩
+    rw [← mul_div_mul (ne_of_gt (E.rate_pos two m)) (M.overRows m _), ← E.mass_step size]
     exact div_le (le_of_lt (pos _)) (E.price_step size concave m)
-  · exact (E.refinesAt room).doesNotRise E.toValid concave pays
+  · exact (E.refinesAt room).price_le E.toValid concave
+
+theorem Even.doesNotRise (E : M.Even) (two : 2 ≤ n) {h} (concave : Concave price)
+    (pays : M.Pays h price) {m} (room : M.size = .draws ∨ m + 1 < n) :
+    DoesNotRiseAt (M.cost h) m :=
+  pays.cost E.toValid concave.smul ▸ E.price_le two concave room
 
 end Problem
 open Problem

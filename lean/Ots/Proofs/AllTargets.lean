@@ -17,7 +17,8 @@ def costOn (P : Word n 2 → K) (h : Learner K n 2 2) (m : Nat) (f : Word n 2) :
 theorem cost_linear (dist : IsDist P) (law : IsDist Q) (room : m < n) (h) :
     ((cube P).withTruth (onWords Q)).cost h m = some (∑ f, Q f * costOn P h m f) := by
   have E : ((cube P).withTruth (onWords Q)).Even :=
-    ⟨⟨uniform_isDist ⟨m, room⟩, onWords_isPrior dist, onWords_isPrior law, nofun⟩, rfl, rfl⟩
+    ⟨⟨uniform_isDist ⟨m, room⟩, (onWords_isPrior dist).evidence,
+      (onWords_isPrior law).evidence, nofun⟩, rfl, rfl⟩
   let total (R : Word n 2 → K) :=
     (cube P).overRows m fun d q => meanRisk zeroOne (h d q) fun y => onWords R ((q, y) :: d)
   have mixed (d) : onWords Q d = ∑ f, Q f * onWords (point f) d := by

@@ -16,7 +16,8 @@ theorem coinAt_isDist (coin : Fin n) : IsDist (coinAt coin : Word n 2 → K) := 
   · simp only [coinAt, ← sum_div, sum_add, (point_isDist _).2]; grind
 
 theorem coin_valid (dist : IsDist sampling) : (coinProblem coin sampling size).Valid :=
-  ⟨dist, onWords_isPrior (coinAt_isDist _), onWords_isPrior (coinAt_isDist _), nofun⟩
+  have prior := (onWords_isPrior (coinAt_isDist (K := K) coin)).evidence
+  ⟨dist, prior, prior, nofun⟩
 
 theorem onWords_coinAt (d) : (onWords (coinAt coin) d : K)
     = (shows (certain fun _ => 0) d + shows (certain (put (fun _ => 0) coin 1)) d) / 2 := by

@@ -81,9 +81,9 @@ theorem overRows_evidence {E : Data n r → Fin n → K}
   sum_congr fun q => sum_evidence (E := fun d => E d q) (h q) fun xs => M.reach xs q
 
 /-- The chance that a test point exists does not depend on the prior. -/
-theorem mass_eq_chance (h : IsPrior M.nature) : M.mass m = ∑ q, M.chance m q := by
-  simp only [mass_eq, labels, h.marginal]
-  rw [overRows_evidence fun _ => h.marginal]; simp [h.empty]
+theorem mass_eq_chance (h : IsEvidence M.nature) : M.mass m = ∑ q, M.chance m q := by
+  rw [mass_eq, overRows_evidence fun q x d => (sum_comm _).trans (sum_congr fun _ => h.forget ..)]
+  simp [labels, h.total]
 
 theorem drawn_nonneg (V : M.Valid) (xs) : 0 ≤ M.drawn xs := by
   unfold drawn; split
@@ -150,6 +150,23 @@ theorem Pays.total {h price} (pays : M.Pays h price) (m) :
     M.total h m = M.overRows m fun d q => price (M.labels d q) :=
   overRows_congr fun d q _ _ => pays d q
 
+/-- The sum of a price over the rows of the table, at each size. -/
+def priceCurve (M : Problem K n r s) (price : (Fin r → K) → K) (m : Nat) : Option K :=
+  (M.table m).map (·.fold price)
+
+theorem priceCurve_eq (V : M.Valid) {price} (scales : Homogeneous price) (m) :
+    M.priceCurve price m = if M.mass m = 0 then none else
+      some (M.overRows m (fun d q => price (M.labels d q)) / M.mass m) := by
+  rw [priceCurve, table_eq]; split
+  · rfl
+  · simp only [Option.map_some, Table.fold, div_eq, sum_rows, cell_eq,
+      scales _ _ (inv_nonneg (mass_nonneg V m)), scales _ _ (reach_nonneg V _ _), ← mul_sum]
+    rfl
+
+theorem Pays.cost {h price} (pays : M.Pays h price) (V : M.Valid) (scales : Homogeneous price) :
+    M.cost h = M.priceCurve price :=
+  funext fun m => by rw [cost_eq, priceCurve_eq V scales, pays.total]
+
 theorem bayes_total_le (V : M.Valid) (truth : M.truth = none) {b h} (bayes : M.IsBayes b)
     (learner : IsLearner h) (m) : M.total b m ≤ M.total h m :=
   (bayes.pays truth).total m ▸ overRows_le V fun d q => bayesPrice_le_mean (learner d q)
@@ -183,7 +200,7 @@ theorem bayes_isBayes (M : Problem K n r s) (ties : Ties n s) (some : 0 < s) :
     exact of_decide_eq_true (List.mem_filter.1 (spec.2 g mem)).2
 
 theorem gibbs_isLearner {M : Problem K n r r} (V : M.Valid) : IsLearner M.gibbs := fun _ q =>
-  have some : ∑ y, M.prior [(q, y)] ≠ 0 := by simp [V.prior.marginal, V.prior.empty]
+  have some : ∑ y, M.prior [(q, y)] ≠ 0 := by simp [V.prior.total]
   (exists_ne_zero some).elim fun y _ => gibbsGuess_isDist (fun _ => V.prior.nonneg _) y
 
 end Problem
@@ -191,13 +208,14 @@ open Problem
 
 theorem plain_valid {P : Word n r → K} (h : IsDist P) (L : Loss K s r) (pos : 0 < n) :
     (plain P L).Valid :=
-  ⟨uniform_isDist ⟨0, pos⟩, onWords_isPrior h, onWords_isPrior h, nofun⟩
+  ⟨uniform_isDist ⟨0, pos⟩, (onWords_isPrior h).evidence, (onWords_isPrior h).evidence, nofun⟩
 
 /-! ## The claims -/
 
 theorem priors_qualify (K : Type) [OrderedField K] : Statement.priors_qualify K := fun _ _ =>
   ⟨fun _ => onWords_isPrior, fun _ => mixture_isPrior, fun _ _ => noisy_isTarget,
-    fun _ shared some pos => dirichlet_isPrior pos ⟨0, some⟩ shared⟩
+    fun _ shared some pos => dirichlet_isPrior pos ⟨0, some⟩ shared, fun _ => IsPrior.evidence,
+    fun _ _ _ => withNoises_isEvidence⟩
 
 /-- Move the sums over f and over h inward. -/
 theorem cost_formula (K : Type) [OrderedField K] : Statement.cost_formula K := by

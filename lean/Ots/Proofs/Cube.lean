@@ -159,8 +159,8 @@ theorem IsIdeal.best (ideal : IsIdeal P g) {d : Data n 2} {q} (new : q ∉ input
 theorem corollary_1 (K : Type) [OrderedField K] : Statement.corollary_1 K := by
   intro n P g dist ideal f m room
   let M := { cube P with truth := some (onWords (point f)) }
-  have E : M.Even := ⟨⟨uniform_isDist ⟨m, room⟩, onWords_isPrior dist,
-    onWords_isPrior (point_isDist f), nofun⟩, rfl, rfl⟩
+  have E : M.Even := ⟨⟨uniform_isDist ⟨m, room⟩, (onWords_isPrior dist).evidence,
+    (onWords_isPrior (point_isDist f)).evidence, nofun⟩, rfl, rfl⟩
   have same : M.total ((cube P).bayes (.toward g)) m = M.total (always g) m :=
     overRows_congr fun d q _ reached => by
       have best : g q ∈ all.filter fun y => IsBest (cube P).loss ((cube P).believed d q) y :=

@@ -34,7 +34,8 @@ theorem nfl_over_priors (K : Type) [OrderedField K] : Statement.nfl_over_priors 
     M.overRows m fun d q => meanRisk M.loss (h d q) fun y => onWords Q ((q, y) :: d)
   have each (i) : sum all (M.chance m) ≠ 0 ∧ total (P i) = c i * sum all (M.chance m) := by
     have := cost_eq_some.1 (costs i)
-    rwa [mass_eq_chance (M := M.withTruth (onWords (P i))) (onWords_isPrior (priors i))] at this
+    rwa [mass_eq_chance (M := M.withTruth (onWords (P i)))
+      (onWords_isPrior (priors i)).evidence] at this
   have mixed (d) : onWords uniform d = ∑ i, chance i * onWords (P i) d := by
     simp only [onWords, ← mean, sum_mul, mul_sum, mul_assoc]; exact sum_comm _
   have linear : total uniform = ∑ i, chance i * total (P i) := by
@@ -89,7 +90,7 @@ theorem boolean_prior : IsPrior (onWords uniform : Prior K n 2) :=
 
 theorem fixed_valid (dist : IsDist sampling) (tested : IsDist t) :
     (baxter sampling (.fixed t)).Valid :=
-  ⟨dist, boolean_prior, boolean_prior, fun _ same => Test.fixed.inj same ▸ tested⟩
+  ⟨dist, boolean_prior.evidence, boolean_prior.evidence, fun _ same => Test.fixed.inj same ▸ tested⟩
 
 /-- m draws miss q with probability (1 − π(q))ᵐ. -/
 theorem sum_missing (dist : IsDist sampling) (q m) :
@@ -109,6 +110,7 @@ theorem cost_of_fits (dist : IsDist sampling) (tested : IsDist t) (learner : IsL
     (baxter sampling (.fixed t)).cost h m = some ((∑ x, t x * (1 - sampling x) ^ m) / 2) := by
   let M := baxter sampling (.fixed t)
   have V : M.Valid := fixed_valid dist tested
+  have prior : IsPrior M.nature := boolean_prior
   have rows : M.total h m = M.overRows m fun d q => fresh K (inputs d) q / 2 * M.nature d := by
     refine overRows_congr fun d q length reached => ?_
     change meanRisk zeroOne (h d q) (fun y => onWords uniform ((q, y) :: d)) = _ * onWords uniform d
@@ -133,7 +135,7 @@ theorem cost_of_fits (dist : IsDist sampling) (tested : IsDist t) (learner : IsL
   rw [cost_eq_some, mass_fixed V rfl (fun _ => rfl) tested, mul_one, rows, sum_div]
   refine ⟨one_ne_zero, sum_congr fun q => ?_⟩
   simp only [← mul_assoc]
-  rw [sum_evidence V.nature.marginal fun xs => M.reach xs q * (fresh K xs q / 2), V.nature.empty,
+  rw [sum_evidence prior.marginal fun xs => M.reach xs q * (fresh K xs q / 2), prior.empty,
     mul_one, ← sum_missing dist, mul_sum, sum_div]
   refine sum_congr fun xs => ?_
   rw [reach, drawn_draws rfl]

@@ -49,9 +49,12 @@ theorem risk_zeroOne (g : Fin r) : risk zeroOne v g = sum all v - v g := by
 
 /-! ## Prices -/
 
+def Homogeneous (price : (Fin r → K) → K) : Prop :=
+  ∀ c v, 0 ≤ c → price (fun y => c * v y) = c * price v
+
 /-- A price for rows that is homogeneous, and that merging rows never lowers. -/
 structure Concave (price : (Fin r → K) → K) : Prop where
-  smul : ∀ c v, 0 ≤ c → price (fun y => c * v y) = c * price v
+  smul : Homogeneous price
   merge : ∀ {α : Type} (l : List α) (v : α → Fin r → K), (∀ a y, 0 ≤ v a y) →
     ∑ a ∈ l, price (v a) ≤ price fun y => ∑ a ∈ l, v a y
 
@@ -114,7 +117,7 @@ theorem IsBayesGuess.pays (h : IsBayesGuess L v p) : meanRisk L p v = bayesPrice
 /-- A guess that is best on the merged row could have been made on each part. -/
 theorem bayesPrice_concave (L : Loss K s r) : Concave (bayesPrice L) := by
   rcases s with _ | s
-  · constructor <;> simp [bayesPrice]
+  · constructor <;> simp [Homogeneous, bayesPrice]
   refine ⟨fun c v hc => ?_, fun l v _ => ?_⟩
   · obtain ⟨g, best⟩ := exists_best L v 0
     rw [← isBest_iff.1 best, ← risk_smul]

@@ -79,10 +79,28 @@ theorem dirichlet_isPrior {alpha : Fin r → K} (pos : ∀ y, 0 < alpha y) (some
       · rw [if_neg linked, if_neg (by grind)]; simp; grind
   · simp only [dirichlet, ← sum_mul, ← sum_div, div_self (ne_of_gt (total_pos d x)), one_mul]
 
-/-- Summing out the label of the pair before the test point's. -/
-theorem IsPrior.forget {P : Prior K n r} (h : IsPrior P) (pair x d) :
-    ∑ y, P (pair :: (x, y) :: d) = P (pair :: d) :=
-  (sum_congr fun _ => h.reorder _ _ (.swap ..)).trans (h.marginal x _)
+theorem IsPrior.evidence {P : Prior K n r} (h : IsPrior P) : IsEvidence P where
+  nonneg := h.nonneg
+  total q := (h.marginal q []).trans h.empty
+  reorder test _ _ perm := h.reorder _ _ (perm.cons test)
+  forget _ x _ := (sum_congr fun _ => h.reorder _ _ (.swap ..)).trans (h.marginal x _)
+
+theorem withNoises_isEvidence {noise testNoise : Fin n → Fin r → Fin r → K}
+    {targets : List (K × Target K n r)} (training : ∀ x z, IsDist (noise x z))
+    (testing : ∀ x z, IsDist (testNoise x z)) (nonneg : ∀ f ∈ targets, 0 ≤ f.1)
+    (one : ∑ f ∈ targets, f.1 = 1) (h : ∀ f ∈ targets, IsTarget f.2) :
+    IsEvidence (withNoises noise testNoise targets) where
+  nonneg
+    | [] => zero_le_one
+    | (q, y) :: _ => le_trans (by simp) <| sum_le_on (f := fun _ => 0) fun f mem =>
+      mul_nonneg (mul_nonneg (nonneg f mem) ((noisy_isTarget testing (h f mem) q).1 y))
+        (product_nonneg fun pair => (noisy_isTarget training (h f mem) pair.1).1 pair.2)
+  total q := by
+    simp only [withNoises, shows_nil, mul_one]; rw [sum_comm, ← one]
+    exact sum_congr_on fun f mem => by
+      rw [← mul_sum, (noisy_isTarget testing (h f mem) q).2, mul_one]
+  reorder _ _ _ perm := sum_congr fun _ => by rw [shows, product_perm perm, shows]
+  forget _ := marginal_of_targets _ fun f mem => noisy_isTarget training (h f mem)
 
 /-! ## Summing over the labels first -/
 

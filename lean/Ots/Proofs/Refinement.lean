@@ -35,24 +35,23 @@ theorem Thins.refinesAt (thins : M.Thins m c) (V : M.Valid) (pos : 0 < M.mass m)
   rw [thins.step _ q (by simpa using mem), thins.mass V, mul_assoc,
     mul_div_mul (ne_of_gt thins.pos)]
 
-theorem cost_of_table (V : M.Valid) {h price} (concave : Concave price) (pays : M.Pays h price)
-    {P} (table : M.table m = some P) : P.Valid ∧ M.cost h m = some (P.fold price) := by
-  rw [cost, table]
+theorem table_valid (V : M.Valid) {P} (table : M.table m = some P) : P.Valid ∧ P.mass = 1 := by
   rw [table_eq] at table; split at table <;> cases table
-  have scale (d : Data n r) (q) := mul_nonneg (inv_nonneg (mass_nonneg V m))
-    (reach_nonneg V (inputs d) q)
-  refine ⟨⟨nodup_pairs nodup_sequences nodup_all, fun ⟨d, q⟩ y => ?_⟩,
-    congrArg some (sum_congr fun ⟨d, q⟩ => ?_)⟩
-  · simpa only [cell_eq, div_eq, mul_assoc] using mul_nonneg (scale d q) (labels_nonneg V d q y)
-  · simp only [cell_eq, div_eq, ← mul_assoc, meanRisk_smul, concave.smul _ _ (scale d q), pays d q]
+  next defined =>
+    refine ⟨⟨nodup_pairs nodup_sequences nodup_all, fun ⟨d, q⟩ y => div_nonneg
+      (mul_nonneg (reach_nonneg V (inputs d) q) (labels_nonneg V d q y)) (mass_nonneg V m)⟩, ?_⟩
+    simp only [Table.mass, Table.weight, ← sum_div]; exact div_self defined
 
 /-- Theorem 1 or Theorem 3, on the tables at m + 1 and at m. -/
-theorem RefinesAt.doesNotRise {T} (refines : M.RefinesAt m T) (V : M.Valid) {h price}
-    (concave : Concave price) (pays : M.Pays h price) : DoesNotRiseAt (M.cost h) m := by
+theorem RefinesAt.price_le {T} (refines : M.RefinesAt m T) (V : M.Valid) {price}
+    (concave : Concave price) : DoesNotRiseAt (M.priceCurve price) m := by
   obtain ⟨fine, coarse, later, earlier, refines⟩ := refines
-  obtain ⟨V₂, cost₂⟩ := cost_of_table V concave pays later
-  obtain ⟨V₁, cost₁⟩ := cost_of_table V concave pays earlier
-  exact ⟨_, _, cost₁, cost₂, refines.fold_le V₂ V₁.1 concave⟩
+  exact ⟨_, _, congrArg _ earlier, congrArg _ later,
+    refines.fold_le (table_valid V later).1 (table_valid V earlier).1.1 concave⟩
+
+theorem RefinesAt.doesNotRise {T} (refines : M.RefinesAt m T) (V : M.Valid) {h price}
+    (concave : Concave price) (pays : M.Pays h price) : DoesNotRiseAt (M.cost h) m :=
+  pays.cost V concave.smul ▸ refines.price_le V concave
 
 /-! ## A test that ignores the data -/
 
@@ -73,6 +72,10 @@ theorem mass_fixed (V : M.Valid) (size : M.size = .draws) {t} (test : ∀ xs, M.
 
 theorem asked_iid (test : M.test = .iid) (xs) : M.asked xs = M.sampling := by
   funext q; simp [asked, test]
+
+theorem refinesAt_fixed (V : M.Valid) (size : M.size = .draws) {t} (test : ∀ xs, M.asked xs = t)
+    (dist : IsDist t) (m) : M.RefinesAt m dropLastPair :=
+  (thins_fixed V.sampling size test m).refinesAt V (by rw [mass_fixed V size test dist]; grind)
 
 /-! ## Uniform sampling, off the training set -/
 
@@ -149,9 +152,8 @@ open Problem
 theorem plain_even {P : Word n r → K} (h : IsDist P) (L : Loss K s r) (pos : 0 < n) :
     (plain P L).Even := ⟨plain_valid h L pos, rfl, rfl⟩
 
-theorem lemma_1 (K : Type) [OrderedField K] : Statement.lemma_1 K := fun _ _ _ _ V test size m =>
-  (thins_fixed V.sampling size (asked_iid test) m).refinesAt V <| by
-    rw [mass_fixed V size (asked_iid test) V.sampling]; grind
+theorem lemma_1 (K : Type) [OrderedField K] : Statement.lemma_1 K := fun _ _ _ _ V test size =>
+  refinesAt_fixed V size (asked_iid test) V.sampling
 
 theorem lemma_2 (K : Type) [OrderedField K] : Statement.lemma_2 K :=
   fun _ _ _ _ V test sampling _ => Even.refinesAt ⟨V, test, sampling⟩

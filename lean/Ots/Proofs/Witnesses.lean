@@ -141,8 +141,8 @@ theorem single_cell (row) (mem : row ∈ ((single Rat).joint 3).rows) :
 theorem lemma_2_as_printed (K : Type) [OrderedField K] : Statement.lemma_2_as_printed K := by
   have H : Mirrors (single Rat) (single K) :=
     ⟨ofRat_uniform, ofRat_certain zeros, ofRat_certain zeros, ofRat_zeroOne, ⟨rfl, rfl⟩, rfl⟩
-  have V : (single Rat).Valid := ⟨by decide +kernel, onWords_isPrior (point_isDist _),
-    onWords_isPrior (point_isDist _), nofun⟩
+  have V : (single Rat).Valid := ⟨by decide +kernel, (onWords_isPrior (point_isDist _)).evidence,
+    (onWords_isPrior (point_isDist _)).evidence, nofun⟩
   have table (m) {mass : Rat} (value : ∑ q, (single Rat).chance m q = mass) (ne : mass ≠ 0) :
       (single K).table m = some ⟨((single Rat).joint m).rows,
         fun row y => ofRat K (((single Rat).joint m).cell row y / mass)⟩ := by

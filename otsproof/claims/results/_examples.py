@@ -8,6 +8,12 @@ NO_IDEAL = {
     "size": "distinct",
     "prior": {"000": 3, "001": 1, "011": 2, "100": 2, "111": 1},
 }
+RULES = {
+    "shy": {"predict": "draw({y: predictive(d, q)(y) + 1/2 for y in labels})"},
+    "vote": {"predict": "sum(gibbs(d, q) for i in range(3)) // 2 if r == 2 else gibbs(d, q)"},
+}
+"""Two rules. Under zero-one loss the first has a concave price, and with two labels the second has
+not: it takes the majority of three guesses of Gibbs."""
 CUBIC_LOSS = {
     "inputs": 2,
     "labels": 3,
