@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import classes, curves, forms, guard, learners, search, variables
+from benchmarks import classes, curves, definitions, forms, guard, learners, search, variables
 
 PARTS = {
     "baselines": curves.beside_peers,
@@ -12,6 +12,8 @@ PARTS = {
     "guard": guard.estimates,
     "minimax": classes.minimax_costs,
     "variables": variables.squared_gaps,
+    "binders": definitions.ideas,
+    "defined-learners": definitions.learners,
     "closed-forms": forms.closed_forms,
     "inner-loop": search.inner_loop,
     "whole-run": search.whole_run,

@@ -1,14 +1,14 @@
 """Binders: the loops of `for` clauses, and the functions that reduce the values of their bodies."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial, reduce
+from functools import partial
 from itertools import combinations, product
 from math import comb
 from typing import NamedTuple, TypeAlias
 
 from otsproof.language import operators
-from otsproof.language.instance import MAX_STEPS, Instance
-from otsproof.language.terms import LIST, TABLE, Local, Pattern
+from otsproof.language.instance import TOO_MANY_STEPS, Instance
+from otsproof.language.terms import LIST, TABLE, Binder, Local, Pattern, Term, children, per_term
 from otsproof.language.values import (
     PLAIN,
     Table,
@@ -19,12 +19,18 @@ from otsproof.language.values import (
     described,
     entries_in,
     number,
+    sequence,
     settled,
+    whole,
 )
 from otsproof.model.arithmetic import Undefined
 
-TRIAL_STEPS = 200_000
+TRIAL_STEPS = 3 * 10**6
 """After so many steps, a loop's pace shows whether it can end within the limit."""
+HOPEFUL_STEPS = 10**7
+"""The steps that are granted to a loop which may stop early, but could never reach its end."""
+SHORT = 64
+"""A range of up to so many entries is stored."""
 
 Binding: TypeAlias = Callable[[list[Value], Value], None]
 """Puts one entry of a sequence into the slots of the names after `for`."""
@@ -43,30 +49,39 @@ class Listing(NamedTuple):
         return tuple(self.entries())
 
 
-def numbers(*ends: int) -> Listing:
+def numbers(*ends: Value) -> Listing:
     """`range`, as in Python."""
     if ends[2:] == (0,):
         raise WrongValue("the step of a range cannot be 0")
-    whole = range(*ends)
-    return Listing(max(0, -((whole.start - whole.stop) // whole.step)), 0, lambda: whole)
+    each = range(*map(whole, ends))
+    return Listing(max(0, -((each.start - each.stop) // each.step)), 0, lambda: each)
 
 
-def subsets(entries: tuple[Value, ...], k: int) -> Listing:
-    """Each way to take k of the entries, in their order."""
+def subsets(entries: Value, size: Value) -> Listing:
+    """Each way to take so many of the entries, in their order."""
+    length, k = len(sequence(entries)), whole(size)
     if k < 0:
         raise Undefined
-    if k > len(entries):
+    if k > length:
         return Listing(0, 0, tuple)
-    count = comb(len(entries), k) if min(k, len(entries) - k) < 64 else 2**64
+    count = comb(length, k) if min(k, length - k) < 64 else 2**64
     return Listing(count, k, partial(combinations, entries, k))
 
 
-def tuples(entries: tuple[Value, ...], k: int) -> Listing:
-    """Each sequence of k of the entries, with repeats."""
+def tuples(entries: Value, size: Value) -> Listing:
+    """Each sequence of so many of the entries, with repeats."""
+    length, k = len(sequence(entries)), whole(size)
     if k < 0:
         raise Undefined
     check_length(k)
-    return Listing(len(entries) ** min(k, 64), k, partial(product, entries, repeat=k))
+    return Listing(length ** min(k, 64), k, partial(product, entries, repeat=k))
+
+
+LISTINGS: dict[str, Callable[..., Listing]] = {
+    "range": numbers,
+    "subsets": subsets,
+    "tuples": tuples,
+}
 
 
 def binding(pattern: Pattern) -> Binding:
@@ -94,54 +109,70 @@ def binding(pattern: Pattern) -> Binding:
     return bind_parts
 
 
-def paced(case: Instance, source: Value, to_the_end: bool) -> Iterable[Value]:
+def paced(
+    case: Instance, source: Value, to_the_end: bool = True, has_loops: bool = False
+) -> Iterable[Value]:
     """The entries of a loop's range, counted against the limit on steps.
 
-    A loop that must run `to_the_end` is refused as soon as its pace shows that it cannot.
+    The pace is watched if the range is long, or if the body `has_loops` within loops of its own.
     """
     if type(source) is Listing:
-        return _at_a_pace(case, source.entries(), source.length, to_the_end)
-    if not isinstance(source, tuple):
+        return at_a_pace(case, source.entries(), source.length, to_the_end)
+    if not isinstance(source, tuple) or type(source) is Table:
         raise WrongValue(f"for needs a sequence, such as range(3), not {described(source)}")
-    if type(source) is Table:
-        raise WrongValue("for needs a sequence, not a table")
-    if len(source) > 64:
-        return _at_a_pace(case, source, len(source), to_the_end)
-    case.spend(len(source))
+    if has_loops or len(source) > SHORT:
+        return at_a_pace(case, source, len(source), to_the_end)
+    case.steps += len(source)
     return source
 
 
-def _at_a_pace(
-    case: Instance, entries: Iterable[Value], length: int, to_the_end: bool
+def at_a_pace(
+    case: Instance, entries: Iterable[Value], length: int, to_the_end: bool = True
 ) -> Iterator[Value]:
-    start = case.steps
+    """The entries, until the pace of their loop shows that it cannot end within the limit."""
+    start, granted = case.steps, case.last_step - case.steps
+    end_of_trial = min(start + (TRIAL_STEPS if to_the_end else HOPEFUL_STEPS), case.last_step)
     for done, entry in enumerate(entries, 1):
         yield entry
         case.steps += 1
-        spent = case.steps - start
-        if spent > TRIAL_STEPS:
-            case.spend(0)
-            if to_the_end and spent * length > MAX_STEPS * done:
-                raise TooMuch(f"this would take over {MAX_STEPS:,} steps, which is the limit")
+        if case.steps > end_of_trial and (case.steps - start) * length > granted * done:
+            raise TooMuch(TOO_MANY_STEPS)
+
+
+@per_term
+def depth_of_loops(term: Term) -> int:
+    """The most `for` clauses of the term that lie within each other."""
+    own = sum(each.pattern is not None for each in term.clauses) if isinstance(term, Binder) else 0
+    return own + max(map(depth_of_loops, children(term)), default=0)
 
 
 # Reducers: each is a function of an `Instance` and the values of the body, in order.
 
 
 def total(case: Instance, values: Iterable[Value]) -> Value:
+    return _total_and_count(case, values)[0]
+
+
+def _total_and_count(case: Instance, values: Iterable[Value]) -> tuple[Value, int]:
     result: Value = 0
-    for value in values:
+    count = 0
+    for count, value in enumerate(values, 1):
         result += value if type(value) in PLAIN else number(value)
-    return result
+        if not count % SHORT:  # a sum of fractions may grow long
+            case.steps += SHORT * operators.steps_to_read(result)
+    return result, count
 
 
 def _mean(case: Instance, values: Iterable[Value]) -> Value:
-    result: Value = 0
-    count = 0
+    return operators.divide(case, *_total_and_count(case, values))
+
+
+def _product(case: Instance, values: Iterable[Value]) -> Value:
+    result: Value = 1
     for value in values:
-        result += number(value)
-        count += 1
-    return operators.divide(case, result, count)
+        result = operators.multiply(case, result, value)
+        case.steps += operators.steps_to_read(result)
+    return result
 
 
 def least(case: Instance, values: Iterable[Value], sign: int = 1) -> Value:
@@ -163,6 +194,7 @@ def listed(case: Instance, values: Iterable[Value]) -> tuple[Value, ...]:
         entries += 1 + entries_in(value) if isinstance(value, tuple) else 1
         if entries > 1000:
             check_length(entries)
+    case.steps += entries
     return tuple(found)
 
 
@@ -175,7 +207,7 @@ def table(case: Instance, pairs: Iterable[Value]) -> Table:
 
 REDUCERS: dict[str, Callable[[Instance, Iterable[Value]], Value]] = {
     "sum": total,
-    "prod": lambda case, values: reduce(partial(operators.multiply, case), values, 1),
+    "prod": _product,
     "mean": _mean,
     "min": least,
     "max": partial(least, sign=-1),

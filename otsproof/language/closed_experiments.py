@@ -79,5 +79,7 @@ class ClosedExperiment(Experiment):
         self, inner: Instance, values: Vector, functions: Callable[[Num], Sequence[Num]]
     ) -> list[Num]:
         """The chance of the condition, and the sum of each function of the term where it holds."""
-        rows = [[p, *(p * y for y in functions(x))] for p, x in self.runs_at(inner, values, 1)]
+        rows = [
+            [p, *(p * y for y in functions(x))] for x, p in self.law_at(inner, values, 1).items()
+        ]
         return [sum(column) for column in zip(*rows, strict=True)]

@@ -5,23 +5,30 @@ merged at every step, so a sum of many independent draws takes no exponential ti
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 from math import prod
-from typing import TypeAlias, cast
+from typing import TypeAlias
 
 from otsproof.language import binders, operators
-from otsproof.language.binders import binding, paced
-from otsproof.language.evaluation import UNDEFINED, compiled, compiled_range, placed
+from otsproof.language.binders import at_a_pace, binding, paced
+from otsproof.language.evaluation import (
+    UNDEFINED,
+    Uncertain,
+    compiled,
+    compiled_loop,
+    compiled_operands,
+    compiled_range,
+    hoisted,
+    placed,
+)
 from otsproof.language.instance import Instance
 from otsproof.language.operators import connect, decided, operands_of, operator_of, required
 from otsproof.language.registry import (
     ENTRIES,
     draws,
-    is_name,
-    is_random,
+    random_names,
     reads_outcome,
-    same_experiment,
 )
 from otsproof.language.terms import (
     LIST,
@@ -33,7 +40,6 @@ from otsproof.language.terms import (
     Operation,
     Term,
     Use,
-    children,
     free_slots,
     per_term,
 )
@@ -52,94 +58,127 @@ from otsproof.model.numbers import nonzero
 
 CompiledLaw: TypeAlias = Callable[[Instance], ValueLaw]
 """Gives the probability of each value, of which `UNDEFINED` may be one."""
+_ONE = 1
+"""The chance of a certain value, by which nothing need be multiplied."""
 
 
-def runs(
-    case: Instance, subject: Term, given: Term | None, chance: Num
-) -> Iterator[tuple[Num, Value]]:
+def law_on_outcome(case: Instance, subject: Term, given: Term | None, chance: Num) -> ValueLaw:
     """Draw the random names, then the condition, then the subject; on one outcome of this chance.
 
-    Yields each value of the subject, with the probability that it occurs and the condition holds.
+    Gives each value of the subject the probability that it occurs and the condition holds.
     """
-    names = random_names(subject) | random_names(given) if given else random_names(subject)
-    if isinstance(case.model.arithmetic, Symbolic):  # the others count only where they are used
-        names = {name: use for name, use in names.items() if draws(children(use)[0])}
-    outer = case.names, case.chance
+    run = _with_names(subject) if given is None else _if_given(subject, given)
+    law, outer = ValueLaw(), (case.names, case.chance)
     case.names = {}
     try:
-        for weight in _draw_names(case, list(names.values()), chance) if names else [chance]:
-            if given is not None:
-                case.chance = weight
-                one_if = case.model.arithmetic.one_if
-                weight = sum(p * one_if(truth) for p, truth in _defined(case, given, weight))
-            if nonzero(weight):
-                case.chance = weight
-                yield from _defined(case, subject, weight)
+        if nonzero(chance):
+            run(case, chance, law)
     finally:
         case.names, case.chance = outer
+    return law
+
+
+Run: TypeAlias = Callable[[Instance, Num, ValueLaw], None]
+"""The rest of an experiment: it adds its values to a law, with their chances times a weight."""
 
 
 @per_term
-def random_names(term: Term) -> dict[str, Term]:
-    """The uses of random definitions without parameters, by name, each after those that it uses."""
-    found: dict[str, Term] = {}
-    for child in same_experiment(term):
-        found |= random_names(child)
-    if isinstance(term, Use) and is_name(term) and is_random(term):
-        found.setdefault(term.name, term)
-    return found
+def _run(term: Term) -> Run:
+    """The last step, which draws the term. An undefined value must not be possible."""
+    law_of_term = _whole_law(term)
+
+    def run(case: Instance, weight: Num, law: ValueLaw) -> None:
+        case.chance = weight
+        for value, p in law_of_term(case).items():
+            chance = weight if p is _ONE else weight * p
+            if value is UNDEFINED:
+                arithmetic = case.model.arithmetic
+                arithmetic.require_nonzero(arithmetic.equal(chance, 0))
+            elif (before := law.get(value)) is None:
+                law[value] = chance
+            else:
+                law[value] = before + chance
+
+    return run
 
 
-def _draw_names(case: Instance, names: Sequence[Term], chance: Num) -> Iterator[Num]:
-    """Set `case.names` to each joint value in turn, and yield its probability times `chance`."""
-    name, rest = names[0], names[1:]
-    assert isinstance(name, Use)
-    case.chance = chance
-    for value, p in _law(case, name.body).items():
-        case.names[name.name] = value
-        case.spend(1)
-        if rest:
-            yield from _draw_names(case, rest, chance * p)
-        else:
-            yield chance * p
+@per_term
+def _with_names(term: Term) -> Run:
+    return reduce(_after_name, reversed(random_names(term).values()), _run(term))
 
 
-def _defined(case: Instance, term: Term, chance: Num) -> list[tuple[Num, Value]]:
-    """Each value with its probability times `chance`. An undefined one must not be possible."""
-    found = []
-    for value, p in _law(case, term).items():
-        weight = chance if type(p) is int and p == 1 else chance * p
-        if value is UNDEFINED:
-            arithmetic = case.model.arithmetic
-            arithmetic.require_nonzero(arithmetic.equal(weight, 0))
-        else:
-            found.append((weight, value))
-    return found
+def _if_given(subject: Term, condition: Term) -> Run:
+    def run(case: Instance, weight: Num, law: ValueLaw) -> None:
+        truths, one_if = ValueLaw(), case.model.arithmetic.one_if
+        _run(condition)(case, weight, truths)
+        weight = sum(chance * one_if(truth) for truth, chance in truths.items())
+        if nonzero(weight):
+            _run(subject)(case, weight, law)
+
+    names = random_names(subject) | random_names(condition)
+    return reduce(_after_name, reversed(names.values()), run)
 
 
-def _law(case: Instance, term: Term) -> ValueLaw:
+def _after_name(rest: Run, name: Use) -> Run:
+    """Draw a random name, and go on with each of its values."""
+    law_of_name, is_drawn = _whole_law(name.body), draws(name.body)
+
+    def run(case: Instance, weight: Num, law: ValueLaw) -> None:
+        if not is_drawn and isinstance(case.model.arithmetic, Symbolic):
+            rest(case, weight, law)  # whether it is defined counts only where it is used
+            return
+        case.chance = weight
+        drawn = law_of_name(case)
+        if len(drawn) == 1:
+            ((case.names[name.name], p),) = drawn.items()
+            rest(case, weight if p is _ONE else weight * p, law)
+            return
+        try:
+            for value, p in at_a_pace(case, drawn.items(), len(drawn)):
+                case.names[name.name] = value
+                rest(case, weight * p, law)
+                check_outcomes(len(law))
+        except TooMuch as error:
+            raise placed(error, name) from None
+
+    return run
+
+
+@per_term
+def _whole_law(term: Term) -> CompiledLaw:
     """The term's law on the outcome at hand. It need be defined only if that outcome can happen."""
-    arithmetic = case.model.arithmetic
-    if not isinstance(arithmetic, Symbolic):
-        return compiled_law(term)(case)
-    compute: Callable[[], Value] = partial(compiled_law(term), case)
-    defined, law = arithmetic.attempt(compute)
-    if defined is not True:
-        if draws(term):  # the condition would need the chance of the draws that led to it
-            raise NotSymbolic
-        assert case.chance is not None
-        impossible = arithmetic.compare("==", case.chance, 0)
-        required(case, Partial(arithmetic.some([defined, impossible]), 0))
-    return cast(ValueLaw, law)
+    function: Callable[[Instance], Value] = compiled_law(term)
+
+    def law(case: Instance) -> Value:
+        arithmetic = case.model.arithmetic
+        if not isinstance(arithmetic, Symbolic):
+            return function(case)
+        defined, found = arithmetic.attempt(partial(function, case))
+        if defined is not True:
+            if draws(term):  # the condition would need the chance of the draws that led to it
+                raise NotSymbolic
+            assert case.chance is not None
+            impossible = arithmetic.compare("==", case.chance, 0)
+            required(case, Partial(arithmetic.some([defined, impossible]), 0))
+        return found
+
+    return law
 
 
 @per_term
 def compiled_law(term: Term) -> CompiledLaw:
+    certain = _certain(compiled(term))
     if not draws(term):
-        return _certain(compiled(term))
+        return certain
     function = _drawing(term)
 
     def law(case: Instance) -> ValueLaw:
+        """Many draws are certain, as ERM's choice mostly is. Plain evaluation is then quicker."""
+        if case.has_plain_truths and certain not in case.memo:
+            try:
+                return certain(case)
+            except Uncertain:
+                case.memo[certain] = Uncertain
         try:
             return function(case)
         except (WrongValue, TooMuch) as error:
@@ -163,7 +202,7 @@ def _has_one_law(term: Term) -> bool:
 def _certain(function: Callable[[Instance], Value]) -> CompiledLaw:
     def law(case: Instance) -> ValueLaw:
         try:
-            return {function(case): 1}
+            return {function(case): _ONE}
         except Undefined:
             return {UNDEFINED: 1}
 
@@ -190,13 +229,48 @@ def _drawing(term: Term) -> CompiledLaw:
     assert isinstance(term, Call | Operation | Comparison)
     operator, gives_a_law = operator_of(term), isinstance(term, Call) and ENTRIES[term.name].draws
 
-    def applied(case: Instance, values: Sequence[Value]) -> ValueLaw:
-        if _any_undefined(values):
-            raise Undefined
-        law: ValueLaw = operator(case, *values) if gives_a_law else {operator(case, *values): 1}
-        return law
+    operands = [operand for operand, _ in operands_of(term)]
+    if gives_a_law:
+        return _jointly(operands, _strict(operator))
+    drawn = [place for place, operand in enumerate(operands) if operand and draws(operand)]
+    if len(drawn) == 1:
+        return _image(term, drawn[0])
+    return _jointly(operands, _strict(lambda case, *values: {operator(case, *values): 1}))
 
-    return _jointly([operand for operand, _ in operands_of(term)], applied)
+
+def _image(term: Call | Operation | Comparison, place: int) -> CompiledLaw:
+    """The law of an operator, of whose operands just the one at this place draws."""
+    operator, functions = operator_of(term), compiled_operands(term)
+    operand = operands_of(term)[place][0]
+    assert operand is not None
+    functions[place] = hoisted(compiled_law(operand), operand, term)
+
+    def law(case: Instance) -> ValueLaw:
+        try:
+            values = [function(case) for function in functions]
+        except Undefined:
+            return {UNDEFINED: 1}
+        image, drawn = ValueLaw(), values[place]
+        case.steps += len(drawn)
+        for operand, p in drawn.items():
+            values[place] = operand
+            try:
+                value = UNDEFINED if operand is UNDEFINED else operator(case, *values)
+            except Undefined:
+                value = UNDEFINED
+            image[value] = image[value] + p if value in image else p
+        return image
+
+    return law
+
+
+def _strict(function: Callable[..., ValueLaw]) -> Callable[[Instance, Sequence[Value]], ValueLaw]:
+    """The function, undefined where any of its arguments is."""
+
+    def applied(case: Instance, values: Sequence[Value]) -> ValueLaw:
+        return {UNDEFINED: 1} if _any_undefined(values) else function(case, *values)
+
+    return applied
 
 
 def _any_undefined(values: Iterable[Value]) -> bool:
@@ -237,12 +311,10 @@ def _jointly(
 
     def law(case: Instance) -> ValueLaw:
         each = [function(case).items() for function in laws]
+        ways = at_a_pace(case, product(*each), prod(map(len, each)))
         return _mixed(
             case,
-            (
-                (prod(p for _, p in drawn), after(case, [value for value, _ in drawn]))
-                for drawn in product(*each)
-            ),
+            ((prod(p for _, p in way), after(case, [value for value, _ in way])) for way in ways),
         )
 
     def without_draws(case: Instance) -> ValueLaw:
@@ -257,14 +329,12 @@ def _jointly(
 def _use(term: Use) -> CompiledLaw:
     body, slots = compiled_law(term.body), [local.slot for local, _ in term.bindings]
 
-    def call(case: Instance, values: Sequence[Value]) -> ValueLaw:
-        if _any_undefined(values):
-            raise Undefined
+    def call(case: Instance, *values: Value) -> ValueLaw:
         for slot, value in zip(slots, values, strict=True):
             case.slots[slot] = value
         return body(case)
 
-    return _jointly([argument for _, argument in term.bindings], call)
+    return _jointly([argument for _, argument in term.bindings], _strict(call))
 
 
 def _conditional(condition: CompiledLaw, then: CompiledLaw, otherwise: CompiledLaw) -> CompiledLaw:
@@ -289,11 +359,37 @@ Continuation: TypeAlias = Callable[[Instance, ValueLaw], ValueLaw]
 
 
 def _binder(term: Binder) -> CompiledLaw:
+    if term.reducer == LIST and not any(draws(clause.term) for clause in term.clauses):
+        return _independent_entries(term)
     loop, reduced = _loop(term, term.clauses), _reducer(term.reducer)
 
     def law(case: Instance) -> ValueLaw:
         found = loop(case, {(): 1}).items()
         return _mixed(case, ((p, {reduced(case, values): 1}) for values, p in found))
+
+    return law
+
+
+def _independent_entries(term: Binder) -> CompiledLaw:
+    """A list whose entries draw. How many values it has is known before any is listed."""
+    laws_of_entries = compiled_loop(term, term.clauses, compiled_law(term.body))
+
+    def law(case: Instance) -> ValueLaw:
+        laws, count = [], 1
+        try:
+            for each in laws_of_entries(case):
+                laws.append(each)
+                check_outcomes(count := count * len(each))
+                check_length(count * len(laws) // 4)
+        except Undefined:
+            return {UNDEFINED: 1}
+        case.spend(count * len(laws))
+        chances = map(prod, product(*(each.values() for each in laws)))
+        found = ValueLaw()
+        for entries, chance in zip(product(*laws), chances, strict=True):
+            value = UNDEFINED if _any_undefined(entries) else binders.listed(case, entries)
+            found[value] = found[value] + chance if value in found else chance
+        return found
 
     return law
 
@@ -334,12 +430,12 @@ def _loop(term: Binder, clauses: Sequence[Clause]) -> Continuation:
 
         return filtered
     ranges, bind = compiled_law(source) if draws(source) else None, binding(pattern)
-    entries_of = compiled_range(source) if ranges is None else None
+    entries_of = compiled_range(source, term) if ranges is None else None
 
     def over(case: Instance, entries: Value, so_far: ValueLaw) -> ValueLaw:
         if entries is UNDEFINED:
             return with_undefined(case, so_far)
-        for entry in paced(case, entries, to_the_end=True):
+        for entry in paced(case, entries, has_loops=True):
             bind(case.slots, entry)
             so_far = inner(case, so_far)
         return so_far
@@ -373,7 +469,7 @@ def _extended(term: Binder, body: CompiledLaw) -> Continuation:
         length = 1 + len(next(iter(so_far), ()))
         check_outcomes(len(so_far) * len(law))
         check_length(len(so_far) * len(law) * length // 4)
-        case.spend(len(so_far) * len(law) * (1 + length // 16))
+        case.spend(len(so_far) * len(law) * (5 + length // 16))
         for (values, p), (value, q) in product(so_far.items(), law.items()):
             longer = joined(case, (*values, value))
             grown[longer] = grown[longer] + p * q if longer in grown else p * q

@@ -6,12 +6,12 @@ does, is taken to stop soon; if it does not, the limit on steps ends it.
 
 from contextlib import suppress
 from dataclasses import dataclass
-from math import prod
+from math import exp, log, prod
 
 from otsproof.engine import paths
 from otsproof.engine.prices import OUT_OF_REACH, binomial
 from otsproof.language.evaluation import arguments_of, is_first_of_a_range
-from otsproof.language.instance import MAX_SIZE, Instance
+from otsproof.language.instance import MAX_SIZE, MAX_STEPS, Instance
 from otsproof.language.operators import operands_of
 from otsproof.language.registry import ENTRIES, draws, is_constant, is_name, is_random
 from otsproof.language.terms import (
@@ -59,9 +59,8 @@ class Effort:
 
 
 def _power(base: float, exponent: float) -> float:
-    return float(
-        min(max(base, 1) ** min(max(exponent, 0), 18), OUT_OF_REACH) if base < 1e9 else base
-    )
+    logarithm = log(max(base, 1)) * max(exponent, 0)
+    return round(exp(logarithm)) if logarithm < log(OUT_OF_REACH) else OUT_OF_REACH
 
 
 class Estimator:
@@ -72,6 +71,8 @@ class Estimator:
         self.case.slots = list(case.slots)
         self.once = 0.0
         """The microseconds for the constant parts, which are evaluated only once."""
+        self.too_much: Term | None = None
+        """The first part that seems to be past the limit on steps by itself."""
         self.names: dict[str, Effort] = {}
         """The random definitions without parameters, each drawn once for an outcome."""
 
@@ -86,6 +87,8 @@ class Estimator:
     def effort(self, term: Term) -> Effort:
         found = self._effort(term)
         microseconds = min(found.microseconds, OUT_OF_REACH)
+        if microseconds > MAX_STEPS * NODE and self.too_much is None:
+            self.too_much = term
         if is_constant(term):
             self.once += microseconds
             microseconds = NODE
@@ -264,6 +267,14 @@ def of_term(term: Term, case: Instance) -> float:
     """The microseconds for a term that is not random, beside the `analysis.needs` that it has."""
     estimator = Estimator(case)
     return min(estimator.effort(term).microseconds + estimator.once, OUT_OF_REACH)
+
+
+def costly_place(term: Term, case: Instance) -> str:
+    """For a refusal: lines that point at the innermost part of the term that takes very long."""
+    estimator = Estimator(case)
+    estimator.effort(term)
+    part = estimator.too_much
+    return f"\n{part.error('  most of that work is here:')}" if part and part.span else ""
 
 
 def of_learner(term: Term, case: Instance, size: int) -> float:

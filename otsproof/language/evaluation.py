@@ -1,9 +1,11 @@
 """The value of a term. Each term is compiled once, to nested Python functions; none is ever text.
 
-A term that draws has a law and no value: see `drawing`. A number is undefined if any part of it is.
+A term that draws has a value only if each of its draws is certain; for its law, see `drawing`. A
+number is undefined if any part of it is.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations_with_replacement, islice, product
 from math import prod
@@ -22,11 +24,25 @@ from otsproof.language.operators import (
     truth_of,
 )
 from otsproof.language.reading import blocks_of_name
-from otsproof.language.registry import ENTRIES, Type, is_constant, is_name, is_random, type_of
+from otsproof.language.registry import (
+    ENTRIES,
+    Type,
+    draws,
+    is_constant,
+    is_name,
+    is_random,
+    random_names,
+    same_experiment,
+    type_of,
+)
 from otsproof.language.terms import (
     APPLY,
     AS_CONDITION,
     AS_NUMBER,
+    CHOICE,
+    INDEX,
+    LIST,
+    SLICE,
     Binder,
     Call,
     Clause,
@@ -37,9 +53,12 @@ from otsproof.language.terms import (
     Operation,
     Option,
     Parameter,
+    Pattern,
     Term,
     Text,
     Use,
+    children,
+    free_slots,
     parts,
     per_term,
 )
@@ -49,8 +68,8 @@ from otsproof.language.values import (
     TooMuch,
     Value,
     WrongValue,
+    check_length,
     found_in,
-    sequence,
     simplest,
     whole,
 )
@@ -62,13 +81,20 @@ from otsproof.model.numbers import multinomial
 
 Compiled: TypeAlias = Callable[[Instance], Value]
 
+_GO_THROUGH = ("set", "sorted", "zip", SLICE, CHOICE)
+MAX_REMEMBERED = 256
+"""The most results that are kept for one part of a term."""
 UNDEFINED = object()
 """Stands for an undefined value, where one must be stored."""
 
 
+class Uncertain(Exception):
+    """A draw has several possible values, so the term has a law and no single value."""
+
+
 def evaluate(term: Term, case: Instance) -> Value:
     """The value of a term that does not draw. It raises `Undefined` where there is none."""
-    case.steps = 0
+    case.begin()
     return _compiled(term)(case)
 
 
@@ -96,18 +122,61 @@ def placed(error: WrongValue | TooMuch, term: Term) -> InputError:
 def compiled(term: Term) -> Compiled:
     """The function for a part of a larger term. A constant part is evaluated only once."""
     function = _compiled(term)
-    if isinstance(term, Number | Parameter | LearnerName | Option) or not is_constant(term):
-        return function
+    is_leaf = isinstance(term, Number | Parameter | LearnerName | Option)
+    return _once(function) if is_constant(term) and not is_leaf else function
 
+
+def _once(function: Compiled) -> Compiled:
     def remembered(case: Instance) -> Value:
         result = case.memo.get(function)
         if result is None:
             chance, case.chance = case.chance, None
-            result = case.memo[function] = case.model.arithmetic.attempt(partial(function, case))
+            result = case.memo[function] = _attempt(function, case)
             case.chance = chance
         return result.value if result.defined is True else required(case, result)
 
     return remembered
+
+
+def hoisted(function: Compiled, term: Term, around: Term) -> Compiled:
+    """The function for a part of `around`. If the part is costly and reads less than the whole, its
+    results are remembered, by the identities of the values that it reads.
+    """
+    slots, names = free_slots(term), random_names(term)
+    reads_less = slots < free_slots(around) or names.keys() < random_names(around).keys()
+    if _reads_outcome_itself(term) or not ((slots or names) and reads_less and _is_costly(term)):
+        return function
+
+    def remembered(case: Instance) -> Value:
+        if not case.has_plain_truths:
+            return function(case)
+        read = [*map(case.slots.__getitem__, slots), *map(case.names.__getitem__, names)]
+        known, key = case.cache(function, MAX_REMEMBERED), (*map(id, read),)
+        if (found := known.get(key)) is None:
+            found = known[key] = function(case), read  # no identity in a key can be used again
+        return found[0]
+
+    return remembered
+
+
+def _reads_outcome_itself(term: Term) -> bool:
+    """Whether the term reads the target or the training set, other than through a name."""
+    if isinstance(term, Call) and ENTRIES[term.name].reads_outcome:
+        return True
+    return not is_name(term) and any(map(_reads_outcome_itself, same_experiment(term)))
+
+
+def _part(term: Term, around: Term) -> Compiled:
+    if isinstance(term, Operation) and not isinstance(around, Binder) and is_constant(around):
+        return _compiled(term)  # it is remembered with the whole
+    return hoisted(compiled(term), term, around)
+
+
+def _is_costly(term: Term) -> bool:
+    """Whether the term goes through a sequence, or the outcomes of an experiment."""
+    if isinstance(term, Call) and (term.name in _GO_THROUGH or ENTRIES[term.name].statistic):
+        return True
+    return isinstance(term, Binder) or (not is_name(term) and any(map(_is_costly, children(term))))
 
 
 def _attempt(function: Compiled, case: Instance) -> Partial:
@@ -144,19 +213,35 @@ def _compiled(term: Term) -> Compiled:
                 [],
             )
         case Call(name) if ENTRIES[name].variable:
-            named = _applied(term, operator_of(term), _operands(term))
+            named = _applied(term, operator_of(term), compiled_operands(term))
             return lambda case: found_in(case.variables, named(case))
+        case Call(name) if ENTRIES[name].draws:
+            return _sole_value(_applied(term, operator_of(term), compiled_operands(term)))
         case Call() | Operation() | Comparison():
-            return _applied(term, operator_of(term), _operands(term))
+            return _applied(term, operator_of(term), compiled_operands(term))
         case _:
             assert_never(term)
 
 
-def _operands(term: Call | Operation | Comparison) -> list[Compiled]:
+def _sole_value(draw: Compiled) -> Compiled:
+    def sole(case: Instance) -> Value:
+        law = draw(case)
+        if len(law) > 1:
+            raise Uncertain
+        (value,) = law
+        return value
+
+    return sole
+
+
+def compiled_operands(term: Call | Operation | Comparison) -> list[Compiled]:
     def as_it_is(operand: Term | None) -> Compiled:
         return lambda case: operand
 
-    return [compiled(t) if t and evaluated else as_it_is(t) for t, evaluated in operands_of(term)]
+    return [
+        _part(operand, term) if operand and evaluated else as_it_is(operand)
+        for operand, evaluated in operands_of(term)
+    ]
 
 
 def _applied(term: Term, operator: operators.Operator, operands: list[Compiled]) -> Compiled:
@@ -180,15 +265,24 @@ def _applied(term: Term, operator: operators.Operator, operands: list[Compiled])
         except (WrongValue, TooMuch) as error:
             raise placed(error, term) from None
 
+    def on_two_names(case: Instance) -> Value:
+        try:
+            return operator(case, case.slots[slots[0]], case.slots[slots[1]])
+        except (WrongValue, TooMuch) as error:
+            raise placed(error, term) from None
+
     def on_two(case: Instance) -> Value:
         try:
             return operator(case, first(case), second(case))
         except (WrongValue, TooMuch) as error:
             raise placed(error, term) from None
 
-    if not operands:
+    if not isinstance(term, Call | Operation | Comparison) or not operands:
         return on_none
     first, second = operands[0], operands[-1]
+    slots = [child.slot for child in children(term) if isinstance(child, Local)]
+    if len(slots) == len(operands) == 2 and all(evaluated for _, evaluated in operands_of(term)):
+        return on_two_names
     return {1: on_one, 2: on_two}.get(len(operands), on_any)
 
 
@@ -250,54 +344,87 @@ def _connective(is_and: bool, operands: list[Compiled]) -> Compiled:
 # Binders
 
 
-def compiled_range(term: Term) -> Compiled:
+def compiled_range(term: Term, binder: Binder) -> Compiled:
     """The range of a `for`. `range`, `subsets` and `tuples` give a `Listing`, to save memory."""
-    if not isinstance(term, Call) or term.name not in ("range", "subsets", "tuples"):
-        return compiled(term)
-    if term.name == "range":
-        return _applied(
-            term, lambda case, *ends: binders.numbers(*map(whole, ends)), _operands(term)
-        )
-    listing = binders.subsets if term.name == "subsets" else binders.tuples
-    return _applied(term, lambda case, s, k: listing(sequence(s), whole(k)), _operands(term))
+    if not isinstance(term, Call) or term.name not in binders.LISTINGS:
+        return _part(term, binder)
+    listing = binders.LISTINGS[term.name]
+
+    def entries(case: Instance, *arguments: Value) -> Value:
+        found = listing(*arguments)
+        return found.stored() if found.length <= binders.SHORT else found
+
+    function = _applied(term, entries, compiled_operands(term))
+    return _once(function) if is_constant(term) else function
 
 
 def _binder(term: Binder) -> Compiled:
     body, (first, *others) = compiled(term.body), term.clauses
     if term.reducer in ("all", "any"):
         return _quantifier(term)
-    values, reducer = _loop(term, term.clauses, body), binders.REDUCERS[term.reducer]
+    values, reducer = compiled_loop(term, term.clauses, body), binders.REDUCERS[term.reducer]
     if is_first_of_a_range(term):
         return lambda case: reducer(case, islice(values(case), 1))
-    if term.reducer == "sum" and not others and first.pattern is not None:
-        return _sum_by_counts(compiled_range(first.term), binding(first.pattern), body)
+    if selection := _selection(term):
+        return selection
+    if term.reducer in ("sum", "mean") and not others and first.pattern is not None:
+        return _over_one_range(term, first.pattern)
     return lambda case: reducer(case, values(case))
 
 
-def _sum_by_counts(source: Compiled, bind: binders.Binding, body: Compiled) -> Compiled:
-    """A sum over one range. Over a training set, each different pair is evaluated only once."""
+def _selection(term: Binder) -> Compiled | None:
+    """For `[s[…] for …]` with a fixed s: first all positions, which may be known already."""
+    if not (term.reducer == LIST and isinstance(term.body, Call) and term.body.name == INDEX):
+        return None
+    source, position = children(term.body)
+    if draws(term) or not free_slots(source) <= free_slots(term):
+        return None
+    entries_of, index = compiled(source), ENTRIES[INDEX].value
+    positions_of = _part(replace(term, body=position), term)
 
-    def terms(case: Instance) -> Iterator[Value]:
-        entries, slots = source(case), case.slots
+    def selected(case: Instance) -> Value:
+        positions = positions_of(case)
+        entries = entries_of(case) if positions else ()
+        chosen = [index(case, entries, place) for place in positions]
+        case.steps += len(chosen)
+        return tuple(chosen) if type(entries) is Pairs else binders.listed(case, chosen)
+
+    return selected
+
+
+def _over_one_range(term: Binder, pattern: Pattern) -> Compiled:
+    """A sum or a mean. Over a training set, each different pair is evaluated only once."""
+    source, body = compiled_range(term.clauses[0].term, term), compiled(term.body)
+    bind, has_loops = binding(pattern), _has_loops(term, ())
+
+    def terms(case: Instance, entries: Value) -> Iterator[Value]:
+        slots = case.slots
         if type(entries) is Pairs:
-            case.steps += len(entries.counts)
-            for pair, count in entries.counts:
+            for pair, count in paced(case, entries.counts, has_loops=has_loops):
                 bind(slots, pair)
                 yield body(case) if count == 1 else operators.multiply(case, count, body(case))
         else:
-            for entry in paced(case, entries, to_the_end=True):
+            for entry in paced(case, entries, has_loops=has_loops):
                 bind(slots, entry)
                 yield body(case)
 
-    return lambda case: binders.total(case, terms(case))
+    def reduced(case: Instance) -> Value:
+        entries = source(case)
+        total = binders.total(case, terms(case, entries))
+        if term.reducer == "sum":
+            return total
+        length = entries.length if type(entries) is Listing else len(entries)
+        return operators.divide(case, total, length)
+
+    return reduced
 
 
-def _loop(
+def compiled_loop(
     term: Binder, clauses: Sequence[Clause], body: Compiled
 ) -> Callable[[Instance], Iterable[Value]]:
     """The values of the body, for each way to meet these clauses."""
     (pattern, source_term), *rest = clauses
-    inner = _loop(term, rest, body) if rest else None
+    inner = compiled_loop(term, rest, body) if rest else None
     if pattern is None:
         condition = compiled(source_term)
 
@@ -312,11 +439,14 @@ def _loop(
 
         return filtered
     source, bind = _range_of(term, clauses), binding(pattern)
-    to_the_end = not is_first_of_a_range(term)
+    to_the_end, has_loops = not is_first_of_a_range(term), _has_loops(term, rest)
+    lists_all = term.reducer == LIST and not rest
 
     def each(case: Instance) -> Iterator[Value]:
-        slots = case.slots
-        for entry in paced(case, source(case), to_the_end):
+        entries, slots = source(case), case.slots
+        if lists_all and type(entries) is Listing:
+            check_length(entries.length)
+        for entry in paced(case, entries, to_the_end, has_loops):
             bind(slots, entry)
             if inner:
                 yield from inner(case)
@@ -324,6 +454,11 @@ def _loop(
                 yield body(case)
 
     return each
+
+
+def _has_loops(term: Binder, rest: Sequence[Clause]) -> bool:
+    """Whether one turn of a loop has loops within loops, in these later clauses and the body."""
+    return binders.depth_of_loops(replace(term, clauses=tuple(rest))) > 1
 
 
 def _weighted(
@@ -343,13 +478,13 @@ def _range_of(term: Binder, clauses: Sequence[Clause]) -> Compiled:
     (pattern, source), *rest = clauses
     is_tuples = isinstance(source, Call) and source.name == "tuples"
     if not (is_tuples and isinstance(pattern, Local) and term.reducer in binders.IGNORE_REPEATS):
-        return compiled_range(source)
+        return compiled_range(source, term)
     assert isinstance(source, Call)
     scope = Binder(term.reducer, term.body, tuple(rest))
 
     def sorted_in_blocks(case: Instance, entries: Value, k: Value) -> Listing:
-        every = binders.tuples(sequence(entries), whole(k))
-        if every.length < 50:
+        every = binders.tuples(entries, k)
+        if every.length <= binders.SHORT:
             return every
         blocks = blocks_of_name(scope, pattern, whole(k), case)
         count = prod(multinomial([len(entries) - 1, length]) for length in blocks)
@@ -358,7 +493,7 @@ def _range_of(term: Binder, clauses: Sequence[Clause]) -> Compiled:
         runs = [combinations_with_replacement(entries, length) for length in blocks]
         return Listing(count, whole(k), lambda: (tuple(chain(*d)) for d in product(*runs)))
 
-    return _applied(source, sorted_in_blocks, _operands(source))
+    return _applied(source, sorted_in_blocks, compiled_operands(source))
 
 
 @per_term
@@ -393,9 +528,10 @@ def _quantifier(term: Binder) -> Compiled:
     if pattern is None:
         return _conditional_truth(compiled(term.clauses[0].term), body, is_all)
     source, bind = _range_of(term, term.clauses), binding(pattern)
+    has_loops = _has_loops(term, rest)
 
     def attempts(case: Instance, entries: Value) -> Iterator[Partial]:
-        for entry in paced(case, entries, to_the_end=True):
+        for entry in paced(case, entries, True, has_loops):
             bind(case.slots, entry)
             yield _attempt(body, case)
 
@@ -403,7 +539,7 @@ def _quantifier(term: Binder) -> Compiled:
         entries, slots = source(case), case.slots
         if not case.has_plain_truths:
             return connect(case, is_all, attempts(case, entries))
-        turns, undefined = paced(case, entries, to_the_end=False), False
+        turns, undefined = paced(case, entries, False, has_loops), False
         last = case.memo.get(body)  # the entry that settled it before is likely to do so again
         if last is not None and last[0] is entries:
             turns = chain([last[1]], turns)

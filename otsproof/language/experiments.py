@@ -6,15 +6,17 @@ The experiment draws a target, one training set, the engine's random variables s
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, groupby
+from operator import mul
 from types import ModuleType
 
 from otsproof.engine import experiments, reference
 from otsproof.engine.merging import may_merge
-from otsproof.engine.outcomes import Law, Outcome, law_of
+from otsproof.engine.outcomes import RUN, Law, Outcome, law_of
+from otsproof.engine.training_sets import Sample
 from otsproof.engine.variables import Named, Variable, Variables
 from otsproof.language import analysis, effort
-from otsproof.language.drawing import runs
+from otsproof.language.drawing import law_on_outcome
 from otsproof.language.evaluation import evaluate
 from otsproof.language.instance import Instance
 from otsproof.language.printing import as_written
@@ -27,13 +29,17 @@ from otsproof.language.registry import (
     same_experiment,
 )
 from otsproof.language.terms import Call, Operation, Term, calls, children, per_term
-from otsproof.language.values import Value, check_outcomes, number
+from otsproof.language.values import Value, ValueLaw, check_outcomes, number
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.continuous import mean_of
 from otsproof.model.core import Model, per_model
 from otsproof.model.gmp import mpq
+from otsproof.model.learners import mix
 from otsproof.model.number_types import Num, Vector
-from otsproof.model.numbers import balanced_sum, nonzero, ratio
+from otsproof.model.numbers import balanced_sum, ratio
+from otsproof.model.priors import Target
+
+_NO_VARIABLES = Variables(())
 
 
 @per_term
@@ -91,7 +97,7 @@ class Experiment:
         self.is_trivial = not any(map(reads_outcome, self.terms))
         """Whether no target or training set is needed."""
         self.learner: str | None = None
-        self.size, self.variables = 0, Variables(())
+        self.size, self.variables = 0, _NO_VARIABLES
         self.places: dict[Named, int] = {}
         """The place of each variable in the engine's joint law."""
         self.sizes: set[int] = set()
@@ -184,30 +190,34 @@ class Experiment:
         law: Law = self.case.statistic(self.learner, self.size, self.variables)
         return law
 
-    def runs_at(self, inner: Instance, values: Vector, chance: Num) -> Iterator[tuple[Num, Value]]:
-        """The term's values where the variables have these, each after its probability."""
-        inner.variables = {named: values[place] for named, place in self.places.items()}
-        inner.steps = 0
-        return runs(inner, self.subject, self.given, chance)
+    def law_at(self, inner: Instance, values: Vector, chance: Num) -> ValueLaw:
+        """The term's law where the variables have these values, which has this probability."""
+        if self.places:
+            inner.variables = {named: values[place] for named, place in self.places.items()}
+        inner.begin()
+        return law_on_outcome(inner, self.subject, self.given, chance)
 
     def outcomes(self) -> Iterator[Outcome]:
         """The term's value on each outcome where the condition holds, with its weight.
 
         With no condition, the weights add up to `total`.
         """
+        for target, sample, law in self.laws():
+            for value, chance in law.items():
+                yield Outcome(target, sample, chance, (value,))
+
+    def laws(self) -> Iterator[tuple[Target | None, Sample | None, ValueLaw]]:
+        """The `outcomes`, with the values on one of the engine's outcomes together."""
         if self.is_trivial:
-            for chance, value in runs(self.case, self.subject, self.given, 1):
-                yield Outcome(None, None, chance, (value,))
+            yield None, None, law_on_outcome(self.case, self.subject, self.given, 1)
         elif self.lists_outcomes:
             yield from self._with_samples()
         else:
             inner = self.case.inner()
             for values, weight in self.joint_law().items():
-                if nonzero(weight):
-                    for chance, value in self.runs_at(inner, values, weight):
-                        yield Outcome(None, None, chance, (value,))
+                yield None, None, self.law_at(inner, values, weight)
 
-    def _with_samples(self) -> Iterator[Outcome]:
+    def _with_samples(self) -> Iterator[tuple[Target | None, Sample, ValueLaw]]:
         model, variables = self.case.model, self.variables
         inner = self.case.inner(_quick(model) if self.case.is_exact else model)
         inner.known, learner = self.case.known, self.case.learner(self.learner or "random")
@@ -222,8 +232,7 @@ class Experiment:
                 inner.samples = {k: pairs(sample.prefixes[ends.index(k)]) for k in self.sizes}
             if variables.reads_target:
                 inner.target = values[-1]
-            for chance, value in self.runs_at(inner, values, weight):
-                yield Outcome(target, sample, chance, (value,))
+            yield target, sample, self.law_at(inner, values, weight)
             self.case.spend(1)
 
     def total(self) -> Num:
@@ -240,21 +249,29 @@ class Experiment:
     def _engine(self) -> ModuleType:
         return reference if self.case.model.engine == "reference" else experiments
 
-    def law(self) -> Iterator[tuple[Num, Value]]:
-        """Each value of the term, after the probability that it occurs and the condition holds."""
+    def law(self) -> ValueLaw:
+        """The probability that the term has each value, and the condition holds."""
         if self.is_trivial:
-            return runs(self.case, self.subject, self.given, 1)
+            return law_on_outcome(self.case, self.subject, self.given, 1)
         law = law_of(self.outcomes(), self.total(), check_outcomes)
-        return ((chance, value) for (value,), chance in law.items())
+        return {value: chance for (value,), chance in law.items()}
+
+    def law_by_sample(self) -> Iterator[ValueLaw]:
+        """The `law` times `total`, in a part for each training set."""
+        for _, laws in groupby(self.laws(), key=lambda each: each[1] and each[1].prefixes):
+            first, *others = (law for _, _, law in laws)
+            yield mix((1, law) for law in (first, *others)) if others else first
 
     def means(self, functions: Callable[[Value], Sequence[Num]]) -> list[Num]:
         """The mean of each of some functions of the term, given the condition."""
-        rows = [[p, *(p * mean_of(y) for y in functions(number(x)))] for p, x in self.law()]
-        if not rows:
+        law = self.law()
+        if not law:
             raise Undefined
-        sums: list[Num] = [balanced_sum(column) for column in zip(*rows, strict=True)]
-        mass, *totals = sums
+        add = sum if len(law) < RUN else balanced_sum
+        columns = zip(*map(functions, map(number, law)), strict=True)
+        totals = [add(map(mul, law.values(), map(mean_of, column))) for column in columns]
         if not self.given:
             return totals
+        mass = add(law.values())
         self.case.model.arithmetic.require_nonzero(mass)
         return [ratio(total, mass) for total in totals]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import cast
 
@@ -12,7 +12,7 @@ from otsproof.engine.forms.stretches import Form
 from otsproof.engine.outcomes import marginal
 from otsproof.engine.quantities import MEAN_COST, Quantity, marginal_places
 from otsproof.engine.variables import Named, Variables
-from otsproof.language.values import Pairs, TooMuch, Value, Vocabulary, vocabulary_of
+from otsproof.language.values import MAX_ENTRIES, Pairs, TooMuch, Value, Vocabulary, vocabulary_of
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.core import Model
 from otsproof.model.gmp import mpq
@@ -25,6 +25,7 @@ MAX_SLOTS = 64
 """The most names that may be bound at once, by `for` or as parameters."""
 MAX_STEPS = 2 * 10**8
 """The most turns of all loops in one evaluation: on one outcome, or for one guess."""
+TOO_MANY_STEPS = f"this would take over {MAX_STEPS:,} steps, which is the limit"
 
 
 @dataclass
@@ -44,8 +45,8 @@ class Instance:
         """The values of constant terms, and learners' answers."""
         self.has_plain_truths = self.model.arithmetic is EXACT
         """Whether each condition is a `bool`."""
-        self.steps = 0
-        """The turns of loops so far."""
+        self.steps, self.last_step = 0, MAX_STEPS
+        """The turns of loops and the entries listed so far, and where the limit on them lies."""
 
         # Within an experiment, the outcome at hand:
         self.chance: Num | None = None
@@ -80,10 +81,21 @@ class Instance:
             return mpq(int(cast(int, top)), int(cast(int, bottom)))
         return ratio(top, bottom)
 
+    def begin(self) -> None:
+        """Start an evaluation, which may take `MAX_STEPS`."""
+        self.last_step = self.steps + MAX_STEPS
+
     def spend(self, steps: int) -> None:
         self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise TooMuch(f"this would take over {MAX_STEPS:,} steps, which is the limit")
+        if self.steps > self.last_step:
+            raise TooMuch(TOO_MANY_STEPS)
+
+    def cache(self, key: Hashable, size: int) -> dict[Value, Value]:
+        """A cache of so many values. As these may be large, it is also emptied after many steps."""
+        kept: tuple[dict[Value, Value], int] | None = self.memo.get(key)
+        if kept is None or len(kept[0]) > size or self.steps > kept[1]:
+            kept = self.memo[key] = {}, self.steps + MAX_ENTRIES
+        return kept[0]
 
     def learner(self, name: str) -> Learner:
         """The learner of this name, with the values of any parameters that it reads."""
@@ -100,7 +112,8 @@ class Instance:
 
     def inner(self, model: Model | None = None) -> Instance:
         """The same case with the same bound names, for an inner experiment or another truth."""
-        inner = replace(self) if model is None else replace(self, model=model, known={})
+        known = self.known if model is None else {}
+        inner = Instance(model or self.model, self.m, self.learners, self.parameters, known)
         inner.slots = self.slots
         return inner
 

@@ -4,19 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import cast
 
 from otsproof.language import effort, printing
-from otsproof.language.drawing import runs
+from otsproof.language.drawing import law_on_outcome
+from otsproof.language.evaluation import evaluate
 from otsproof.language.instance import Instance
 from otsproof.language.reading import Part, Reading
-from otsproof.language.registry import ENTRIES
+from otsproof.language.registry import ENTRIES, is_random
 from otsproof.language.terms import (
     LearnerName,
     Local,
     Parameter,
     Term,
     calls,
+    free_slots,
     parts,
     rational,
     with_leaves,
@@ -95,6 +98,10 @@ class Defined(Learner):
     def _parameter_names(self) -> frozenset[str]:
         return frozenset(part.name for part in parts(self.term) if isinstance(part, Parameter))
 
+    @cached_property
+    def _reads_q(self) -> bool:
+        return not self.chooses and 1 in free_slots(self.term)
+
     def with_parameters(self, values: Mapping[str, Num]) -> Learner:
         own = tuple((name, values[name]) for name in sorted(self._parameter_names & values.keys()))
         learners = tuple((name, each.with_parameters(values)) for name, each in self.learners)
@@ -123,29 +130,41 @@ class Defined(Learner):
         case: Instance | None = self._kept.get("case")
         if case is None or case.model is not model or model.arithmetic is not EXACT:
             case = Instance(model, 0, dict(self.learners), dict(self.parameters))
+            if self._parameter_names - case.parameters.keys():
+                raise NotSymbolic(
+                    f"{self.name} reads a parameter; give it a value, with --at or .at()"
+                )
             self._kept["case"] = case
         return case
 
     def _law(self, model: Model, d: Training, q: int | None) -> ValueLaw:
-        case, law = self._case(model), ValueLaw()
-        if self._parameter_names - case.parameters.keys():
-            raise NotSymbolic(f"{self.name} reads a parameter; give it a value, with --at or .at()")
-        case.steps, case.slots[0] = 0, case.vocabulary.pairs(d)
-        if q is not None:
-            case.slots[1] = case.vocabulary.inputs[q]
-        arithmetic = model.arithmetic
-        conditions = len(arithmetic.defined) if isinstance(arithmetic, Symbolic) else 0
-        try:
-            for chance, value in runs(case, self.term, None, 1):
-                law[value] = law[value] + chance if value in law else chance
-        except Undefined:
+        """The law of the term's value. The engine asks on one training set at each q in turn."""
+        case = self._case(model)
+        if case.slots[0] is None or case.slots[0].training != d:
+            case.slots[0] = case.vocabulary.pairs(d)
+        elif not self._reads_q and (last := case.memo.get("law")) and last[0] == d:
+            return cast(ValueLaw, last[1])
+        case.begin()
+        case.slots[1] = None if q is None else case.vocabulary.inputs[q]
+        if isinstance(model.arithmetic, Symbolic):
             weighs_q = q is not None and not isinstance(model.test, str)
-            if isinstance(arithmetic, Symbolic) and (d or weighs_q):
-                raise NotSymbolic from None  # since d, or q, may have no chance
-            raise
-        if isinstance(arithmetic, Symbolic) and len(arithmetic.defined) > conditions:
-            raise NotSymbolic
+            law = self._symbolic_law(case, bool(d) or weighs_q)
+        elif is_random(self.term):
+            law = law_on_outcome(case, self.term, None, 1)
+        else:
+            law = {evaluate(self.term, case): 1}
+        case.memo["law"] = d, law
         return law
+
+    def _symbolic_law(self, case: Instance, may_have_no_chance: bool) -> ValueLaw:
+        """Whether the term is defined must not depend on unknowns, such as the chance of d or q."""
+        compute: Callable[[], Value] = partial(law_on_outcome, case, self.term, None, 1)
+        defined, law = case.model.arithmetic.attempt(compute)
+        if defined is False and not may_have_no_chance:
+            raise Undefined
+        if defined is not True:
+            raise NotSymbolic
+        return cast(ValueLaw, law)
 
     def choices(self, model: Model, d: Training) -> Choices:
         if not self.chooses:
@@ -186,7 +205,8 @@ class Defined(Learner):
         return guess
 
     def _guess(self, model: Model, d: Training, value: Value) -> Value:
-        if (position := model.guesses.positions.get(settled(value))) is not None:
+        position = model.guesses.positions.get(value if type(value) in PLAIN else settled(value))
+        if position is not None:
             return model.guesses.values[position]
         if model.loss.on_numbers and type(value) in PLAIN:
             return value if type(value) is float else fraction(value)

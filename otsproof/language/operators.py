@@ -13,7 +13,7 @@ from typing import TypeAlias
 from otsproof.engine.forms.powers import NoForm
 from otsproof.engine.forms.stretches import Form
 from otsproof.language.instance import Instance
-from otsproof.language.registry import ENTRIES, Argument, Entry, Type
+from otsproof.language.registry import ENTRIES, Argument, Entry
 from otsproof.language.terms import Call, Comparison, Operation, Term, calls, free_slots
 from otsproof.language.values import (
     PLAIN,
@@ -37,7 +37,8 @@ MAX_POWER = 1000
 """The highest power of anything but a number, and of a number unless the power varies."""
 MAX_DEGREE = 32
 MAX_POWER_BITS = 10**6
-MAX_PRODUCT_BITS = 10**8
+MAX_OPERAND_BITS = 2 * 10**6
+"""Two numbers that are both longer are not added, multiplied or divided."""
 
 Operator: TypeAlias = Callable[..., Value]
 """A function of an `Instance` and of the operands' values."""
@@ -51,41 +52,57 @@ def mentions_m(term: Term) -> bool:
 
 
 def add(case: Instance, left: Value, right: Value) -> Value:
-    if type(left) in PLAIN and type(right) in PLAIN:
+    if type(right) is int and type(left) in PLAIN:
         return left + right
     if isinstance(left, tuple):
-        check_length(entries_in(sequence(left)) + entries_in(sequence(right)))
+        entries = entries_in(sequence(left)) + entries_in(sequence(right))
+        check_length(entries)
+        case.spend(entries)
         return left + right
-    return number(left) + number(right)
+    _check_operands(case, left, right)
+    return left + right
 
 
 def subtract(case: Instance, left: Value, right: Value) -> Value:
-    if type(left) in PLAIN and type(right) in PLAIN:
-        return left - right
-    return number(left) - number(right)
+    if type(right) is not int or type(left) not in PLAIN:
+        _check_operands(case, left, right)
+    return left - right
 
 
 def multiply(case: Instance, left: Value, right: Value) -> Value:
     if type(left) is int and -1000 < left < 1000 and type(right) in PLAIN:
         return left * right
-    return _not_too_long(number(left) * number(right))
+    if not (type(right) is int and -1000 < right < 1000 and type(left) in PLAIN):
+        _check_operands(case, left, right)
+    return left * right
 
 
-def _not_too_long(value: Value) -> Value:
-    if type(value) in PLAIN and type(value) is not float and _bits(value) > MAX_PRODUCT_BITS:
-        raise TooMuch("this number is too long to compute")
-    return value
+def _check_operands(case: Instance, left: Value, right: Value) -> None:
+    """Both must be numbers. Two long ones are refused, since each such step doubles the length."""
+    number(left)
+    if (bits := _bits(number(right))) > 1000:
+        if min(bits, _bits(left)) > MAX_OPERAND_BITS:
+            raise TooMuch("this number is too long to compute")
+        case.steps += steps_to_read(right)
 
 
 def _bits(value: Value) -> int:
+    """The length of a rational, and 0 for a number of another kind."""
+    if type(value) not in PLAIN or type(value) is float:
+        return 0
     return int(max(value.numerator.bit_length(), value.denominator.bit_length()))
+
+
+def steps_to_read(value: Value) -> int:
+    """What the length of a number adds to an operation on it."""
+    return _bits(value) // 500
 
 
 def divide(case: Instance, top: Value, bottom: Value) -> Value:
     arithmetic = case.model.arithmetic
+    _check_operands(case, top, bottom)
     if type(bottom) in PLAIN and bottom:
-        return _not_too_long(case.ratio(number(top), bottom))
-    number(top), number(bottom)
+        return case.ratio(top, bottom)
     arithmetic.require_nonzero(bottom)
     if case.chance is None:
         return case.ratio(top, bottom)
@@ -126,12 +143,10 @@ def power(case: Instance, base: Value, exponent: Value, varies: bool = False) ->
 
 
 def _power_is_too_large(base: Value, times: int) -> bool:
-    if type(base) is int or isinstance(base, Rational):
-        return _bits(base) * times > MAX_POWER_BITS
-    if is_formula(base):
+    if type(base) not in PLAIN and is_formula(base):
         degree: int = max(sum(term) for term in [*base.numer, *base.denom])
         return degree * times > MAX_DEGREE
-    return False
+    return _bits(base) * times > MAX_POWER_BITS
 
 
 _OPERATORS: dict[str, Operator] = {
@@ -150,13 +165,15 @@ _OPERATORS: dict[str, Operator] = {
 
 
 def _comparison(relation: str) -> Operator:
-    holds = COMPARISONS[relation]
+    holds, is_equality = COMPARISONS[relation], relation in ("==", "!=")
 
     def compare(case: Instance, left: Value, right: Value) -> Truth:
-        if type(left) is int and type(right) is int and case.has_plain_truths:
+        if type(left) in PLAIN and type(right) in PLAIN and case.has_plain_truths:
+            return holds(left, right)
+        if is_equality and type(left) is type(right) is tuple and not case.has_unknowns:
             return holds(left, right)
         are_numbers = not isinstance(left, tuple | str) and not isinstance(right, tuple | str)
-        if are_numbers or relation not in ("==", "!="):
+        if are_numbers or not is_equality:
             return case.model.arithmetic.compare(relation, number(left), number(right))
         return truth_of(case, _equal(case, left, right) == (relation == "=="))
 
@@ -271,6 +288,8 @@ def chain(case: Instance, relations: Iterable[str], sides: list[Partial]) -> Tru
 
 def size_of(value: Value, model: Model) -> Value:
     """A size, which is undefined if it is negative or no whole number."""
+    if type(value) is int and value >= 0:
+        return value
     if isinstance(value, Form):
         largest = model.design.largest_size(tested=False)
         if value < 0 or (largest is not None and value > largest) or value.line() is None:
@@ -289,12 +308,10 @@ def _size_as_taken(value: Value, model: Model, argument: Argument) -> Value:
 
 def as_taken(entry: Entry, case: Instance, values: Iterable[Value]) -> list[Value]:
     """A call's arguments as its entry takes them: with each size checked."""
-    return [
-        _size_as_taken(value, case.model, entry.argument(i))
-        if entry.argument(i).type is Type.SIZE
-        else value
-        for i, value in enumerate(values)
-    ]
+    arguments = list(values)
+    for place in entry.places_of_sizes:
+        arguments[place] = _size_as_taken(arguments[place], case.model, entry.arguments[place])
+    return arguments
 
 
 def _varies(value: Value) -> bool:
@@ -307,10 +324,8 @@ def _varies(value: Value) -> bool:
 
 
 def _function(entry: Entry) -> Operator:
-    has_sizes = any(argument.type is Type.SIZE for argument in entry.arguments)
-
     def call(case: Instance, *values: Value) -> Value:
-        arguments = as_taken(entry, case, values) if has_sizes else values
+        arguments = as_taken(entry, case, values)
         if type(case.m) is int or entry.reads_outcome or not any(map(_varies, arguments)):
             return entry.value(case, *arguments)
         if entry.closed is None:

@@ -6,6 +6,7 @@ from its entry. The verifier has a vocabulary of its own.
 
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from otsproof.engine.quantities import Quantity
@@ -122,6 +123,10 @@ class Entry:
     def takes_terms(self) -> bool:
         return any(argument.unevaluated for argument in self.arguments)
 
+    @cached_property
+    def places_of_sizes(self) -> list[int]:
+        return [i for i, argument in enumerate(self.arguments) if argument.type is Type.SIZE]
+
     def argument(self, position: int) -> Argument:
         return self.arguments[0 if self.arguments[0].many else position]
 
@@ -223,6 +228,17 @@ def is_random(term: Term) -> bool:
     if isinstance(term, Call) and (ENTRIES[term.name].draws or ENTRIES[term.name].reads_outcome):
         return True
     return any(map(is_random, same_experiment(term)))
+
+
+@per_term
+def random_names(term: Term) -> dict[str, Use]:
+    """The uses of random definitions without parameters, by name, each after those that it uses."""
+    found: dict[str, Use] = {}
+    for child in same_experiment(term):
+        found |= random_names(child)
+    if isinstance(term, Use) and is_name(term) and is_random(term):
+        found.setdefault(term.name, term)
+    return found
 
 
 def is_constant(term: Term) -> bool:

@@ -74,9 +74,9 @@ class Pairs(tuple[tuple[Value, Value], ...]):
     training: Training
 
     @cached_property
-    def counts(self) -> list[tuple[Value, int]]:
+    def counts(self) -> tuple[tuple[Value, int], ...]:
         """Each different pair, with the number of times that it was drawn."""
-        return list(Counter(self).items())
+        return tuple(Counter(self).items())
 
 
 class EqualRow(tuple[Value, ...]):
@@ -258,15 +258,14 @@ def check_length(entries: int) -> None:
         raise TooMuch(f"this would list over {MAX_ENTRIES:,} entries, which is the limit")
 
 
-def entries_in(value: Value) -> int:
-    """The number of entries in a value, with those of the sequences within it."""
-    if not isinstance(value, tuple):
-        return 0
+def entries_in(value: tuple[Value, ...]) -> int:
+    """The number of entries in a sequence, with those of the sequences within it."""
     total = len(value)
     for entry in value:
-        if isinstance(entry, tuple):
-            total += entries_in(entry)
-            check_length(total)
+        if type(entry) is not int and isinstance(entry, tuple):
+            total += 3 * len(entry) if type(entry) is Pairs else entries_in(entry)
+            if total > MAX_ENTRIES:
+                check_length(total)
     return total
 
 

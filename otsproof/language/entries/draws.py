@@ -38,14 +38,6 @@ CACHE_SIZE = 2**16
 _SEQUENCE, _ANY, _LEARNER = Argument(Type.LIST), Argument(Type.ANY), Argument(Type.LEARNER)
 
 
-def _cache(case: Instance, key: object) -> dict[Value, Value]:
-    """A cache that lasts as long as the case, and is emptied when it is full."""
-    cache: dict[Value, Value] = case.memo.setdefault(key, {})
-    if len(cache) > CACHE_SIZE:
-        cache.clear()
-    return cache
-
-
 # The outcome
 
 
@@ -229,7 +221,7 @@ def _asked(case: Instance, learner: Learner, d: Training, q: int) -> ValueLaw:
 
 
 def _guess(case: Instance, name: str, sample: Value, q: Value) -> ValueLaw:
-    known = _cache(case, (GUESS, name))
+    known = case.cache((GUESS, name), CACHE_SIZE)
     law: ValueLaw | None = known.get((sample, q))
     if law is None:
         learner = case.learner(name)
@@ -241,7 +233,7 @@ def _guess(case: Instance, name: str, sample: Value, q: Value) -> ValueLaw:
 
 
 def _choice(case: Instance, name: str, sample: Value) -> ValueLaw:
-    known = _cache(case, (CHOICE, name))
+    known = case.cache((CHOICE, name), CACHE_SIZE)
     law: ValueLaw | None = known.get(sample)
     if law is None:
         learner = case.learner(name)

@@ -1,5 +1,7 @@
 """Sequences and tables: writing them down, taking them apart, and making new ones."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from otsproof.language import binders
@@ -9,8 +11,10 @@ from otsproof.language.terms import APPLY, INDEX, LIST, SLICE, TABLE
 from otsproof.language.values import (
     ByLabel,
     EqualRow,
+    Pairs,
     Value,
     WrongValue,
+    check_length,
     described,
     entries_in,
     sequence,
@@ -27,21 +31,25 @@ _entry = partial(Entry, static=True, for_learners=True)
 def _list(case: Instance, *entries: Value) -> tuple[Value, ...]:
     for entry in entries:
         if type(entry) is tuple:
-            entries_in(entries)  # which refuses a list that has grown too large
+            case.steps += entries_in(entries)  # which refuses a list that has grown too large
             break
     return entries
 
 
 def _index(case: Instance, entries: Value, place: Value) -> Value:
     try:
+        if type(place) is int and type(entries) in (tuple, Pairs):
+            return entries[place]
         return sequence(entries)[whole(place)]
     except IndexError:
         raise Undefined from None
 
 
 def _slice(case: Instance, entries: Value, start: Value, end: Value) -> Value:
-    start, end = (None if each is None else whole(each) for each in (start, end))
-    return sequence(entries)[start:end]
+    start, end = None if start is None else whole(start), None if end is None else whole(end)
+    part = sequence(entries)[start:end]
+    case.steps += len(part)
+    return part
 
 
 def _apply(case: Instance, word: Value, x: Value) -> Value:
@@ -71,15 +79,27 @@ def _sorted(case: Instance, entries: Value, once_each: bool = False) -> tuple[Va
     case.spend(len(sequence(entries)))
     if case.has_unknowns:
         settled(entries)
-    return tuple(sorted(set(entries) if once_each else entries, key=_order))
+    entries = set(entries) if once_each else entries
+    if not case.model.inputs.has_equal_values:
+        with suppress(TypeError):  # Python's order is the same, where it has one
+            return tuple(sorted(entries))
+    return tuple(sorted(entries, key=_order))
 
 
 def _zip(case: Instance, *sequences: Value) -> tuple[Value, ...]:
-    return tuple(zip(*map(sequence, sequences), strict=False))
+    entries = min(map(len, map(sequence, sequences))) * (1 + len(sequences))
+    check_length(entries)
+    case.steps += entries
+    return tuple(zip(*sequences, strict=False))
 
 
-def _range(case: Instance, *ends: Value) -> tuple[Value, ...]:
-    return binders.numbers(*map(whole, ends)).stored()
+def _stored(name: str) -> Callable[..., Value]:
+    def entries(case: Instance, *arguments: Value) -> Value:
+        listing = binders.LISTINGS[name](*arguments).stored()
+        case.spend(len(listing))
+        return listing
+
+    return entries
 
 
 register(
@@ -104,7 +124,7 @@ register(
         "range",
         Type.LIST,
         (Argument(Type.NUMBER, many=True),),
-        _range,
+        _stored("range"),
         example="range(m + 1)",
         meaning="the whole numbers from 0, up to but without this one; or with a start and a step",
         notation=r"$\mathrm{range}(k)$ is $0, \ldots, k - 1$",
@@ -148,7 +168,7 @@ register(
         "subsets",
         Type.LIST,
         (_SEQUENCE, _NUMBER),
-        lambda case, entries, k: binders.subsets(sequence(entries), whole(k)).stored(),
+        _stored("subsets"),
         example="subsets(inputs, 2)",
         meaning="each way to take so many entries, in their order",
     ),
@@ -156,7 +176,7 @@ register(
         "tuples",
         Type.LIST,
         (_SEQUENCE, _NUMBER),
-        lambda case, entries, k: binders.tuples(sequence(entries), whole(k)).stored(),
+        _stored("tuples"),
         example="tuples(labels, n)",
         meaning="each sequence of so many entries, with repeats",
     ),

@@ -1,8 +1,8 @@
 """The engine's random variables, and the statistics that make numbers of random terms."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 
 from otsproof.engine.forms.stretches import Form
 from otsproof.engine.variables import Named, VariableKind
@@ -12,11 +12,33 @@ from otsproof.language.entries.costs import LEARNER_AND_SIZE, sign_of_costs
 from otsproof.language.evaluation import Instance, compiled
 from otsproof.language.experiments import Experiment
 from otsproof.language.printing import as_written
-from otsproof.language.registry import Argument, Entry, Need, Sign, Type, is_random, register
-from otsproof.language.terms import COST, LIST, Call, LearnerName, Term, calls, per_term
+from otsproof.language.registry import (
+    Argument,
+    Entry,
+    Need,
+    Sign,
+    Type,
+    draws,
+    is_name,
+    is_random,
+    is_static,
+    register,
+)
+from otsproof.language.terms import (
+    COST,
+    LIST,
+    Call,
+    LearnerName,
+    Term,
+    Use,
+    calls,
+    children,
+    per_term,
+)
 from otsproof.language.values import Value, settled
 from otsproof.model.learners import LeastTrainingLoss
 from otsproof.model.number_types import Num
+from otsproof.model.numbers import ratio
 from otsproof.model.priors import Dirichlet
 from otsproof.model.reals import sum_of_log2
 
@@ -143,24 +165,64 @@ def _needs(case: Instance, subject: Term, given: Term | None) -> list[Need]:
 
 
 def _entropy(case: Instance, subject: Term, given: Term | None) -> Num:
-    """H(X | Y) = H(X, Y) − H(Y), in bits."""
-    multiples, of_given = defaultdict[Num, Num](int), defaultdict[Value, Num](int)
-    joint = defaultdict[Value, Num](int)
-    for chance, values in Experiment(case, _side_by_side(subject, given)).law():
-        joint[values] += chance
-    for values, chance in joint.items():
+    """H(X | Y) = H(X, Y) − H(Y), in bits: the sum of p log₂(P(Y = y) / p) over the pairs (x, y)."""
+    experiment, by_sample = _entropy_experiment(case, subject, given)
+    multiples = defaultdict[Num, Num](int)
+    for joint in experiment.law_by_sample() if by_sample else [experiment.law()]:
         if case.has_unknowns or isinstance(case.model.nature, Dirichlet):
-            settled((values, chance))
-        multiples[chance] -= chance
-        of_given[values[1:]] += chance
-    for chance in of_given.values():
-        multiples[chance] += chance
-    return sum_of_log2(multiples)
+            settled(tuple(joint.items()))
+        of_given = defaultdict[Value, Num](int)
+        for values, chance in joint.items():
+            of_given[values[:-1]] += chance
+        for chance, times in Counter(joint.values()).items():
+            multiples[chance] -= times * chance
+        for chance in of_given.values():
+            multiples[chance] += chance
+    total = experiment.total() if by_sample else 1
+    return sum_of_log2({chance: ratio(multiple, total) for chance, multiple in multiples.items()})
 
 
-@lru_cache(maxsize=256)
-def _side_by_side(subject: Term, given: Term | None) -> Term:
-    return Call(LIST, (subject,) if given is None else (subject, given))
+def _entropy_experiment(
+    case: Instance, subject: Term, given: Term | None
+) -> tuple[Experiment, bool]:
+    """The experiment on (Y, X), and whether Y shows the whole training set.
+
+    The entropy is then a mean over training sets, in which Y need not tell their order.
+    """
+    shown = [] if given is None else _entries_of(given)
+    sizes = [children(each)[0] for each in shown if _is_sample(each)]
+    if sizes and all(map(is_static, sizes)) and case.model.engine != "reference":
+        largest = max(sizes, key=lambda size: compiled(size)(case))
+        whole = Call("sample", (largest,))
+        length = Use("(length)", (), (), Call("(len)", (whole,)))  # a name is evaluated only once
+        rest = (each for each in shown if each != whole)
+        experiment = Experiment(case, _side_by_side(length, *rest, subject))
+        if compiled(largest)(case) == experiment.size:
+            return experiment, True
+    return Experiment(case, _side_by_side(*shown, subject)), False
+
+
+def _is_sample(term: Term) -> bool:
+    return isinstance(term, Call) and term.name == "sample"
+
+
+def _side_by_side(*terms: Term) -> Term:
+    """The list of these terms. It is kept with the last, so that it is compiled only once."""
+    return _lists_up_to(terms[-1]).setdefault(terms[:-1], Call(LIST, terms, span=terms[-1].span))
+
+
+@per_term
+def _lists_up_to(last: Term) -> dict[tuple[Term, ...], Term]:
+    return {}
+
+
+def _entries_of(term: Term) -> list[Term]:
+    """The terms of a written list, with a name for a sample written out."""
+    if isinstance(term, Call) and term.name == LIST:
+        return [entry for child in children(term) for entry in _entries_of(child)]
+    if isinstance(term, Use) and is_name(term) and not draws(term.body):
+        return _entries_of(term.body)
+    return [term]
 
 
 def _variance(case: Instance, subject: Term, given: Term | None) -> Num:
@@ -235,8 +297,8 @@ register(
         meaning="the entropy of any value, in bits; `given=` is optional, and any value too",
         notation="$H$ is the entropy in bits",
         sign="not negative",
-        work=lambda case, *terms: 2 * Experiment(case, _side_by_side(*terms)).work(1),
-        needs=lambda case, *terms: Experiment(case, _side_by_side(*terms)).needs,
+        work=lambda case, *terms: 2 * _entropy_experiment(case, *terms)[0].work(1),
+        needs=lambda case, *terms: _entropy_experiment(case, *terms)[0].needs,
         statistic=True,
         for_learners=True,
         rational=False,
