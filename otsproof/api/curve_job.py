@@ -140,6 +140,10 @@ class CurveJob(ProblemJob[Curves]):
             further += self._evaluating(column.term, case)
         return job.in_turn([plan.estimate for plan in plans.values()], further)
 
+    @property
+    def estimated_terms(self) -> list[Term]:
+        return [column.term for column in self.terms.values()]
+
     def _evaluating(self, term: Term, case: Instance) -> int:
         """The microseconds that a term takes up to the case's size, beyond the engine's work."""
         return at_each(self.sizes(case.m), lambda m: analysis.own_work(term, replace(case, m=m)))

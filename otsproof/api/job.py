@@ -19,6 +19,9 @@ from otsproof.engine.paths import MEMORY_LIMIT, Estimate
 from otsproof.engine.prices import OUT_OF_REACH
 from otsproof.formats.problem import Problem, model_of, parameters_of
 from otsproof.language.evaluation import MAX_SIZE
+from otsproof.language.instance import Instance
+from otsproof.language.learners import costliest_part
+from otsproof.language.terms import Term
 from otsproof.model.arithmetic import EXACT
 from otsproof.model.callables import Foreign
 from otsproof.model.core import Model
@@ -89,7 +92,16 @@ class ProblemJob(ABC, Generic[R]):
         self.size, estimate = size, self.estimate(self.learners, size)
         self.work = estimate.microseconds
         if not (self.force or fits(estimate)):
-            raise refusal(self.subject, estimate, self.ways_to_fit(size))
+            error = refusal(self.subject, estimate, self.ways_to_fit(size))
+            part = costliest_part(self.estimated_terms, Instance(self.model, size, self.learners))
+            if part and part.span:
+                raise part.error(f"{error}. Too much of the work is here:", LimitError)
+            raise error
+
+    @property
+    def estimated_terms(self) -> list[Term]:
+        """The user's terms that the job evaluates."""
+        return []
 
     def run(self, progress: Progress = lambda step: None) -> R:
         with fitting.in_parallel(self.learners.values(), self.processes):

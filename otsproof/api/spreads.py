@@ -96,6 +96,10 @@ class SpreadJob(ProblemJob[Spread]):
     def estimate(self, learners: Learners, size: int) -> Estimate:
         return self._estimate(learners, size, self.over)
 
+    @property
+    def estimated_terms(self) -> list[Term]:
+        return list(self.terms.values())
+
     def _estimate(self, learners: Learners, size: int, over: str) -> Estimate:
         model, work, steps = self.model, chances_work(self.model, [size]), []
         if self.terms:

@@ -104,7 +104,7 @@ def _run(term: Term) -> Run:
 
 @per_term
 def _with_names(term: Term) -> Run:
-    return reduce(_after_name, reversed(random_names(term).values()), _run(term))
+    return _after_names(random_names(term), _run(term))
 
 
 def _if_given(subject: Term, condition: Term) -> Run:
@@ -116,7 +116,11 @@ def _if_given(subject: Term, condition: Term) -> Run:
             _run(subject)(case, weight, law)
 
     names = random_names(subject) | random_names(condition)
-    return reduce(_after_name, reversed(names.values()), run)
+    return _after_names(names, run)
+
+
+def _after_names(names: dict[str, Use], rest: Run) -> Run:
+    return reduce(_after_name, reversed(names.values()), rest)
 
 
 def _after_name(rest: Run, name: Use) -> Run:
@@ -229,13 +233,13 @@ def _drawing(term: Term) -> CompiledLaw:
     assert isinstance(term, Call | Operation | Comparison)
     operator, gives_a_law = operator_of(term), isinstance(term, Call) and ENTRIES[term.name].draws
 
-    operands = [operand for operand, _ in operands_of(term)]
+    given = [operand for operand, _ in operands_of(term)]
     if gives_a_law:
-        return _jointly(operands, _strict(operator))
-    drawn = [place for place, operand in enumerate(operands) if operand and draws(operand)]
+        return _jointly(given, _strict(operator))
+    drawn = [place for place, operand in enumerate(given) if operand and draws(operand)]
     if len(drawn) == 1:
         return _image(term, drawn[0])
-    return _jointly(operands, _strict(lambda case, *values: {operator(case, *values): 1}))
+    return _jointly(given, _strict(lambda case, *values: {operator(case, *values): 1}))
 
 
 def _image(term: Call | Operation | Comparison, place: int) -> CompiledLaw:

@@ -269,16 +269,19 @@ def of_term(term: Term, case: Instance) -> float:
     return min(estimator.effort(term).microseconds + estimator.once, OUT_OF_REACH)
 
 
-def costly_place(term: Term, case: Instance) -> str:
-    """For a refusal: lines that point at the innermost part of the term that takes very long."""
-    estimator = Estimator(case)
-    estimator.effort(term)
-    part = estimator.too_much
-    return f"\n{part.error('  most of that work is here:')}" if part and part.span else ""
-
-
 def of_learner(term: Term, case: Instance, size: int) -> float:
     """The microseconds for one evaluation of a learner's term, on a training set of this size."""
+    return _for_learner(case, size).per_outcome([term])
+
+
+def _for_learner(case: Instance, size: int) -> Estimator:
     estimator = Estimator(case)
     estimator.case.slots[0] = Effort(size=size)
-    return estimator.per_outcome([term])
+    return estimator
+
+
+def too_much_in(term: Term, case: Instance) -> Term | None:
+    """An innermost part that seems to be past the limit on steps. The term may be a learner's."""
+    estimator = _for_learner(case, case.m)
+    estimator.effort(term)
+    return estimator.too_much

@@ -439,7 +439,8 @@ def compiled_loop(
 
         return filtered
     source, bind = _range_of(term, clauses), binding(pattern)
-    to_the_end, has_loops = not is_first_of_a_range(term), _has_loops(term, rest)
+    to_the_end = not is_first_of_a_range(term)
+    has_loops = to_the_end and _has_loops(term, rest)
     lists_all = term.reducer == LIST and not rest
 
     def each(case: Instance) -> Iterator[Value]:

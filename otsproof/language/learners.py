@@ -217,6 +217,14 @@ class Defined(Learner):
         return self.term.error(f"on the training set {model.spell_training(d)}, {self.name} {what}")
 
 
+def costliest_part(terms: Iterable[Term], case: Instance) -> Term | None:
+    """For a refusal: a part of a defined learner, or of these terms, that is too much by itself."""
+    defined = [each for each in case.learners.values() if isinstance(each, Defined)]
+    own = [(each.term, replace(case, learners=dict(each.learners))) for each in defined]
+    found = (effort.too_much_in(*each) for each in (*own, *((term, case) for term in terms)))
+    return next(filter(None, found), None)
+
+
 @dataclass(frozen=True, repr=False)
 class QueryTerm(Defined):
     """A problem's `query`: a term in d, like a learner's, whose value is the next input."""

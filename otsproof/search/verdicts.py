@@ -9,6 +9,8 @@ from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
 from otsproof.conjectures.statement import PythonCondition
 from otsproof.formats.schema import Json
+from otsproof.language.learners import costliest_part
+from otsproof.language.printing import as_written
 from otsproof.search import enumeration
 from otsproof.search.evidence import Evidence, ParameterSets, Sweep, Witness
 
@@ -289,13 +291,20 @@ def _tried(space: Space, shapes: list[Shape], reached: int | None) -> sizes.Size
     return min(first, reached), reached if last is None else min(last, reached)
 
 
+def _too_much(space: Space) -> tuple[str, ...]:
+    """A note on any part of the statement that is too much work by itself."""
+    terms = [condition.term for condition in space.statement.in_text]
+    part = costliest_part(terms, space.dense(space.shapes[0]))
+    return (f"Even in the smallest case, {as_written(part)} is too much work.",) if part else ()
+
+
 def _by_cases(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
     """The verdict if cases were only tried, with a scope that says which."""
     coverage, decisions = evidence.coverage, _decisions(evidence)
     touched = [s for s, known in coverage.items() if known.tried or known.met or s in decisions]
     touched = sorted({*touched, *evidence.doubts})
     if not touched:
-        return SearchOutcome("unknown", "out of time before any case", 0)
+        return SearchOutcome("unknown", "out of time before any case", 0, notes=_too_much(space))
     tested = [shape for shape in touched if coverage[shape].met] or touched
     swept = {shape[:2] for shape in tested if space.is_tail(shape)}
     below = [

@@ -58,6 +58,18 @@ def _minimax(name: str, latex: str, learners: str) -> Entry:
     )
 
 
+@per_model
+def dimension_work(model: Model) -> int:
+    """The microseconds of finding the VC dimension. Most searches end soon, so one is begun."""
+    words = model.hypotheses or ()
+    each = 5 + len(words) * (3 + model.n // 100) * STEP
+    allowed = int(TRIAL / each) + model.n
+    sets = sum(binomial(model.n, k) for k in range(len(words).bit_length()))
+    if sets > allowed and (met := len([*islice(shattered_sizes(words), allowed)])) < allowed:
+        sets = met
+    return capped(int(sets * each))
+
+
 register(
     Entry(
         "hypotheses",
@@ -125,15 +137,3 @@ register(
 
 TRIAL = 2 * 10**6
 """The microseconds for which a dimension is sought, to see whether that is enough."""
-
-
-@per_model
-def dimension_work(model: Model) -> int:
-    """The microseconds of finding the VC dimension. Most searches end soon, so one is begun."""
-    words = model.hypotheses or ()
-    each = 5 + len(words) * (3 + model.n // 100) * STEP
-    allowed = int(TRIAL / each) + model.n
-    sets = sum(binomial(model.n, k) for k in range(len(words).bit_length()))
-    if sets > allowed and (met := len([*islice(shattered_sizes(words), allowed)])) < allowed:
-        sets = met
-    return capped(int(sets * each))
