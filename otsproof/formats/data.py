@@ -58,7 +58,7 @@ def _check_many_labels(data: Data, keys: Json) -> None:
             f"{many}, and at most {MAX_LABELS} classes are allowed{hint}; "
             "if the label is another column, name it with --label"
         )
-    for key in ("prior", "hypotheses", "guesses", "noise", "parameters"):
+    for key in ("prior", "hypotheses", "guesses", "noise", "test_noise", "parameters"):
         if key in keys:
             raise LimitError(f"{many}, and the key {key} needs at most {MAX_LABELS}")
     if data.counts is not None and len(set(data.features)) * len(data.classes) > MAX_SHARES:

@@ -68,15 +68,16 @@ def from_file(spec: Json, named_columns: Sequence[str]) -> Sheet:
     The key `header` is the header's line, True for the first row, or False for no header.
     Without that key, a first row that holds one of `named_columns` is the header.
     """
-    if other := _OTHER_FORMATS.get(Path(spec["file"]).suffix.lower()):
+    suffix = Path(spec["file"]).suffix.lower()
+    if other := _OTHER_FORMATS.get(suffix):
         raise _not_csv(other)
     text = read_text(spec["file"], spec.get("encoding", "UTF-8"), _SET_ENCODING)
     if not text.strip():
         raise InputError("is empty")
     if re.search(r"(?im)^@attribute\s", text):
         raise _not_csv(_OTHER_FORMATS[".arff"])
-    dialect, header = _dialect(text, spec.get("delimiter")), spec.get("header")
-    delimiter, lines = dialect.delimiter, _lines(text, dialect)
+    dialect = _dialect(text, spec.get("delimiter"), may_be_aligned=suffix not in (".csv", ".tsv"))
+    delimiter, lines, header = dialect.delimiter, _lines(text, dialect), spec.get("header")
     if delimiter == "\t" and _has_orange_header(lines):
         raise _not_csv("Orange's format, with three header rows")
     if header is None or isinstance(header, bool):
@@ -161,7 +162,7 @@ def _are_rising_integers(cells: list[str]) -> bool:
     return all((len(a), a) < (len(b), b) for a, b in pairwise(cells))
 
 
-def _dialect(text: str, given: str | None) -> Dialect:
+def _dialect(text: str, given: str | None, may_be_aligned: bool) -> Dialect:
     """The dialect that CleverCSV finds, with the delimiter that the user may have given."""
     from clevercsv import Sniffer
 
@@ -173,6 +174,11 @@ def _dialect(text: str, given: str | None) -> Dialect:
         raise InputError(f"holds a NUL character, so it is not text as read; {_SET_ENCODING}")
     found = Sniffer().sniff(text[:SNIFFED], delimiters=given or DELIMITERS)
     if not given and not (found and found.delimiter):
+        if not may_be_aligned:
+            raise InputError(
+                "its delimiter cannot be told; a table needs a feature and a label. "
+                f"If it has both, {SET_DELIMITER}"
+            )
         found = Sniffer().sniff(text[:SNIFFED], delimiters=" ")
     delimiter = given or (found and found.delimiter) or " "
     if delimiter == "," and not given:
@@ -182,9 +188,10 @@ def _dialect(text: str, given: str | None) -> Dialect:
 
 
 def _check_commas_are_delimiters(text: str) -> None:
-    """If a semicolon or a tab splits the same lines, the commas may be decimal marks."""
+    """If a semicolon, a tab or a space splits the same lines, the commas may be decimal marks."""
     lines = [line.strip() for line in text.split("\n")[:-1] if "," in line]
-    for other in ";\t":
+    only_in_numbers = not re.search(r"\D,|,\D", text)
+    for other in ";\t " if only_in_numbers else ";\t":
         if len(lines) > 1 and all(re.search(f"[^,]{other}[^,]", line) for line in lines):
             raise InputError(f"the delimiter may be ',' or {other!r}; {SET_DELIMITER}")
 

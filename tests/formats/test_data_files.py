@@ -87,6 +87,8 @@ def test_a_file_as_people_save_it(read, name):
             {"delimiter": ";"},
             [Fraction("1.9"), Fraction("7.6")],
         ),
+        ("x y\n1 a\n2 b\n", "--delimiter", {"delimiter": " "}, [1, 2]),
+        ("x y\n1,5 a\n2,5 a\n", "--delimiter", {"delimiter": "space"}, [1.5, 2.5]),
         ("x:y\n1:a\n2:b\n", "--delimiter", {"delimiter": ":"}, [1, 2]),
         (
             'x z\tname\n1  7\t"a b"\n2  8\t"c"\n',
