@@ -16,7 +16,7 @@ from otsproof.engine.variables import Named
 from otsproof.language.binders import IGNORE_REPEATS
 from otsproof.language.instance import Instance
 from otsproof.language.operators import decided, operands_of, operator_of, size_of
-from otsproof.language.registry import ENTRIES, draws, is_name, is_static_given_names
+from otsproof.language.registry import ENTRIES, draws, is_name, is_random, is_static_given_names
 from otsproof.language.terms import (
     CHOICE,
     GUESS,
@@ -87,6 +87,8 @@ class Reading:
         self.learners: list[Learner] = []
         """The learners that get a part of the training set. Each of them ignores order."""
         self._own_experiment, self._turns = True, 0
+        self._draws_are_fixed = False
+        """Whether the terms' values count for each outcome of the draws, and not just their law."""
         self._partners: dict[str, set[Part | None]] = defaultdict(set)
         """For each named list of independent draws: the parts that it is zipped with, or None."""
 
@@ -263,7 +265,7 @@ class Reading:
     def _zip(self, left: Term, right: Term) -> Value:
         """Independent draws that are paired with the pairs do not tell one order from another."""
         for drawn, other in ((left, right), (right, left)):
-            if not _is_independent_draws(drawn):
+            if self._draws_are_fixed or not _is_independent_draws(drawn):
                 continue
             binder = drawn.body if isinstance(drawn, Use) else drawn
             assert isinstance(binder, Binder)
@@ -343,6 +345,6 @@ def blocks_of_name(term: Term, name: Local, length: int, case: Instance) -> list
     """The runs within which a term ignores the order of a sequence that is bound to this name."""
     reading = Reading(case)
     reading.slots[name.slot] = Part(0, length)
-    reading._own_experiment = False
+    reading._own_experiment, reading._draws_are_fixed = False, is_random(term)
     reading.read(term)
     return reading.blocks(length)

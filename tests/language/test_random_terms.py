@@ -44,6 +44,7 @@ def test_a_random_statistic_has_the_value_of_brute_force():
         ("9 * P(draw([0, 1, 1]) == draw([0, 1, 1]))", 5),
         ("9 * Var(coin - E(coin))", 2),  # an inner statistic draws the name afresh
         ("P(chosen == chosen)", 1),
+        ("E(max(sum(s * v for s, v in zip(signs, t)) for t in tuples([-1, 0, 0, 1], 3)))", 3),
         ("E(unused(risky))", None),  # an argument is evaluated first
         ("E(risky if coin > 1 else 1)", 1),  # a name counts only where it is used
         ("P(risky > 0 or coin >= 0)", 1),
@@ -83,6 +84,7 @@ FAULTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("check", [check_statistic, check_learner])
 @pytest.mark.parametrize("fault", FAULTS)
 def test_those_properties_find_a_wrong_reading(fault, check, monkeypatch):

@@ -6,6 +6,7 @@ functions, independent draws and an iid test, and its ties are split, or go to t
 
 import ast
 from fractions import Fraction as F
+from itertools import combinations, pairwise, product
 
 STATISTICS = ("E", "Var", "P")
 
@@ -21,16 +22,34 @@ class Word(tuple):
 
 def kleene(settling, parts):
     """`or` if True settles it, and `and` if False does. Each part is a function."""
-    undefined = False
+    lacking = False
     for part in parts:
         try:
             if bool(part()) is settling:
                 return settling
         except Undefined:
-            undefined = True
-    if undefined:
+            lacking = True
+    if lacking:
         raise Undefined
     return not settling
+
+
+def once(function):
+    """A function that gives the value which this one has now, or is undefined as this one is."""
+    try:
+        value = function()
+    except Undefined:
+        return undefined
+    return lambda: value
+
+
+def undefined():
+    raise Undefined
+
+
+def chained(sides, relations):
+    links = zip(relations, pairwise(map(once, sides)), strict=True)
+    return kleene(False, [lambda r=r, a=a, b=b: r(a(), b()) for r, (a, b) in links])
 
 
 def partial_function(function, *errors):
@@ -81,6 +100,16 @@ class Rewriter(ast.NodeTransformer):
         if isinstance(node.slice, ast.Slice):
             return node
         return self.like("entry({}, {})", node.value, node.slice)
+
+    def visit_Compare(self, node):
+        node = self.generic_visit(node)
+        if len(node.ops) == 1:
+            return node
+        sides = self.like(
+            f"[{'lambda: ({}), ' * (len(node.ops) + 1)}]", node.left, *node.comparators
+        )
+        links = (ast.Compare(ast.Name("a"), [op], [ast.Name("b")]) for op in node.ops)
+        return self.like(f"chained({{}}, [{'lambda a, b: {}, ' * len(node.ops)}])", sides, *links)
 
     def visit_BoolOp(self, node):
         parts = self.generic_visit(node).values
@@ -138,6 +167,7 @@ class Oracle:
             "sampling": self.sampling,
             "hypotheses": self.hypotheses,
             "kleene": kleene,
+            "chained": chained,
             "divide": partial_function(lambda a, b: F(a) / b, ZeroDivisionError),
             "entry": partial_function(lambda s, i: s[i], IndexError),
             "min": extreme(min),
@@ -146,6 +176,8 @@ class Oracle:
             "set": lambda entries: tuple(sorted(set(entries))),
             "sorted": lambda entries: tuple(sorted(entries)),
             "zip": lambda *sequences: tuple(zip(*sequences, strict=False)),
+            "subsets": lambda entries, k: tuple(combinations(entries, k)),
+            "tuples": lambda entries, k: tuple(product(entries, repeat=k)),
             "P": self.E,
         }
         own = "E Var named draw argmin sample risk erm majority predictive".split()
@@ -193,13 +225,8 @@ class Oracle:
     def named(self, name):
         names = self.run.names if self.run else {}
         if name not in names:
-            try:
-                names[name] = self.bodies[name]()
-            except Undefined:
-                names[name] = Undefined
-        if names[name] is Undefined:
-            raise Undefined
-        return names[name]
+            names[name] = once(self.bodies[name])
+        return names[name]()
 
     def draw(self, options):
         is_table = isinstance(options, dict)

@@ -19,8 +19,8 @@ LET = [
 ]
 
 # Each capital stands for a term: a Number, a Condition, a Sample, an input X, a label Y, a Word,
-# or an index I. After `for x, y in`, the lower-case forms n and c may read that pair. The first
-# rules of each kind end a term.
+# or an index I. After `for x, y in`, the lower-case forms n and c may read that pair, and t reads
+# a triple of pairs. The first rules of each kind end a term.
 RULES = {
     "N": """0; 1; 2; <Y>; <X>; len(<S>); ones(<S>); coin; again; first; sampling(<X>); risk(<W>)
         | <N> + <N>; <N> * <N>; <N> - <N>; <N> / <N>; (<C>) + 0; <N> if <C> else <N>; risky
@@ -30,10 +30,12 @@ RULES = {
         | max(sum(s * (x + y) for s, (x, y) in zip(signs, <S>)), 0); signs[0]
         | sum(i * y for i, (x, y) in zip(range(3), <S>)); sum(ones(<S>[:i]) for i in range(2))
         | max([<n> for x, y in <S>] + [0]); E(<N>); E(<N>); P(<C>); predictive(<S>, <X>)(1)
-        | E(<N>, given=<C>); Var(<N>)""",
+        | E(<N>, given=<C>); Var(<N>); sum(y * v for x, y in <S> for u, v in <S> if x < u)
+        | sum(ones(s) for s in subsets(<S>, 2)); min(k for k in range(4) if k >= <N>)
+        | max(<t> for t in tuples([(0, 0), (1, 0), (0, 1), (1, 1)], 3))""",
     "C": """<Y> == 1; <X> > 0; m > 1 | <N> < <N>; <N> == <N>; (<C>) and (<C>); (<C>) or (<C>)
         | not (<C>); any(<c> for x, y in <S>); all(<c> for x, y in <S>); (<X>, <Y>) in <S>
-        | <S> == <S>; (<C>) if <C> else (<C>)""",
+        | <N> <= <N> < <N>; <S> == <S>; (<C>) if <C> else (<C>)""",
     "S": """sample(m); sample(m); sample(m); sample(1); set(sample(m))
         | <S>[1:]; <S>[:-1]; <S>[:2]; set(<S>); sorted(<S>); <S> + <S>; <S> + [(<X>, <Y>)]
         | [(x, y) for x, y in <S> if <c>]; [(x, <Y>) for x, y in <S>]; <S> if <C> else <S>""",
@@ -44,6 +46,11 @@ RULES = {
     "I": "0; -1; 1",
 }
 OF_A_PAIR = {"n": ["x + y", "y * <N>", "<N>", "x"], "c": ["y == 1", "x == <X>", "<C>", "x < <N>"]}
+OF_A_PAIR["t"] = [
+    "sum(s * (x + y) for s, (x, y) in zip(signs, t))",
+    "ones(t[:2]) - 2 * t[2][0] * t[0][1] + len(set(t))",
+    "P(majority(t[1:], 0) < t[0][1]) + ones(<S> + t)",
+]
 
 
 def _options(kind, ending):
@@ -63,7 +70,7 @@ def term(rng, template, depth, in_learner=False):
             options += ["q", "q"] if kind == "X" else []
         return f"({term(rng, rng.choice(options), depth - 1, in_learner)})"
 
-    return re.sub("<([A-Znc])>", filled, template)
+    return re.sub("<([A-Znct])>", filled, template)
 
 
 def statistic(rng):
