@@ -28,7 +28,7 @@ IDEAS = {
     ),
     "Teaching dimension": (
         plain.teaching_dimension,
-        110,
+        135,
         0,
         {},
         "max(min(k for k in range(n + 1) if any(all(g == h or any(g(x) != h(x) for x in s) "
@@ -66,8 +66,8 @@ IDEAS = {
     "The exponential mechanism": (plain.exponential_mechanism, 5, 7, {}, "soft(m)"),
     "Its privacy": (
         plain.privacy,
-        4,
-        6,
+        5,
+        5,
         {"let": ["pairs = [(x, y) for x in inputs for y in labels]"]},
         "max(P(soft(d) == h) / P(soft(d[:-1] + [z]) == h) "
         "for d in tuples(pairs, m) for z in pairs for h in hypotheses)",
@@ -155,11 +155,11 @@ def in_python(name, n):
 
 
 LEARNER_JOBS = {
-    "soft": (6, 10, {}),
-    "thirds": (4, 7, {}),
-    "average": (4, 9, {"noise": 0.1, "loss": "quadratic"}),
-    "closure": (13, 13, {}),
-    "cautious": (4, 9, {"noise": 0.1, "prior": "thresholds"}),
+    "soft": (6, 13, {}),
+    "thirds": (4, 8, {}),
+    "average": (4, 11, {"noise": 0.1, "loss": "quadratic"}),
+    "closure": (14, 14, {}),
+    "cautious": (4, 11, {"noise": 0.1, "prior": "thresholds"}),
 }
 """n, m and the problem's own keys."""
 

@@ -8,7 +8,17 @@ from typing import NamedTuple, TypeAlias
 
 from otsproof.language import operators
 from otsproof.language.instance import TOO_MANY_STEPS, Instance
-from otsproof.language.terms import LIST, TABLE, Binder, Local, Pattern, Term, children, per_term
+from otsproof.language.terms import (
+    LIST,
+    TABLE,
+    Binder,
+    Clause,
+    Local,
+    Pattern,
+    Term,
+    children,
+    per_term,
+)
 from otsproof.language.values import (
     PLAIN,
     Table,
@@ -144,6 +154,15 @@ def depth_of_loops(term: Term) -> int:
     """The most `for` clauses of the term that lie within each other."""
     own = sum(each.pattern is not None for each in term.clauses) if isinstance(term, Binder) else 0
     return own + max(map(depth_of_loops, children(term)), default=0)
+
+
+def without_list(term: Binder) -> Binder:
+    """`sum([x for …])` as `sum(x for …)`, whose law has far fewer values on the way."""
+    match term:
+        case Binder("sum" | "prod" | "mean", Local() as entry, (Clause(name, Binder() as inner),)):
+            if name == entry and inner.reducer == LIST:
+                return Binder(term.reducer, inner.body, inner.clauses, span=term.span)
+    return term
 
 
 # Reducers: each is a function of an `Instance` and the values of the body, in order.

@@ -218,7 +218,7 @@ def _drawing(term: Term) -> CompiledLaw:
         case Use():
             return _use(term)
         case Binder():
-            return _binder(term)
+            return _binder(binders.without_list(term))
         case Operation("if", (then, condition, otherwise)):
             return _conditional(
                 compiled_law(condition), compiled_law(then), compiled_law(otherwise)
@@ -247,6 +247,7 @@ def _image(term: Call | Operation | Comparison, place: int) -> CompiledLaw:
     operator, functions = operator_of(term), compiled_operands(term)
     operand = operands_of(term)[place][0]
     assert operand is not None
+    is_equation = isinstance(term, Comparison) and term.relations == ("==",)
     functions[place] = hoisted(compiled_law(operand), operand, term)
 
     def law(case: Instance) -> ValueLaw:
@@ -255,6 +256,13 @@ def _image(term: Call | Operation | Comparison, place: int) -> CompiledLaw:
         except Undefined:
             return {UNDEFINED: 1}
         image, drawn = ValueLaw(), values[place]
+        if (
+            is_equation
+            and not case.has_unknowns
+            and {type(values[1 - place]), *map(type, drawn)} == {tuple}
+        ):
+            p = drawn.get(values[1 - place], 0)  # as in P(A(d) == h), which needs one look-up
+            return {True: p, False: 1 - p} if p not in (0, 1) else {p == 1: _ONE}
         case.steps += len(drawn)
         for operand, p in drawn.items():
             values[place] = operand

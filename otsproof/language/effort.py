@@ -10,6 +10,7 @@ from math import exp, log, prod
 
 from otsproof.engine import paths
 from otsproof.engine.prices import OUT_OF_REACH, binomial
+from otsproof.language.binders import LISTINGS, without_list
 from otsproof.language.evaluation import arguments_of, is_first_of_a_range
 from otsproof.language.instance import MAX_SIZE, MAX_STEPS, Instance
 from otsproof.language.operators import operands_of
@@ -113,7 +114,7 @@ class Estimator:
                 work = sum(each.microseconds for each in arguments) + ways * body.microseconds
                 return Effort(NODE + work, body.size, body.inner, ways * body.values)
             case Binder():
-                return self._binder(term)
+                return self._binder(without_list(term))
             case Call(name) if ENTRIES[name].takes_terms:
                 return Effort(self._quantity(term))
         each = [self.effort(child) for child in children(term)]
@@ -133,7 +134,7 @@ class Estimator:
         turns, work = 1.0, 0.0
         for pattern, source in term.clauses:
             entries = self.effort(source)
-            is_listing = isinstance(source, Call) and source.name in ("range", "subsets", "tuples")
+            is_listing = isinstance(source, Call) and source.name in LISTINGS
             if is_listing and is_constant(source):  # it is not stored, so nothing is spent on that
                 self.once -= min(self.once, entries.size * NODE)
             work += turns * (NODE if is_listing else entries.microseconds)
@@ -154,10 +155,11 @@ class Estimator:
         return Effort(1 + work, turns if is_sequence else 2, body.size, values)
 
     def _turns(self, term: Binder, source: Term, entries: Effort) -> float:
-        """`min` and `max` may take tuples in one order only."""
+        """`min` and `max` may take tuples in one order only, but for an entry that is set apart."""
         if isinstance(source, Call) and source.name == "tuples" and term.reducer in ("min", "max"):
-            options = round(entries.size ** (1 / max(entries.inner, 1)))
-            return min(entries.size, options * binomial(options + int(entries.inner), options))
+            k = max(int(entries.inner), 1)
+            options = max(round(entries.size ** (1 / k)), 1)
+            return min(entries.size, options * binomial(options + k - 2, k - 1))
         return entries.size
 
     def _call(self, term: Call, given: list[Effort]) -> Effort:

@@ -9,7 +9,7 @@ from typing import cast
 
 from otsproof.language import effort, printing
 from otsproof.language.drawing import law_on_outcome
-from otsproof.language.evaluation import evaluate
+from otsproof.language.evaluation import Compiled, compiled
 from otsproof.language.instance import Instance
 from otsproof.language.reading import Part, Reading
 from otsproof.language.registry import ENTRIES, is_random
@@ -99,6 +99,10 @@ class Defined(Learner):
         return frozenset(part.name for part in parts(self.term) if isinstance(part, Parameter))
 
     @cached_property
+    def _without_draws(self) -> Compiled | None:
+        return None if is_random(self.term) else compiled(self.term)
+
+    @cached_property
     def _reads_q(self) -> bool:
         return not self.chooses and 1 in free_slots(self.term)
 
@@ -149,10 +153,10 @@ class Defined(Learner):
         if isinstance(model.arithmetic, Symbolic):
             weighs_q = q is not None and not isinstance(model.test, str)
             law = self._symbolic_law(case, bool(d) or weighs_q)
-        elif is_random(self.term):
-            law = law_on_outcome(case, self.term, None, 1)
+        elif self._without_draws:
+            law = {self._without_draws(case): 1}
         else:
-            law = {evaluate(self.term, case): 1}
+            law = law_on_outcome(case, self.term, None, 1)
         case.memo["law"] = d, law
         return law
 
@@ -219,7 +223,8 @@ class Defined(Learner):
 
 def costliest_part(terms: Iterable[Term], case: Instance) -> Term | None:
     """For a refusal: a part of a defined learner, or of these terms, that is too much by itself."""
-    defined = [each for each in case.learners.values() if isinstance(each, Defined)]
+    consulted = (each for learner in case.learners.values() for each in learner.consulted())
+    defined = [each for each in consulted if isinstance(each, Defined)]
     own = [(each.term, replace(case, learners=dict(each.learners))) for each in defined]
     found = (effort.too_much_in(*each) for each in (*own, *((term, case) for term in terms)))
     return next(filter(None, found), None)

@@ -99,6 +99,7 @@ def test_a_search_names_the_part_that_is_too_much():
         ("1 * any(i > 5 for i in range(10**12))", 1),
         ("min(i for i in range(10**12) if i > 5)", 6),
         ("E(sum(draw([0, 1]) for i in range(200)))", 100),
+        ("E(sum([draw([0, 1]) for i in range(40)]))", 20),
         ("comb(10**100, 1)", 10**100),
         ("sum(sum(1 for j in range(300000 if i == 0 else 0)) for i in range(1000))", 300000),
     ],
@@ -140,6 +141,16 @@ def test_what_is_remembered_follows_the_names_that_it_reads():
     assert value(term, let=["u = draw([0, 1])"]) == 3 * (6 + F(3, 2))
     chosen = "E(sum([sample(2)[i][0] for i in [u, u]]) - 2 * sample(2)[u][0] + u)"
     assert value(chosen, let=["u = draw([0, 1])"]) == F(1, 2)
+
+
+@pytest.mark.parametrize(("word", "expected"), [("[0, 1]", F(2, 3)), ("[1, 1]", 0)])
+def test_the_chance_of_one_word_is_looked_up(word, expected):
+    assert value(f"P(draw([[0, 1], [0, 0], [0, 1]]) == {word})") == expected
+    assert value(f"P(not {word} == draw([[0, 1], [0, 0], [0, 1]]))") == 1 - expected
+
+
+def test_a_chance_is_undefined_if_a_draw_may_be():
+    assert value("P(1 / draw([0, 1]) == 1)") is None
 
 
 def test_a_draw_that_is_certain_only_at_first_still_has_its_law():

@@ -8,8 +8,9 @@ from otsproof.engine.forms.stretches import Form
 from otsproof.engine.variables import Named, VariableKind
 from otsproof.language import analysis
 from otsproof.language.closed_experiments import ClosedExperiment
+from otsproof.language.drawing import compiled_law
 from otsproof.language.entries.costs import LEARNER_AND_SIZE, sign_of_costs
-from otsproof.language.evaluation import Instance, compiled
+from otsproof.language.evaluation import UNDEFINED, Instance, compiled
 from otsproof.language.experiments import Experiment
 from otsproof.language.printing import as_written
 from otsproof.language.registry import (
@@ -22,6 +23,8 @@ from otsproof.language.registry import (
     is_name,
     is_random,
     is_static,
+    random_names,
+    reads_outcome,
     register,
 )
 from otsproof.language.terms import (
@@ -36,6 +39,7 @@ from otsproof.language.terms import (
     per_term,
 )
 from otsproof.language.values import Value, settled
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.learners import LeastTrainingLoss
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import ratio
@@ -230,7 +234,18 @@ def _variance(case: Instance, subject: Term, given: Term | None) -> Num:
     return square - mean * mean
 
 
+@per_term
+def _only_draws(term: Term) -> bool:
+    """Whether the term needs no experiment: it reads neither an outcome nor a random name."""
+    return not (reads_outcome(term) or random_names(term))
+
+
 def _probability(case: Instance, event: Term, given: Term | None) -> Num:
+    if given is None and case.has_plain_truths and _only_draws(event):
+        law = compiled_law(event)(case)
+        if UNDEFINED in law:
+            raise Undefined
+        return law.get(True, 0)
     one_if = case.model.arithmetic.one_if
     return _experiment(case, event, given).means(lambda truth: [one_if(truth)])[0]
 
