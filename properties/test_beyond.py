@@ -8,6 +8,7 @@ from otsproof.claims.cases import is_constant
 from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.results.constant_curve_criterion import one_guess_serves
 from otsproof.claims.results.ideal_defect import defect
+from otsproof.claims.results.rules_concave_converse import price_and_chord
 from otsproof.claims.results.theorem_3_converse import with_the_prior_of_z
 from otsproof.claims.results.uniform_is_necessary import with_a_coin_at_the_rarest_input
 from otsproof.engine import paths
@@ -69,6 +70,13 @@ def test_rules_concave(case):
     """A rule with a concave price never gets worse with more data."""
     assume(case.model.defined(case.m + 1))
     assert case.cost(case.learner, case.m + 1) <= case.cost(case.learner, case.m)
+
+
+@given(CLAIMS["rules-concave-converse"].cases)
+def test_rules_concave_converse(case):
+    """On the prior of a chord, a rule's curve goes from its price to the chord."""
+    assume(case.model.defined(1))
+    assert [case.cost(case.learner, m) for m in (0, 1)] == price_and_chord(case)
 
 
 @given(CLAIMS["proper-scores-monotone"].cases)

@@ -34,7 +34,7 @@ SECTIONS = {
     "Ambiguous as printed": _results("abstract-all-targets abstract-fixed-target-iff"),
     "Beyond the papers": _results("""
         ots-coupling ideal-defect constant-curve-criterion theorem-3-converse uniform-is-necessary
-        gibbs-bayes-sandwich rules-concave proper-scores-monotone
+        gibbs-bayes-sandwich rules-concave rules-concave-converse proper-scores-monotone
     """),
 }
 CLAIMS = {claim.id: claim for claims in SECTIONS.values() for claim in claims}

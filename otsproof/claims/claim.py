@@ -27,6 +27,7 @@ ANY_PROBLEM = {
     "prior": "any-stochastic",
     "truth": "any-stochastic",
     "noise": "any-by-input",
+    "test_noise": "any-by-input",
     "guesses": "any",
     "loss": "any-signed",
     "sampling": "any",
@@ -38,6 +39,7 @@ ANY_PROBLEM = {
 IN_A_FILE = {
     ("truth", "any-stochastic"): None,
     ("noise", "any-by-input"): "any",
+    ("test_noise", "any-by-input"): "any",
     ("guesses", "any"): None,
     ("loss", "any-signed"): "any",
     ("loss", "negative-type"): "any",

@@ -167,9 +167,10 @@ def claims_that_cover(space: Space) -> list[Claim]:
     conclusion, used = space.statement.conclusion, dict[str, Claim]()
     if not isinstance(conclusion, Condition):
         return []
-    if not model_of(space.first).design.independent:
+    model = model_of(space.first)
+    if set(model.design_keys) - {"test_noise"}:
         return []  # the claims speak of independent draws
-    is_log = model_of(space.first).loss.is_log  # the other claims speak of a matrix of losses
+    is_log = model.loss.is_log  # the other claims speak of a matrix of losses
     claims = [claim for claim in CLAIMS.values() if (log_loss in claim.hypotheses) == is_log]
     for shape in {shape[:2]: shape for shape in space.shapes}.values():
         polynomials = Polynomials({"m": var("m"), "n": Poly.of(shape.n), "r": Poly.of(shape.r)})

@@ -235,9 +235,15 @@ fits_the_data = Premise(
 no_noise = Premise(
     "no-noise",
     "Labels are seen as they are.",
-    lambda case: case.model.noise is None,
-    keys={"noise": None},
+    lambda case: case.model.noise is None and case.model.test_noise is None,
+    keys={"noise": None, "test_noise": None},
     without={"noise": "0..1"},
+)
+one_noise = Premise(
+    "one-noise",
+    "The test label has the same noise as the training labels.",
+    lambda case: case.model.test_noise is None,
+    keys={"test_noise": None},
 )
 zero_one_loss = Premise(
     "zero-one-loss",

@@ -133,7 +133,9 @@ class Report:
   ({link("theorem-3-converse")}), and Bayes a sampling that is uniform on its support
   ({link("uniform-is-necessary")}). Data never hurts a learner that acts on the posterior with a
   concave price ({link("rules-concave")}), nor Bayes under a proper score
-  ({link("proper-scores-monotone")}). Answers to the [open questions](open-questions.md).
+  ({link("proper-scores-monotone")}). If the test label may have its own noise, a concave price is
+  necessary too ({link("rules-concave-converse")}). Answers to the
+  [open questions](open-questions.md).
 - **What the verdicts mean.** *Proved* for all sizes means that Lean's kernel checked the Lean
   statement on the claim's page, over any ordered field. For a false claim that is a negation.
   *Proved* up to some sizes means that a small verifier accepts a certificate. *Tested* means no

@@ -140,6 +140,9 @@ FILLERS: dict[tuple[str, str], Filler] = {
     ("truth", "any"): lambda m: priors(m.n, m.r, functions=True),
     ("truth", "any-stochastic"): lambda m: priors(m.n, m.r),
     ("noise", "any-by-input"): lambda m: noises(m.n, m.r),
+    ("test_noise", "any-by-input"): lambda m: st.booleans().flatmap(
+        lambda own: noises(m.n, m.r) if own else st.none()
+    ),
     ("guesses", "any"): lambda m: st.sampled_from([counting(m.r), counting(m.r + 1)]),
     ("loss", "any"): lambda m: any_losses(len(m.guesses), m.r, least=0),
     ("loss", "any-signed"): lambda m: any_losses(len(m.guesses), m.r),

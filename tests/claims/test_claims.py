@@ -20,7 +20,7 @@ from otsproof.search.strategies import words
 
 TRUE = [claim for claim in CLAIMS.values() if not claim.witnesses]
 IN_THE_LANGUAGE = [claim for claim in CLAIMS.values() if claim.conjecture]
-PARTS = "sampling prior truth noise loss test size ties m learner g".split()
+PARTS = "sampling prior truth noise test_noise loss test size ties m learner g".split()
 
 
 @st.composite
@@ -33,6 +33,7 @@ def strayed(draw, claim):
         "prior": generators.priors(n, r) | generators.urns(r),
         "truth": generators.priors(n, r) | generators.urns(r),
         "noise": generators.noises(n, r),
+        "test_noise": generators.noises(n, r),
         "loss": generators.any_losses(len(model.guesses), r),
         "test": st.sampled_from(["ots", "iid"]) | generators.distributions(n),
         "size": st.sampled_from(["draws", "distinct"]),
@@ -41,7 +42,7 @@ def strayed(draw, claim):
     parts = draw(st.sets(st.sampled_from(PARTS), min_size=1, max_size=2) | st.just(set(PARTS)))
     model = model.but(**{part: draw(anything[part]) for part in anything if part in parts})
     if any(isinstance(prior, generators.Dirichlet) for prior in (model.prior, model.truth)):
-        model = model.but(noise=None)  # a problem file may not have both
+        model = model.but(noise=None, test_noise=None)  # a problem file may not have both
     return replace(
         case,
         model=model,

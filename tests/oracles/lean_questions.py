@@ -8,7 +8,7 @@ from itertools import product
 
 from otsproof.engine import reference
 from otsproof.model.learners import Constant, bayes, gibbs
-from otsproof.model.priors import Dirichlet, observed
+from otsproof.model.priors import Dirichlet, identity, observed
 
 
 def exact(numbers):
@@ -38,11 +38,14 @@ def on_words(prior):
 def prior_of(model, prior):
     if isinstance(prior, Dirichlet):
         return {"alpha": exact(prior.alpha), "shared": prior.shared}
-    if prior.on_functions and model.noise is None and model.r**model.n <= 9:
+    if prior.on_functions and not (model.noise or model.test_noise) and model.r**model.n <= 9:
         return on_words(prior)
     chances = prior.listed().merged().items()
     targets = [(exact(p), exact(observed(f, model.r, None))) for f, p in chances]
-    return {"targets": targets, "noise": model.noise and exact(model.noise)}
+    if model.test_noise is None:
+        return {"targets": targets, "noise": model.noise and exact(model.noise)}
+    noise = model.noise or (identity(model.r),) * model.n
+    return {"targets": targets, "noise": exact(noise), "test_noise": exact(model.test_noise)}
 
 
 def ties_of(model):

@@ -8,9 +8,10 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from otsproof.claims import cases
+from otsproof.claims.catalogue import CLAIMS
 from otsproof.claims.premises import any_refinement
+from otsproof.claims.results._examples import shy, vote
 from otsproof.claims.results.baxter_theorem_1 import QUERY
-from otsproof.claims.results.rules_concave import shy, vote
 from otsproof.engine import cube, reference, table
 from otsproof.engine.refinement import one_more_pair
 from otsproof.model.errors import InputError
@@ -28,7 +29,7 @@ pytestmark = [
     pytest.mark.xdist_group("lean"),  # so that it is built once
 ]
 DRAWING = {"sampling": "any", "test": "any-kind", "size": "any"}
-NOISY = {"prior": "any-stochastic", "noise": "any-by-input"}
+NOISY = {"prior": "any-stochastic", "noise": "any-by-input", "test_noise": "any-by-input"}
 SCORING = {"guesses": "any", "loss": "any-signed", "ties": "any"}
 
 
@@ -73,7 +74,7 @@ def sizes(model):
 def costs(draw):
     model = draw(models(**DRAWING, **NOISY, **SCORING))
     priors = generators.priors(model.n, model.r).filter(lambda prior: prior.count <= 8)
-    if model.noise is None:
+    if model.noise is None and model.test_noise is None:
         priors |= generators.urns(model.r)
     model = model.but(prior=draw(st.just(model.prior) | priors), truth=draw(st.none() | priors))
     both = st.sampled_from([bayes, gibbs] if model.guesses == model.labels else [bayes])
@@ -122,6 +123,16 @@ def test_a_score_is_paid_on_the_engines_forecast(ask, model, draw):
         for y, chance in enumerate(row)
     )
     assert fraction(ask(questions.problem_of(model, m) | {"ask": "brier"})) == expected
+
+
+@settings(max_examples=30)
+@given(case=CLAIMS["rules-concave-converse"].cases, m=st.integers(0, 1))
+def test_the_prior_of_a_chord(ask, case, m):
+    (a, t), (b, _) = case.model.prior.merged().items()
+    channel = case.model.test_noise[0]
+    chord = nested(a[0], b[0], exact(t), exact(channel[a[0]]), exact(channel[b[0]]))
+    question = questions.cost_of(case.model, gibbs, m) | {"prior": {"chord": chord}}
+    assert fraction(ask(question)) == reference.cost(case.model, gibbs, m)
 
 
 @given(model=models(**DRAWING, **NOISY), draw=st.data())
@@ -204,13 +215,14 @@ def test_ideals_and_the_cost_of_one_target(ask, n, draw):
         ("best.reverse.take 1", "best.take 1"),
         ("M.truth.getD M.prior", "M.prior"),
         ("f x z * noise x z y", "f x z * noise x y z"),
+        ("noisy testNoise f.2 q y", "noisy (if False then testNoise else noise) f.2 q y"),
         ("M.size = .distinct ∧ ¬xs.Nodup", "M.size = .distinct ∧ False"),
     ],
-    ids=["ties", "truth", "noise", "sizes"],
+    ids=["ties", "truth", "noise", "test noise", "sizes"],
 )
 def test_a_broken_definition_is_caught(altered, old, new):
     folder = altered("Ots/Definitions/Model.lean", old, new)
-    lean.lake(folder, "build", "Ots.Definitions.Settings")
+    lean.lake(folder, "build", "Ots.Definitions.Rules")
     with questions.evaluator(folder) as ask, pytest.raises(AssertionError):
         search = settings(max_examples=1000, phases=[Phase.generate], report_multiple_bugs=False)
         search(given(costs())(lambda case: costs_agree(ask, *case)))()

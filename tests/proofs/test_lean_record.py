@@ -30,7 +30,6 @@ def test_the_record_is_of_these_sources_and_has_every_claim_but_the_coupling():
     assert set(theorems) ^ set(CLAIMS) == {
         "priors-qualify",
         "rules-rows",
-        "rules-concave-converse",
         "ots-coupling",
     }
 

@@ -48,7 +48,7 @@ def test_bayes_never_rises_and_the_scope_states_the_design(keys, said):
     found = falsify(conjecture, cases=100)
     assert found.verdict in ("tested", "decided") and said in found.scope
     space = space_of(conjecture)
-    assert not claims_that_cover(space)
+    assert bool(claims_that_cover(space)) == ("test_noise" in keys)
     assert not enumeration.inputs_are_alike(space, space.shapes[0])
 
 

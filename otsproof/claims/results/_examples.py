@@ -1,5 +1,7 @@
 """The problems that several claims use in their worked examples."""
 
+from otsproof.formats.problem import Problem, learners_of
+
 NOISY_OPPOSITES = {"inputs": 2, "noise": "1/10", "prior": {"00": 1, "11": 1}}
 IID_THRESHOLDS = {"inputs": 4, "test": "iid", "prior": {"family": "thresholds"}}
 BALL = {"inputs": 3, "size": "distinct", "prior": {"family": "hamming-ball", "radius": 1}}
@@ -14,6 +16,7 @@ RULES = {
 }
 """Two rules. Under zero-one loss the first has a concave price, and with two labels the second has
 not: it takes the majority of three guesses of Gibbs."""
+shy, vote = learners_of(Problem(inputs=1, learners=RULES)).values()
 CUBIC_LOSS = {
     "inputs": 2,
     "labels": 3,

@@ -90,7 +90,7 @@ def _often_gibbs_or_bayes(model: Model) -> st.SearchStrategy[Learner]:
 
 claim = Claim(
     source="§2.1, Eq. 8",
-    setting=(premises.finite_priors,),
+    setting=(premises.finite_priors, premises.one_noise),
     conclusion=_cost_formula,
     draws=Draws(
         affordable=lambda model: model.prior.count <= 9,

@@ -12,7 +12,7 @@ claim = Claim(
     premises=(premises.iid_test,),
     conclusion=lambda case: case.one_more_pair().holds(),
     draws=Draws(
-        varies=("prior", "truth", "noise", "sampling"),
+        varies=("prior", "truth", "noise", "test_noise", "sampling"),
         sizes=Sizes(work=4000, ahead=1, ordered=True),
     ),
     identities=lambda: identities.on_a_symbolic_target("iid", (2, 2, 2), (3, 2, 1), (2, 3, 1)),

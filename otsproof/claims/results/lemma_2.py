@@ -40,7 +40,7 @@ claim = Claim(
     conclusion=lambda case: case.one_more_pair().holds(),
     draws=Draws(
         inputs="2..5",
-        varies=("prior", "truth", "noise", "size"),
+        varies=("prior", "truth", "noise", "test_noise", "size"),
         sizes=Sizes(ahead=1, ordered=True),
     ),
     identities=_lemma_2_identities,

@@ -6,11 +6,8 @@ from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
 from otsproof.claims.claim import Claim, Draws, Example
 from otsproof.claims.premises import Premise
-from otsproof.claims.results._examples import RULES
-from otsproof.formats.problem import Problem, learners_of
+from otsproof.claims.results._examples import RULES, shy, vote
 from otsproof.model.learners import bayes, gibbs
-
-shy, vote = learners_of(Problem(inputs=1, learners=RULES)).values()
 
 
 def _has_a_concave_price(case: Case) -> bool:
