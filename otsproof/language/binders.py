@@ -39,6 +39,7 @@ TRIAL_STEPS = 3 * 10**6
 """After so many steps, a loop's pace shows whether it can end within the limit."""
 HOPEFUL_STEPS = 10**7
 """The steps that are granted to a loop which may stop early, but could never reach its end."""
+_NOT_SETTLED = f"{TOO_MANY_STEPS}, unless it stops early; so far it has not"
 SHORT = 64
 """A range of up to so many entries is stored."""
 
@@ -146,7 +147,7 @@ def at_a_pace(
         yield entry
         case.steps += 1
         if case.steps > end_of_trial and (case.steps - start) * length > granted * done:
-            raise TooMuch(TOO_MANY_STEPS)
+            raise TooMuch(TOO_MANY_STEPS if to_the_end else _NOT_SETTLED)
 
 
 @per_term

@@ -525,7 +525,7 @@ def _is_total(term: Term) -> bool:
 def _quantifier(term: Binder) -> Compiled:
     """`all` or `any`, which is Kleene's `and` or `or` over the range."""
     is_all, ((pattern, _), *rest) = term.reducer == "all", term.clauses
-    body = compiled(Binder(term.reducer, term.body, tuple(rest)) if rest else term.body)
+    body = compiled(replace(term, clauses=tuple(rest)) if rest else term.body)
     if pattern is None:
         return _conditional_truth(compiled(term.clauses[0].term), body, is_all)
     source, bind = _range_of(term, term.clauses), binding(pattern)

@@ -55,6 +55,7 @@ def test_force_does_not_lift_the_limits_of_one_evaluation(term, short_trials):
     "term",
     [
         "1 * any(i < 0 for i in range(10**12))",
+        "1 * any(i < j < 0 for i in [0] for j in range(10**12))",
         "min(i for i in range(10**12) if i < 0)",
         "prod(i for i in range(1, 10**7))",
         "sum(1/i for i in range(1, 10**7))",
