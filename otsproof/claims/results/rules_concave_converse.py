@@ -10,7 +10,7 @@ from otsproof.claims.results._examples import RULES, shy, vote
 from otsproof.model.learners import bayes, gibbs
 from otsproof.model.number_types import Num, Vector
 from otsproof.model.numbers import dot
-from otsproof.model.priors import Mixture, evenly
+from otsproof.model.priors import Mixture
 from otsproof.search import generators
 
 TESTED_RULES = (vote, shy, gibbs, bayes)
@@ -35,7 +35,8 @@ def _any_chord(draw: st.DrawFn, case: Case) -> Case:
 
 def _price(case: Case, p: Vector) -> Num:
     """What the learner pays if it knows that each label is drawn from p."""
-    return case.but(prior=evenly(((p,) * case.model.n,)), test_noise=None).cost(case.learner, 0)
+    target = (p,) * case.model.n
+    return case.but(prior=Mixture((target,), (1,)), test_noise=None).cost(case.learner, 0)
 
 
 def price_and_chord(case: Case) -> list[Num]:
