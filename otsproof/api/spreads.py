@@ -64,10 +64,10 @@ class SpreadJob(ProblemJob[Spread]):
         else:
             needed = self._read_costs(learners, over)
             self.size = self.tested_size(size)
-        if not self.terms and (reasons := notes.missing_labels(self.model, self.size)):
-            raise InputError(f"at size {self.size} there is no distribution. {reasons[0]}")
         self.time_learners(needed, self.size)
         self.plan(self.size)
+        if not self.terms and (reasons := notes.missing_labels(self.model, self.size)):
+            raise InputError(f"at size {self.size} there is no distribution. {reasons[0]}")
 
     def _read_costs(self, learners: object, over: str | None) -> Learners:
         on_table = isinstance(self.model.inputs, Rows)

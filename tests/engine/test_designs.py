@@ -102,7 +102,7 @@ def test_fast_paths_and_closed_forms_decline_a_design(keys):
     assert serving(plain, CostVariance("targets")) == {"table", "reference"}
     with pytest.raises(InputError, match="radial does not apply"):
         curve(problem, upto=1, engine="radial")
-    with pytest.raises(InputError, match="none is known under"):
+    with pytest.raises(InputError, match="closed forms do not cover"):
         closed_form(problem, "bayes")
 
 
@@ -185,6 +185,11 @@ def test_a_label_that_a_target_cannot_give_is_named():
 def test_keys_that_do_not_go_together_are_named(keys, named):
     with pytest.raises(InputError, match=named):
         Problem(inputs=3, **keys)
+
+
+def test_targets_are_not_listed_for_a_job_that_is_refused():
+    with pytest.raises(InputError, match="would take"):
+        spread(Problem(inputs=22, test="iid", size="per-class"), size=1)
 
 
 def test_a_query_that_gives_no_input_is_told_where():

@@ -46,7 +46,7 @@ def require_sets(model: Model, learner: Learner) -> None:
     if not model.design.repeats:
         raise NoForm("sizes in distinct inputs are finitely many, so the whole curve can be listed")
     if not model.design.independent:
-        raise NoForm(f"none is known under {' and '.join(model.design_keys)}")
+        raise NoForm(f"closed forms do not cover {' and '.join(model.design_keys)}")
     if model.labels_are_certain and model.loss.is_log:
         raise NoForm("under the log loss, costs are not rational")
     if may_merge(model, [learner]) is not Merging.REPEATS:
