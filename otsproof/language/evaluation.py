@@ -6,7 +6,7 @@ number is undefined if any part of it is.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain, combinations_with_replacement, islice, product
 from math import prod
 from typing import TypeAlias, assert_never
@@ -57,6 +57,7 @@ from otsproof.language.terms import (
     Term,
     Text,
     Use,
+    as_selection,
     children,
     free_slots,
     parts,
@@ -75,6 +76,7 @@ from otsproof.language.values import (
 )
 from otsproof.model.arithmetic import Partial, Truth, Undefined
 from otsproof.model.core import Model
+from otsproof.model.designs import Pair
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import multinomial
@@ -374,13 +376,10 @@ def _binder(term: Binder) -> Compiled:
 
 def _selection(term: Binder) -> Compiled | None:
     """For `[s[…] for …]` with a fixed s: first all positions, which may be known already."""
-    if not (term.reducer == LIST and isinstance(term.body, Call) and term.body.name == INDEX):
+    if draws(term) or not (selection := as_selection(term)):
         return None
-    source, position = children(term.body)
-    if draws(term) or not free_slots(source) <= free_slots(term):
-        return None
-    entries_of, index = compiled(source), ENTRIES[INDEX].value
-    positions_of = _part(replace(term, body=position), term)
+    entries_of, index = compiled(selection[0]), ENTRIES[INDEX].value
+    positions_of = _part(selection[1], term)
 
     def selected(case: Instance) -> Value:
         positions = positions_of(case)
@@ -556,7 +555,38 @@ def _quantifier(term: Binder) -> Compiled:
             raise Undefined
         return is_all
 
-    return quantified
+    return quantified if rest or is_random(term.body) else _by_pairs(term, pattern, quantified)
+
+
+def _by_pairs(term: Binder, pattern: Pattern, otherwise: Compiled) -> Compiled:
+    """`all` or `any` over a training set or its `set`, with the body remembered for each pair."""
+    match term.clauses[0].term:
+        case Local(_, slot) | Call("set", (Local(_, slot),)):
+            outer = free_slots(term) & free_slots(term.body)
+        case _:
+            return otherwise
+    body, bind = compiled(term.body), binding(pattern)
+    reducer = all if term.reducer == "all" else any
+
+    def at_pair(case: Instance, pair: Pair) -> Truth:
+        bind(case.slots, case.vocabulary.pairs((pair,))[0])
+        return body(case)
+
+    def quantified(case: Instance) -> Truth:
+        sample = case.slots[slot]
+        if type(sample) is not Pairs or not case.has_plain_truths:
+            return otherwise(case)
+        read = [*map(case.slots.__getitem__, outer)]
+        known, key = case.cache(at_pair, MAX_REMEMBERED), (*map(id, read),)
+        if (found := known.get(key)) is None:
+            found = known[key] = cache(partial(at_pair, case)), read
+        case.steps += len(sample)
+        try:
+            return reducer(map(found[0], sample.training))
+        except Undefined:  # a later pair may still settle it
+            return otherwise(case)
+
+    return otherwise if slot in outer else quantified
 
 
 def _conditional_truth(condition: Compiled, body: Compiled, otherwise: bool) -> Compiled:

@@ -24,11 +24,13 @@ from otsproof.language.reading import Reading
 from otsproof.language.registry import (
     ENTRIES,
     Need,
+    is_name,
     is_static,
     reads_outcome,
     same_experiment,
 )
-from otsproof.language.terms import Call, Operation, Term, calls, children, per_term
+from otsproof.language.selections import cuts_of_selections
+from otsproof.language.terms import Call, Operation, Term, Use, calls, children, per_term
 from otsproof.language.values import Value, ValueLaw, check_outcomes, number
 from otsproof.model.arithmetic import EXACT, Undefined
 from otsproof.model.continuous import mean_of
@@ -91,8 +93,12 @@ def _quick(model: Model) -> Model:
 class Experiment:
     """A term, given a condition. It raises `Undefined` where a sample or a variable is."""
 
-    def __init__(self, case: Instance, subject: Term, given: Term | None = None) -> None:
+    def __init__(
+        self, case: Instance, subject: Term, given: Term | None = None, for_entropy: bool = False
+    ) -> None:
+        """`for_entropy`: only the entropies of the subject's entries, given the sample, matter."""
         self.case, self.subject, self.given = case, subject, given
+        self.for_entropy = for_entropy
         self.terms = [subject] if given is None else [subject, given]
         self.is_trivial = not any(map(reads_outcome, self.terms))
         """Whether no target or training set is needed."""
@@ -109,8 +115,12 @@ class Experiment:
 
     def _plan(self) -> None:
         case, reading = self.case, Reading(self.case)
-        for term in self.terms:
-            reading.read(term)
+        reading.selections = {}
+        for term in children(self.subject) if self.for_entropy else self.terms:
+            if self.for_entropy and isinstance(term, Use) and is_name(term):
+                reading.read_name_up_to_bijection(term)
+            else:
+                reading.read(term)
         placed = self.placed({each: each for each in reading.variables})
         named = sorted(set(placed.values()))
         self.places = {each: named.index(place) for each, place in placed.items()}
@@ -127,8 +137,9 @@ class Experiment:
         read = {call.name for term in self.terms for call in outcome_calls(term)}
         self.lists_outcomes = not all(ENTRIES[name].variable for name in read)
         if self.lists_outcomes:
+            cuts = reading.cuts | cuts_of_selections(reading)
             self.variables = self.variables._replace(
-                cuts=frozenset(cut for cut in reading.cuts if cut <= self.size),
+                cuts=frozenset(cut for cut in cuts if cut <= self.size),
                 at_most=may_merge(case.model, reading.learners, reading.counts_pairs),
                 reads_target=bool(read & {"target", "(risk)"}),
             )

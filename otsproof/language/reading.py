@@ -16,7 +16,15 @@ from otsproof.engine.variables import Named
 from otsproof.language.binders import IGNORE_REPEATS
 from otsproof.language.instance import Instance
 from otsproof.language.operators import decided, operands_of, operator_of, size_of
-from otsproof.language.registry import ENTRIES, draws, is_name, is_random, is_static_given_names
+from otsproof.language.registry import (
+    ENTRIES,
+    draws,
+    is_name,
+    is_random,
+    is_static_given_names,
+    random_names,
+    reads_outcome,
+)
 from otsproof.language.terms import (
     CHOICE,
     GUESS,
@@ -35,6 +43,7 @@ from otsproof.language.terms import (
     Option,
     Term,
     Use,
+    as_selection,
     calls,
     children,
     free_slots,
@@ -86,6 +95,11 @@ class Reading:
         """Whether the terms can tell how often a pair was drawn."""
         self.learners: list[Learner] = []
         """The learners that get a part of the training set. Each of them ignores order."""
+        self.selections: dict[str, set[tuple[Term, Part]]] | None = None
+        """If this is set to {}: for each random name, the lists of positions that it settles, each
+        with the part that they pick from. The caller must then add their cuts."""
+        self.names_read: set[str] = set()
+        """The names that are used other than in those lists."""
         self._own_experiment, self._turns = True, 0
         self._draws_are_fixed = False
         """Whether the terms' values count for each outcome of the draws, and not just their law."""
@@ -98,6 +112,12 @@ class Reading:
             if len(partners) > 1:
                 for part in partners:
                     self._whole(part)
+
+    def read_name_up_to_bijection(self, name: Use) -> None:
+        """Read a name of which it only matters when two values are equal, as in an entropy."""
+        before = set(self.names_read)
+        self.read(name)
+        self.names_read -= {name.name} - before
 
     def blocks(self, size: int) -> list[int]:
         """The lengths of the runs of pairs within which the terms ignore order."""
@@ -169,6 +189,7 @@ class Reading:
         return UNKNOWN
 
     def _use(self, term: Use) -> Value:
+        self.names_read.add(term.name)
         if _is_independent_draws(term):
             self._partners[term.name].add(None)
         values = [self._value(argument) for _, argument in term.bindings]
@@ -279,6 +300,7 @@ class Reading:
                 and len(turns) >= part.end - part.start
             )
             if isinstance(drawn, Use):
+                self.names_read.add(drawn.name)
                 self._partners[drawn.name].add(part if covered else None)
             if not covered:
                 self._whole(part)
@@ -289,7 +311,27 @@ class Reading:
         self._whole(self._value(right))
         return UNKNOWN
 
+    def _selection(self, term: Binder) -> Part | None:
+        """`[s[…] for …]`, where s is a part, and one random name settles the positions."""
+        selection = as_selection(term)
+        if selection is None or self.selections is None or not self._own_experiment:
+            return None
+        source, positions = selection
+        names = random_names(positions)
+        if len(names) != 1 or free_slots(positions) or reads_outcome(positions) or draws(term):
+            return None
+        part = self._value(source)
+        if not (isinstance(part, Part) and part.as_drawn):
+            return None
+        (name,) = names
+        self.selections.setdefault(name, set()).add((positions, part))
+        self._partners[name].add(None)
+        self.counts_pairs = True
+        return self._joined([part])
+
     def _binder(self, term: Binder) -> Value:
+        if picked := self._selection(term):
+            return picked
         ranges = self._clauses(term, term.clauses)
         if not ranges:
             return UNKNOWN

@@ -200,7 +200,7 @@ def _entropy_experiment(
         whole = Call("sample", (largest,))
         length = Use("(length)", (), (), Call("(len)", (whole,)))  # a name is evaluated only once
         rest = (each for each in shown if each != whole)
-        experiment = Experiment(case, _side_by_side(length, *rest, subject))
+        experiment = Experiment(case, _side_by_side(length, *rest, subject), for_entropy=True)
         if compiled(largest)(case) == experiment.size:
             return experiment, True
     return Experiment(case, _side_by_side(*shown, subject)), False
