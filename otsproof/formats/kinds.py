@@ -230,15 +230,7 @@ LEARNER_KINDS: dict[str, LearnerKind[Any]] = {
             ),
         },
         write=lambda model, g: {"among": [other.name for other in g.among], "pick": g.pick},
-        certify=lambda model, g, size: {
-            "pick": g.pick,
-            "among": [for_verifier(model, other, size) for other in g.among],
-        },
-    ),
-    "python": LearnerKind(
-        "as the [learner in Python](python.md#your-own-learner) that is given under this name; "
-        "the declaration lets a definition call it",
-        learners.InPython,
+        certify=lambda model, g, size: {"pick": g.pick},
     ),
 }
 
@@ -292,10 +284,23 @@ def with_values(
     return tuple(texts), written
 
 
-def for_verifier(model: Model, learner: Learner, size: int | None = None) -> Json:
-    """The learner as a certificate describes it: for all sizes, or for those up to `size`."""
+def for_verifier(
+    model: Model,
+    learner: Learner,
+    size: int | None = None,
+    text: Callable[[Term], str] = printing.text,
+) -> Json:
+    """The learner as a certificate describes it: for all sizes, or for those up to `size`.
+
+    `text` writes the term of a defined learner.
+    """
+    if isinstance(learner, Defined):
+        return {"kind": "choose" if learner.chooses else "predict", "term": text(learner.term)}
     if (name := _kind_of(learner)) and (certify := LEARNER_KINDS[name].certify):
-        return {"kind": name} | certify(model, learner, model.n if size is None else size)
+        spec = {"kind": name} | certify(model, learner, model.n if size is None else size)
+        if isinstance(learner, learners.CrossValidation):
+            spec["among"] = [for_verifier(model, other, size, text) for other in learner.among]
+        return spec
     if type(learner) is not type(BUILT_IN.get(learner.name)):
         raise InputError(f"the verifier has no version of the learner {learner.name}")
     if learner.name == "memoriser" and model.inputs.has_equal_values:

@@ -21,11 +21,12 @@ from otsproof.model.errors import InputError
 from otsproof.model.numbers import show
 from otsproof.proofs.linear import Prover
 from otsproof.proofs.solutions import solutions
-from otsproof.proofs.statements import case_spec, certificate, conditions_of
+from otsproof.proofs.statements import case_spec, certificate
 from otsproof.proofs.subdivision import Failed, Subdivider
+from otsproof.proofs.texts import conditions_of, middle_of
 from otsproof.verifier.holes import FUNCTIONS, WORDS, Polynomials, filled, read_holes
 from otsproof.verifier.model import Problem
-from otsproof.verifier.terms import Statement
+from otsproof.verifier.parsing import Statement
 
 KeepTime: TypeAlias = Callable[[], None]
 _LINEAR = [(key, hole) for key in ("prior", "truth") for hole in ("any", "in-class")]
@@ -82,7 +83,7 @@ def _certificate(kind: str, space: Space, shapes: Sequence[Shape], keep_time: Ke
     statement: Json = {"claim": kind, **conditions_of(space, {}), "cases": []}
     holes, proofs, solved = open_keys(space), [], []
     for shape in shapes:
-        instance = space.at_point(shape, tuple((1,) * b.length for b in space.blocks(shape)))
+        instance = middle_of(space, shape)
         case: Json = {"m": shape.m, "problem": case_spec(space, instance, holes)}
         terms = verifier.read_statement(statement | {"cases": [case]})
         found = solutions(space, instance) if holes.keys() <= {"prior", "truth"} else {}
@@ -104,9 +105,9 @@ def _certificate(kind: str, space: Space, shapes: Sequence[Shape], keep_time: Ke
     )
 
 
-def _problem(spec: Json, solved: Json) -> Problem:
+def _problem(spec: Json, solved: Json, terms: Statement) -> Problem:
     budget = verifier.Budget(5 * verifier.MAX_WORK)
-    problem = verifier.read_problem(filled(spec, read_holes(spec), budget), budget)
+    problem = verifier.read_problem(filled(spec, read_holes(spec), budget), budget, statement=terms)
     return replace(problem, solution=lambda function, size: solved.get(f"{function}({size})"))
 
 
@@ -121,7 +122,7 @@ def _steps(
     undefined: bool,
 ) -> Sequence[Json | None]:
     """A step for each inequality that one shape requires."""
-    problem = _problem(spec, solved)
+    problem = _problem(spec, solved, terms)
     if kind == "conjecture":
         checker = verifier.ProofChecker(problem, shape.m)
         goals, facts = checker.obligations(terms, undefined)

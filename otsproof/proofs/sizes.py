@@ -8,7 +8,8 @@ from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError
 from otsproof.proofs.conjectures import open_keys
 from otsproof.proofs.solutions import solutions
-from otsproof.proofs.statements import case_spec, certificate, conditions_of
+from otsproof.proofs.statements import case_spec, certificate
+from otsproof.proofs.texts import conditions_of, middle_of
 
 
 def all_sizes_certificate(space: Space) -> Json:
@@ -22,8 +23,7 @@ def all_sizes_certificate(space: Space) -> Json:
     ]
     cases, solved = [], []
     for shape in filter(space.is_tail, space.shapes):
-        level = tuple((1,) * block.length for block in space.blocks(shape))
-        instance = replace(space.at_point(shape, level), m=space.start)
+        instance = replace(middle_of(space, shape), m=space.start)
         cases.append({"problem": case_spec(space, instance, holes, every_size=True)})
         solved.append(solutions(space, instance))
     statement = {"claim": "all-sizes", **conditions, "from": space.start, "cases": cases}

@@ -8,8 +8,9 @@ from otsproof.engine import minimax
 from otsproof.formats.schema import Json
 from otsproof.language.evaluation import Instance, evaluate
 from otsproof.language.registry import ENTRIES, Type
-from otsproof.language.terms import calls
+from otsproof.language.terms import calls, free_slots
 from otsproof.model.arithmetic import Undefined
+from otsproof.model.errors import InputError
 from otsproof.model.numbers import fraction, show
 from otsproof.verifier.model import row_name
 
@@ -32,7 +33,12 @@ def sizes_named(space: Space, instance: Instance) -> Iterator[tuple[str, int]]:
     """Each size in the statement that has a value here, after the function that takes it."""
     for call in (call for each in space.statement.in_text for call in calls(each.term)):
         for position, term in enumerate(call.arguments):
-            if term and ENTRIES[call.name].argument(position).type is Type.SIZE:
+            if term and free_slots(term) and call.name in minimax.IS_PROPER:
+                raise InputError(
+                    "a certificate cannot cover a minimax at a size that is a bound name"
+                )
+            is_size = term and ENTRIES[call.name].argument(position).type is Type.SIZE
+            if term and is_size and not free_slots(term):
                 with suppress(Undefined):
                     size = fraction(evaluate(term, instance))
                     if size >= 0 and size == int(size):

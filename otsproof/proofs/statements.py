@@ -3,34 +3,33 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from functools import partial
 from typing import TypeAlias
 
 from otsproof import verifier
 from otsproof.conjectures.space import Space
-from otsproof.conjectures.statement import Condition, PythonCondition
 from otsproof.engine.minimax import Solution
 from otsproof.formats.kinds import for_verifier
 from otsproof.formats.schema import Json
-from otsproof.language import printing
 from otsproof.language.evaluation import Instance
-from otsproof.language.terms import COST, Call, Number, Parameter, Term, rational, with_leaves
+from otsproof.language.terms import COST, Binder, Term, Text, Use, calls, parts
+from otsproof.language.values import Value
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner, as_guesses, spelling
 from otsproof.model.number_types import Num
-from otsproof.model.numbers import fraction, show
+from otsproof.model.numbers import show
 from otsproof.model.priors import Dirichlet, Prior
 from otsproof.model.rows import Rows
 from otsproof.proofs.solutions import sizes_named, solution_spec, solutions
+from otsproof.proofs.texts import conditions_of, learners_called, terms_in, text_of
 from otsproof.verifier.learners import BUILT_IN
-from otsproof.verifier.terms import OF_A_CLASS, VOCABULARY
+from otsproof.verifier.terms import OF_A_CLASS, RESERVED, VARIABLES
 
 Nested: TypeAlias = "Num | Sequence[Nested]"
-LONGEST_LITERAL = 4300
-"""The most digits that Python's parser, and so the verifier's, takes."""
 WRITTEN = "inputs labels guesses sampling prior loss test noise size ties truth hypotheses".split()
 """The fields of `Model` that a certificate states."""
-IMMATERIAL = ["arithmetic", "engine"]
+IMMATERIAL = ["arithmetic", "engine", "definitions"]
 """The fields that change no value. Any other must be at its default."""
 
 
@@ -54,7 +53,12 @@ def numbers(values: Nested) -> object:
     return list(map(numbers, values)) if isinstance(values, Sequence) else show(values)
 
 
-def problem_spec(model: Model, used: Iterable[Learner] = (), size: int | None = None) -> Json:
+def problem_spec(
+    model: Model,
+    used: Iterable[Learner] = (),
+    size: int | None = None,
+    parameters: Mapping[str, Num] | None = None,
+) -> Json:
     """A problem as the verifier reads it. With `size`, learners are described only up to that."""
     for field in fields(model):
         if field.name not in WRITTEN + IMMATERIAL and getattr(model, field.name) != field.default:
@@ -63,7 +67,8 @@ def problem_spec(model: Model, used: Iterable[Learner] = (), size: int | None = 
     if not model.design.independent:
         raise InputError(f"the verifier has no version of {model.design_keys[0]}")
     words = model.hypotheses
-    specs = {learner.name: for_verifier(model, learner, size) for learner in used}
+    text = partial(text_of, parameters=parameters or {})
+    specs = {learner.name: for_verifier(model, learner, size, text) for learner in used}
     answers = as_guesses(model, bytes(range(model.r)))
     if answers is None and not isinstance(model.ties, str) and _has_kind(specs.values(), "map"):
         raise InputError("the verifier's map prefers a word only if each label is a guess")
@@ -90,47 +95,59 @@ def _prior_spec(prior: Prior) -> object:
     return [[numbers(p), list(f) if isinstance(f, bytes) else numbers(f)] for f, p in chances]
 
 
-def conditions_of(space: Space, parameters: Mapping[str, Num]) -> Json:
-    """The claim and the assumptions, with decimals and parameters' values in whole numbers."""
-
-    def in_whole_numbers(leaf: Term) -> Term:
-        if leaf == Parameter("noise") and "noise" not in parameters:  # its range is left open
-            return Call("noise")
-        if not isinstance(leaf, Number | Parameter):
-            return leaf
-        value = leaf.value if isinstance(leaf, Number) else fraction(parameters[leaf.name])
-        if max(abs(value.numerator), value.denominator) >= 10**LONGEST_LITERAL:
-            raise InputError(f"a number in the claim has more than {LONGEST_LITERAL} digits")
-        return rational(value)
-
-    def text(condition: Condition | PythonCondition) -> str:
-        if not isinstance(condition, Condition):
-            raise InputError("a certificate needs a claim in text, and this one is a function")
-        if lacking := sorted(condition.names - {COST, *VOCABULARY}):
-            raise InputError(f"the verifier has no version of {' or '.join(lacking)}")
-        return printing.text(with_leaves(condition.term, in_whole_numbers))
-
-    statement = space.statement
-    return {"condition": text(statement.conclusion), "assume": [*map(text, statement.assumptions)]}
-
-
 def case_spec(
     space: Space, instance: Instance, holes: Json | None = None, every_size: bool = False
 ) -> Json:
-    """A case's problem, with these keys left open. It has the class only if something reads it."""
-    model, used = instance.model, list(map(instance.learner, space.statement.learners))
-    needed = "prior" in space.statement.names or any(each.reads_prior for each in used)
-    if isinstance(model.inputs, Rows) and not needed:  # its own has every labelling of the rows
+    """A case's problem, with these keys left open. It has the class only if that is read."""
+    model, terms = instance.model, terms_in(space, instance)
+    used = learners_called(map(instance.learner, space.statement.learners))
+    names = {call.name for term in terms for call in calls(term)}
+    needs_prior = names & {"prior", "predictive"} or any(each.reads_prior for each in used)
+    if isinstance(model.inputs, Rows) and not needs_prior:  # its own has every labelling
         model = model.but(prior=model.nature)
+    reads_values = len(terms) > len(space.statement.in_text) or any(map(_reads_values, terms))
     largest = max((size for _, size in sizes_named(space, instance)), default=0)
-    spec = problem_spec(model, used, None if every_size else largest) | (holes or {})
+    parameters = {k: value for k, value in instance.parameters.items() if k not in (holes or {})}
+    spec = problem_spec(model, used, None if every_size or reads_values else largest, parameters)
+    spec |= holes or {}
     if not (
-        space.statement.names & OF_A_CLASS
+        names & {*OF_A_CLASS, "best_in_class"}
         or "in-class" in (spec["prior"], spec["truth"])
         or _has_kind(spec["learners"].values(), "one-inclusion")
     ):
         spec.pop("hypotheses", None)
+    if reads_values and (values := _values_spec(model, names)):
+        spec["values"] = values
     return spec
+
+
+def _reads_values(term: Term) -> bool:
+    """Whether a term goes beyond costs and random variables, which know only positions."""
+    by_position = {COST, "E", "Var", "P", *RESERVED, *OF_A_CLASS, *dict(VARIABLES)}
+    has_values = any(isinstance(part, Binder | Text | Use) for part in parts(term))
+    return has_values or any(call.name not in by_position for call in calls(term))
+
+
+def _values_spec(model: Model, names: set[str]) -> Json | None:
+    """The inputs, labels and guesses as terms see them; None if they are just their positions."""
+    if model.inputs.has_equal_values:
+        raise InputError(
+            "the verifier's terms need different inputs, and this table has equal rows"
+        )
+    if isinstance(model.inputs, Rows) and "distance" in names:
+        raise InputError("the verifier has no version of the distance between rows of a table")
+    alphabets = {"inputs": model.inputs, "labels": model.labels, "guesses": model.guesses}
+    loss = model.loss.name if model.loss.on_numbers else None
+    are_positions = all(list(a.values) == [*range(len(a))] for a in alphabets.values())
+    if are_positions and not loss and len(model.guesses) >= model.r:
+        return None
+    return {key: _value_spec(each.values) for key, each in alphabets.items()} | {"loss": loss}
+
+
+def _value_spec(value: Value) -> object:
+    if isinstance(value, tuple):
+        return list(map(_value_spec, value))
+    return {"name": value} if isinstance(value, str) else show(value)
 
 
 def _has_kind(learners: Iterable[Json], kind: str) -> bool:

@@ -9,18 +9,22 @@ one:
 
 reading      the errors, the limits, and JSON's parts as checked values
 polynomials  exact sums and products
+terms        a statement as data, and its printer
 designs      how training sets and test pairs are drawn; the one stream of training sets
+values       the values of terms: numbers, names, sequences and tables
 model        a problem, and its joint table
 classes      a class: its VC dimension, its one-inclusion graphs, and its minimax cost
+merging      when the order, or the repeats, of a training set may be summed
 learners     each kind of learner, and its cost
 variables    random variables, and the outcomes of the experiment
-terms        a statement as data: its parser and its printer
+parsing      from text to terms; definitions, with those of prelude.txt
+coins        each way for a term's draws to fall
+powers       sums of powers of m, and the rule for their signs
+evaluation   the interpreter: the value of a term in a problem
 problems     a problem, read and put in words
-evaluation   the value of a term in a problem
 rules        the inference rules, and the steps of a proof
 simplices    the rule for polynomials on a product of simplices, and its steps
 holes        the sampling, the test, the noise or a target as a hole; terms as polynomials
-powers       sums of powers of m, and the rule for their signs
 sizes        terms at every size, from the sets of inputs that are seen
 kernel       the kinds of statement: counterexamples, conjectures and minimax values
 papers/      certificates for the papers' claims; all else works without this folder
@@ -32,11 +36,11 @@ The format is documented in docs/certificates.md.
 
 from .command import main
 from .files import FORMAT, VERSION, verify, verify_file
+from .parsing import read_statement
 from .polynomials import Poly, dot
 from .problems import read_problem
 from .reading import MAX_WORK, Budget, NotLinear, Rejected, Undefined, Unreadable
 from .rules import ProofChecker, holds
-from .terms import read_statement
 
 __all__ = [
     "FORMAT",

@@ -6,6 +6,7 @@ import re
 from importlib.util import find_spec
 
 from .kernel import STATEMENTS, Check, uses_seen_sets
+from .parsing import CAPITALS
 from .reading import (
     Rejected,
     Undefined,
@@ -17,7 +18,6 @@ from .reading import (
     problems_in,
     require,
 )
-from .terms import CAPITALS
 
 FORMAT, VERSION = "otsproof-certificate", 3
 MAX_BYTES = 20 * 10**6

@@ -7,20 +7,20 @@ negative of a `max`, an `abs` or a `worst`. The problem itself holds a stand-in 
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise, product
 
 from . import learners, terms
+from .coins import Coins
 from .designs import Pairs, Target
-from .evaluation import Within
+from .evaluation import Scope, Statistic, Within
 from .model import (
     Cell,
     Dirichlet,
     Listed,
-    Prior,
     Problem,
     evenly_on,
     is_hole,
@@ -28,7 +28,8 @@ from .model import (
     showing,
     targets_of,
 )
-from .polynomials import ONE, ZERO, Poly, Value, dot, power, total, var, variables
+from .parsing import Statement
+from .polynomials import ONE, ZERO, Poly, Value, dot, total, var, variables
 from .reading import (
     MAX_SIZE,
     Budget,
@@ -44,7 +45,8 @@ from .reading import (
 )
 from .rules import SIGNS, Inequality, Obligations
 from .simplices import Goal, Simplices
-from .variables import Experiment, Table, Truth, Variable
+from .values import Datum
+from .variables import Experiment, Outcome, Table, Truth, Variable
 
 Holes = Mapping[str, str | tuple[Fraction, ...]]
 """For each key that is left open, its word in `WORDS`, or the ends of a range of noise rates."""
@@ -56,7 +58,20 @@ WORDS = {
 }
 FUNCTIONS = "functions"
 """The simplex of a prior, or a truth, that is "any" or "in-class"."""
-_PLAIN = terms.Numeral | terms.Symbol | terms.Arithmetic | terms.Cost | terms.Measure
+_PLAIN = (
+    terms.Numeral
+    | terms.Symbol
+    | terms.Arithmetic
+    | terms.Cost
+    | terms.Measure
+    | terms.Moment
+    | terms.Probability
+    | terms.Entries
+    | terms.Condition
+    | terms.Structure
+    | terms.Run
+    | terms.Use
+)
 """The kinds of term whose evaluation reads a hole only through the methods of `Polynomials`."""
 
 
@@ -108,13 +123,15 @@ class Polynomials(Obligations):
         p, self.holes = problem, holes
         self.named: dict[str, list[str]] = {}
         self.simplices = Simplices(problem, self.named)
-        self.times = self.simplices.product
         self.minima: dict[str, list[Poly]] = {}
         self.cells: dict[str, list[Cell]] = {}
         self._names: dict[object, str] = {}
         self.lists = {key: self._simplex(key, p.n) for key in ("sampling", "test") if key in holes}
         self.targets = self._targets() if isinstance(p.nature, Listed) else []
         self.evidence = cache(self._evidence)
+
+    def times(self, *factors: Value) -> Poly:
+        return self.simplices.product(*factors)
 
     def _simplex(self, name: str, length: int) -> list[Poly]:
         self.named[name] = [f"{name}_{i}" for i in range(length)]
@@ -165,6 +182,8 @@ class Polynomials(Obligations):
         nested = any(x in self.minima for form in forms for x in variables(form))
         require(not nested, "a minimum or maximum holds another, or a Bayes cost", NotLinear)
         polys = list(map(Poly.of, forms))
+        if name in self.minima:  # under a binder, one text has many values
+            name = f"{name} #{len(self.minima)}"
         name = self._names.setdefault(tuple(frozenset(p.terms.items()) for p in polys), name)
         self.minima[name] = polys
         return var(name)
@@ -182,7 +201,8 @@ class Polynomials(Obligations):
                     self.cells.setdefault(name, []).append((d, q))
                 summands.append(self.times(scale, paid, chance))
             else:
-                guesses = learners.guess(p, learners.named(p, learner), d, q)
+                with p.defined_throughout():
+                    guesses = learners.guess(p, p.learner(learner), d, q)
                 losses = [learners.mean_loss(p, guesses, y) for y in range(p.r)]
                 summands.append(self.times(self._mixed(losses, row), chance))
         return total(summands)
@@ -191,99 +211,112 @@ class Polynomials(Obligations):
         self.problem.budget.spend(len(weights))
         return total(self.times(*pair) for pair in zip(weights, values, strict=True) if all(pair))
 
-    def _statistic(self, term: terms.Moment | terms.Probability) -> Value:
+    def _statistic(self, term: Statistic, scope: Scope) -> Value:
         p = self.problem
         reason = "the rule for polynomials has no E, Var or P under a Dirichlet law"
         require(Dirichlet not in (type(p.prior), type(p.nature)), reason, NotLinear)
-        parts = term.operand if isinstance(term, terms.Moment) else term.event, term.given
-        named = {node: self._variable(node) for node in terms.variables(parts)}
-        experiment, outer = _Experiment(self, set(named.values())), cache(self.value)
-        is_variance = isinstance(term, terms.Moment) and term.function == "Var"
-        means, squares = [], []
+        return super()._statistic(term, scope)
+
+    def _experiment(self, term: Statistic, variables: set[Variable], ordered: bool) -> Experiment:
+        experiment = _Experiment(self, variables, ordered)
         require(term.given is None, "what is given makes a ratio, and no polynomial", NotLinear)
-        try:
-            for outcome in experiment.outcomes():
-                x = _Within(self, outer, named, outcome).subject(term)
-                means.append(self.times(outcome.chance, x))
-                if is_variance:
-                    squares.append(self.times(means[-1], x))
-        except Undefined:  # then it is undefined in some cases, and perhaps not in all
-            raise NotLinear("an outcome leaves a term undefined") from None
-        mean = total(means)
-        return total(squares) - self.times(mean, mean) if is_variance else mean
+        return experiment
 
-    def constant(self, term: terms.Term) -> Fraction:
-        return _number(self.value(term), term)
+    def _within(self, named: Mapping[Hashable, Variable], outcome: Outcome, coins: Coins) -> Within:
+        return _Within(self, named, outcome, coins)
 
-    def _prior(self, name: str) -> Prior:
-        """A stochastic target has no weights, but at the hole's vertices it is a function."""
-        is_open = name == "truth" and "truth" in self.holes
-        require(not is_open, "the truth's weights are defined in some cases only", NotLinear)
-        return super()._prior(name)
+    def _outer_value(self, term: terms.Term, scope: Scope) -> Value:
+        return self.value(term, scope)
 
-    def _compute(self, term: terms.Term) -> Value:
+    def _variance(self, mean_square: Value, mean: Value) -> Value:
+        return mean_square - self.times(mean, mean)
+
+    def number_of(self, value: Value) -> Fraction:
+        return _number(value, "what is compared, rounded or looked up")
+
+    def _number(self, value: Value, term: terms.Term) -> Fraction:
+        return _number(value, term)
+
+    def power(self, base: Value, exponent: Fraction, term: terms.Term) -> Value:
+        if variables(base) and exponent.denominator == 1 and exponent >= 0:
+            return self.times(*[base] * count(exponent.numerator, 0, MAX_SIZE))
+        return super().power(base, exponent, term)
+
+    def _list(self, name: str) -> Sequence[Datum]:
+        if name in ("prior", "truth") and is_hole(prior := self._prior(name)):
+            weights = [f.weight for f in targets_of(prior)]
+            has_all = len(weights) == self.problem.r**self.problem.n
+            return weights if has_all else [*weights, ZERO]  # these stand only in min and max
+        return self.lists.get(name) or super()._list(name)
+
+    def _compute(self, term: terms.Term, scope: Scope) -> Datum:
         match term:
             case terms.Symbol("noise") if isinstance(span := self.holes.get("noise"), tuple):
                 return dot(span, map(var, self.named["noise"]))
             case terms.Symbol("noise"):
                 require("noise" not in self.holes, "any noise matrix is no single rate", NotLinear)
-            case terms.Operation("*", left, right):
-                return self.times(self.value(left), self.value(right))
-            case terms.Operation("**", left, right):
-                base, k = self.value(left), self.constant(right)
-                if variables(base) and k.denominator == 1 and k >= 0:
-                    return self.times(*[base] * count(k.numerator, 0, MAX_SIZE))
-                return power(_number(base, left), k)
             case terms.Extreme("min"):
-                return self.least(self._among(term, "min"), terms.printed(term))
+                return self.least(self._among(term, "min", scope), terms.printed(term))
             case terms.Extreme() | terms.Absolute() | terms.Worst():
-                return -self.least([-x for x in self._among(term, "max")], terms.printed(term))
+                negatives = [-x for x in self._among(term, "max", scope)]
+                return -self.least(negatives, terms.printed(term))
             case terms.Minimax() if self.holes.keys() <= {"truth"}:
-                return super()._compute(term)
-            case terms.Moment() | terms.Probability():
-                return self._statistic(term)
+                return super()._compute(term, scope)
         if isinstance(term, _PLAIN):
-            return super()._compute(term)
+            return super()._compute(term, scope)
         raise NotLinear(f"the rule for polynomials does not cover {terms.printed(term)}")
 
-    def _among(self, term: terms.Term | terms.Entries, function: str) -> Sequence[Value]:
+    def _among(self, term: terms.Term, function: str, scope: Scope) -> Sequence[Value]:
         """Values of which the term is the "min", or the "max"."""
         match term:
-            case terms.Entries("prior" | "truth" as name) if is_hole(prior := self._prior(name)):
-                weights = [f.weight for f in targets_of(prior)]
-                has_all = len(weights) == self.problem.r**self.problem.n
-                return weights if has_all else [*weights, ZERO]
-            case terms.Entries(name):
-                return self.lists.get(name) or self._entries(term)
             case terms.Extreme(name, arguments) if name == function:
-                return [value for each in arguments for value in self._among(each, function)]
+                found = [x for each in arguments for x in self._argument(each, function, scope)]
+                if not found:
+                    raise Undefined
+                return found
             case terms.Absolute(operand) if function == "max":
-                return [value := self.value(operand), -value]
+                return [value := self.value(operand, scope), -value]
             case terms.Worst(operand) if function == "max":
-                return [self._under(f, operand) for f in self.problem.hypotheses]
-        return [self.value(term)]
+                names = self.fixed(term, scope)
+                return [self._under(f, operand, names) for f in self.problem.hypotheses]
+            case terms.Use(body=body):
+                return self._among(body, function, self.arguments(term, scope))
+        return [self.value(term, scope)]
 
-    def _under(self, f: Target, term: terms.Term) -> Value:
+    def _argument(self, term: terms.Term, function: str, scope: Scope) -> Sequence[Value]:
+        """`_among`, for an argument of a `min` or a `max`, which may be a sequence."""
+        if isinstance(term, terms.Extreme | terms.Absolute | terms.Worst):
+            return self._among(term, function, scope)
+        if not isinstance(term, terms.Comprehension):
+            return self.numbers(term, scope)
+        found: list[Value] = []
+        for member in self.members(term, scope):
+            if member is None:
+                raise Undefined
+            found += self._among(member[0], function, member[1])
+        return found
+
+    def _under(self, f: Target, term: terms.Term, scope: Scope) -> Value:
         """The term's value if f is the truth."""
         holes = {key: hole for key, hole in self.holes.items() if key != "truth"}
         self.problem.budget.spend(10 + self.problem.n)
         inner = Polynomials(replace(self.problem, truth=evenly_on([f])), self.m, holes)
-        value = inner.value(term)
+        value = inner.value(term, scope)
         require(not inner.minima, "worst holds a minimum or maximum", NotLinear)
         return value
 
-    def differences(
-        self, sides: Sequence[terms.Term], relations: Sequence[str]
-    ) -> list[Inequality]:
+    def differences(self, chain: terms.Comparison, scope: Scope) -> list[Inequality]:
         """A `min` on the larger side, or a `max` on the smaller, is taken value by value."""
         return [
             (self.times(high) - self.times(low), relation in ("<", ">"))
-            for relation, pair in zip(relations, pairwise(sides), strict=True)
+            for relation, pair in zip(chain.relations, pairwise(chain.sides), strict=True)
             for above, below in (pair[::sign] for sign in SIGNS[relation])
-            for high, low in product(self._among(above, "min"), self._among(below, "max"))
+            for high, low in product(
+                self._among(above, "min", scope), self._among(below, "max", scope)
+            )
         ]
 
-    def goals(self, statement: terms.Statement, undefined: bool = False) -> list[Goal]:
+    def goals(self, statement: Statement, undefined: bool = False) -> list[Goal]:
         needed, facts = self.obligations(statement, undefined)
         return [Goal(poly, strict, facts, self.minima) for poly, strict in needed]
 
@@ -299,23 +332,25 @@ class _Within(Within):
     def number_of(self, value: Value) -> Fraction:
         return _number(value, "what is compared or divided by within E, Var or P")
 
-    def _entries(self, argument: terms.Term | terms.Entries) -> Sequence[Fraction]:
-        if isinstance(argument, terms.Entries):  # the problem may have only a filling of it
-            ends = (terms.Extreme(function, (argument,)) for function in ("min", "max"))
-            return [self.number_of(self.number(end)) for end in ends]
-        return super()._entries(argument)
+    def weighted(self, chance: Value, value: Value) -> Value:
+        return self.outer.times(chance, value)
+
+    def weighted_square(self, chance: Value, value: Value, weighted: Value) -> Value:
+        return self.outer.times(weighted, value)
 
 
 class _Experiment(Experiment):
     """The experiment of the filled problem, with each chance as the holes have it."""
 
-    def __init__(self, outer: Polynomials, named: Collection[Variable]) -> None:
+    def __init__(
+        self, outer: Polynomials, named: Collection[Variable], ordered: bool = False
+    ) -> None:
         p, self.outer = outer.problem, outer
         if "sampling" in outer.holes:
             reason = "under any sampling, a cost is a ratio, and no polynomial, if"
             require(p.test != "ots", f'{reason} test = "ots"', NotLinear)
             require(p.size == "draws", f'{reason} size = "distinct"', NotLinear)
-        super().__init__(p, named)
+        super().__init__(p, named, ordered)
 
     def number_of(self, value: Value) -> Fraction:
         return _number(value, "which of the tied risks is worst")

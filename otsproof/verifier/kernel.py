@@ -12,7 +12,8 @@ from . import classes
 from .evaluation import Evaluator
 from .holes import Polynomials, filled, in_words, read_holes
 from .model import Problem, evenly_on, is_hole, targets_of
-from .problems import describe, is_misleading, read_problem
+from .parsing import Statement, as_written, label_of, prelude, read_statement
+from .problems import describe, marks, read_problem, terms_of, with_those_called
 from .reading import (
     MAX_SIZE,
     MAX_WORK,
@@ -32,7 +33,7 @@ from .reading import (
 )
 from .rules import ProofChecker
 from .sizes import Along, check_from
-from .terms import Comparison, Junction, Statement, inside, printed, read_statement, renamed
+from .terms import Apply, Comparison, Junction, Use, inside, printed, renamed
 
 Check = Callable[[object, object], str]
 """A function that checks a statement and its proof, and returns in words what was shown."""
@@ -62,9 +63,9 @@ def uses_seen_sets(proof: object) -> bool:
 
 
 def counterexample(spec: object, proof: object, version: int) -> str:
-    *_, size, setting = fields(spec, "claim condition assume m problem")
-    statement = read_statement(spec)
-    problem = _case(read_problem(setting, Budget()), proof, 0, version)
+    *_, size, setting = _fields(spec, "claim condition assume m problem", version)
+    statement = read_statement(spec, version)
+    problem = _case(read_problem(setting, Budget(), version, statement), proof, 0)
     by_sets = uses_seen_sets(proof)
     m = count(size, 0, MAX_SIZE_BY_SETS if by_sets else MAX_SIZE)
     require(
@@ -76,14 +77,14 @@ def counterexample(spec: object, proof: object, version: int) -> str:
     require(not evaluator.truth(statement.condition), "the condition holds")
     where = f"m = {m}, on {describe(problem, statement.learners)}"
     said = _in_words(statement, [problem])
-    return f"It is false that {said}: at {where}.{_given(statement, [problem])}"
+    return f"It is false that {said}: at {where}.{_explained(statement, [problem])}"
 
 
 def conjecture(spec: object, proof: object, version: int) -> str:
     """A claim at listed sizes. The kind "polynomial" has more holes, and more steps."""
-    claim, *_, given = fields(spec, "claim condition assume cases")
+    claim, *_, given = _fields(spec, "claim condition assume cases", version)
     cases, is_polynomial = some(given), claim == "polynomial"
-    statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
+    statement, budget = read_statement(spec, version), Budget(5 * MAX_WORK)
     trial_work = min(TRIAL_WORK, 10 * TRIAL_WORK // len(cases))
     problems = []
     holding, not_false, unmet = list[Place](), list[Place](), list[Place]()
@@ -91,7 +92,8 @@ def conjecture(spec: object, proof: object, version: int) -> str:
         undefined = version >= 3 and mapping(cases[i]).get("undefined") is True
         size, setting = fields(cases[i], "m problem undefined" if undefined else "m problem")[:2]
         holes = read_holes(setting) if is_polynomial else {}
-        problem = _case(read_problem(filled(setting, holes, budget), budget), proof, i, version)
+        setting = filled(setting, holes, budget)
+        problem = _case(read_problem(setting, budget, version, statement), proof, i)
         m = count(size, 0, MAX_SIZE)
         problems.append(problem)
         met = not statement.assumptions
@@ -115,7 +117,7 @@ def conjecture(spec: object, proof: object, version: int) -> str:
     said = f"It holds that {_in_words(statement, problems)}: at {_where(holding)}."
     if not_false:
         said += f" A part of it is undefined, and no other part is false, at {_where(not_false)}."
-    said += _given(statement, problems)
+    said += _explained(statement, problems)
     if len(unmet) == len(holding):
         return said + NO_CASE
     return f"{said}{SOME_EMPTY} at {_where(unmet)}." if unmet else said
@@ -123,12 +125,12 @@ def conjecture(spec: object, proof: object, version: int) -> str:
 
 def all_sizes(spec: object, proof: object, version: int) -> str:
     """A claim at every size. Its proof has nothing to choose, unless a minimax is named."""
-    *_, start, given = fields(spec, "claim condition assume from cases")
-    statement, budget = read_statement(spec), Budget(5 * MAX_WORK)
+    *_, start, given = _fields(spec, "claim condition assume from cases", version)
+    statement, budget = read_statement(spec, version), Budget(5 * MAX_WORK)
     first, problems, unmet = count(start, 0, MAX_SIZE_BY_SETS), [], []
     for i, case in enumerate(some(given)):
         (setting,) = fields(case, "problem")
-        problem = _case(read_problem(setting, budget), proof, i, version)
+        problem = _case(read_problem(setting, budget, version, statement), proof, i)
         Evaluator(problem, first).admit(statement)
         if not check_from(problem, statement, first):
             unmet.append(problem)
@@ -143,7 +145,7 @@ def all_sizes(spec: object, proof: object, version: int) -> str:
     )
     if _has_connectives(statement):
         said += KLEENE if version >= 3 else ANY_UNDEFINED_PART
-    said += _given(statement, problems)
+    said += _explained(statement, problems)
     if len(unmet) == len(problems):
         return said + NO_CASE
     return f"{said}{SOME_EMPTY} on {where(unmet)}." if unmet else said
@@ -152,7 +154,9 @@ def all_sizes(spec: object, proof: object, version: int) -> str:
 def minimax(spec: object, proof: object, version: int) -> str:
     _, name, size, value, setting = fields(spec, "claim function m value problem")
     function = one_of(name, ("minimax", "proper_minimax"), "the function is not known")
-    problem = replace(read_problem(setting, Budget(5 * MAX_WORK)), solution=lambda *_: proof)
+    problem = replace(
+        read_problem(setting, Budget(5 * MAX_WORK), version), solution=lambda *_: proof
+    )
     m = count(size, 0, MAX_SIZE)
     require(problem.hypotheses, "a minimax needs the key hypotheses")
     found = classes.minimax(problem, function, m)
@@ -165,10 +169,15 @@ def minimax(spec: object, proof: object, version: int) -> str:
     )
 
 
-def _case(problem: Problem, proof: object, case: int, version: int) -> Problem:
-    """The problem, with the proof's solutions for this case, and the logic of this version."""
+def _fields(spec: object, names: str, version: int) -> list[object]:
+    """A statement's keys. From version 3 it may have `let` too, which `read_statement` reads."""
+    return fields({k: v for k, v in mapping(spec).items() if k != "let" or version < 3}, names)
+
+
+def _case(problem: Problem, proof: object, case: int) -> Problem:
+    """The problem, with the proof's solutions for this case."""
     require(problem.truth is None or not is_hole(problem.prior), 'a prior "any" takes no truth')
-    return replace(problem, solution=partial(_solution, proof, case), version=version)
+    return replace(problem, solution=partial(_solution, proof, case))
 
 
 def _solution(proof: object, case: int, function: str, size: int) -> object:
@@ -202,11 +211,7 @@ def _trials(problem: Problem) -> Iterator[Problem]:
 
 def _in_words(statement: Statement, problems: list[Problem]) -> str:
     """The statement as text. A learner whose name would mislead is marked: learner[sqrt](m)."""
-    marked = {
-        name: f"learner[{name}]"
-        for name in statement.learners
-        if any(is_misleading(problem, name) for problem in problems)
-    }
+    marked = marks(problems)
     conditions = statement.condition, *statement.assumptions
     return ", given ".join(printed(renamed(condition, marked)) for condition in conditions)
 
@@ -220,9 +225,35 @@ def _where(places: list[Place]) -> str:
 
 def _has_connectives(statement: Statement) -> bool:
     return any(
-        isinstance(node, Junction) or (isinstance(node, Comparison) and len(node.relations) > 1)
+        isinstance(node, Junction)
+        or (isinstance(node, Apply) and node.function in ("all", "any"))
+        or (isinstance(node, Comparison) and len(node.relations) > 1)
         for node in inside((statement.condition, statement.assumptions))
     )
+
+
+def _explained(statement: Statement, problems: list[Problem]) -> str:
+    return _definitions(statement, problems) + _given(statement, problems)
+
+
+def _definitions(statement: Statement, problems: list[Problem]) -> str:
+    """A sentence with each definition that the conditions or their learners use."""
+    roots = [statement.condition, *statement.assumptions]
+    for p in problems:
+        for name in with_those_called(p, statement.learners):
+            roots += terms_of(p.learners[name])
+    used = {node.name for node in inside(tuple(roots)) if isinstance(node, Use)}
+    if not used:
+        return ""
+    marked, texts = marks(problems), []
+    for definition in [*statement.definitions.values(), *prelude().values()]:
+        if label_of(definition, statement.declared) in used:
+            sides = as_written(definition, statement.declared)
+            own = (
+                {} if definition.earlier is None else marked
+            )  # the prelude calls no user's learner
+            texts.append(" = ".join(printed(renamed(side, own)) for side in sides))
+    return f" Here {'; and '.join(texts)}."
 
 
 def _given(statement: Statement, problems: list[Problem]) -> str:

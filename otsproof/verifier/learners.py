@@ -1,19 +1,23 @@
 """Each kind of learner, and its cost. A new kind is a function and an entry in `KINDS`.
 
-A learner gives P(guess | d, q). Rule `counts` needs it to ignore the order of d.
+A learner gives P(guess | d, q). The built-in kinds are also defined in `prelude.txt`, and a test
+holds the two equal. They are written out here because stored certificates were charged their steps,
+and because the rules for Bayes rows and seen sets name them.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
 from math import comb
 
+from . import merging
 from .classes import edge_name, inputs_name
 from .designs import Pairs
-from .model import Cell, Learner, Problem, is_hole, targets_of
+from .model import Cell, JointTable, Learner, Problem, is_hole, targets_of
 from .polynomials import ONE, ZERO, Value, dot, rational, total
-from .reading import NotLinear, Vector, require
+from .reading import NotLinear, Vector, Word, require
+from .values import Datum, as_sequence, expect
 
 Law = dict[int, Fraction]
 """The probability of each guess, or other option, that can occur."""
@@ -83,11 +87,22 @@ def _bayes(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     return least_loss(p, tuple(map(rational, p.predictive(d, q))), q)
 
 
-def _gibbs(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+def _predictive(p: Problem, learner: Learner, d: Pairs, q: int) -> list[Fraction]:
     consult_prior(p, learner, d)
     row = list(map(rational, p.predictive(d, q)))
     mass = sum(row)
-    return _as_guesses(p, {y: row[y] / mass if mass else ONE / p.r for y in range(p.r)})
+    return [chance / mass for chance in row] if mass else row
+
+
+def predictive(p: Problem, d: Pairs, q: int) -> list[Fraction]:
+    """The posterior probability of each label at q. All are 0 if the prior rules d out."""
+    p.budget.spend(10 + p.r * (1 + len(d)) ** 2 * p.slowness(len(d)))
+    return _predictive(p, Learner("predictive"), d, q)
+
+
+def _gibbs(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    row = _predictive(p, learner, d, q)
+    return _as_guesses(p, dict(enumerate(row if any(row) else [ONE / p.r] * p.r)))
 
 
 def posterior(p: Problem, learner: Learner, d: Pairs) -> list[Fraction]:
@@ -180,6 +195,36 @@ def _cross_validation(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     return _mixture(p, chances, lambda i: guess(p, learner.among[i], d, q))
 
 
+def _interpreted(p: Problem, learner: Learner, d: Pairs, q: int | None) -> Mapping[Datum, Fraction]:
+    assert learner.interpret is not None
+    if (key := (id(learner), d, q)) not in p.laws:
+        p.laws[key] = learner.interpret(p, d, q)
+    p.budget.spend(3 * len(p.laws[key]))
+    return p.laws[key]
+
+
+def chosen_words(p: Problem, learner: Learner, d: Pairs) -> list[tuple[Fraction, Word]]:
+    """The words that a learner with a `choose` term may choose, each after its probability."""
+    found = []
+    for datum, chance in _interpreted(p, learner, d, None).items():
+        word = as_sequence(datum)
+        p.budget.spend(len(word))
+        expect(len(word) == p.n, "a word, with a value for each input,")
+        found.append((chance, tuple(map(p.vocabulary.guesses.position, word))))
+    return found
+
+
+def _by_choice(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    words = chosen_words(p, learner, d)
+    options = {i: chance for i, (chance, _) in enumerate(words)}
+    return _mixture(p, options, lambda i: {words[i][1][q]: ONE})
+
+
+def _by_prediction(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
+    law = _interpreted(p, learner, d, q)
+    return {p.vocabulary.guess_position(value): chance for value, chance in law.items()}
+
+
 @dataclass(frozen=True)
 class Kind:
     guess: Callable[[Problem, Learner, Pairs, int], Law]
@@ -202,11 +247,13 @@ KINDS = BUILT_IN | {
     "nearest": Kind(_nearest, ("k", "points")),
     "cross-validation": Kind(_cross_validation, ("pick", "among")),
     "one-inclusion": Kind(_one_inclusion, ("orientations",)),
+    "choose": Kind(_by_choice, ("term",)),
+    "predict": Kind(_by_prediction, ("term",)),
 }
 
 
-def named(p: Problem, name: str) -> Learner:
-    return Learner(name) if name in BUILT_IN else p.learners[name]
+def require_known(p: Problem, names: Collection[str]) -> None:
+    require(all(name in BUILT_IN or name in p.learners for name in names), "a learner is not known")
 
 
 def guess(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
@@ -215,16 +262,22 @@ def guess(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
 
 
 def mean_loss(p: Problem, guesses: Mapping[int, Value], y: int) -> Value:
-    return dot((p.loss[g][y] for g in guesses), guesses.values())
+    return dot((p.losses(g)[y] for g in guesses), guesses.values())
 
 
 def _row_cost(p: Problem, name: str, cell: Cell, row: list[Value]) -> Value:
-    guesses = guess(p, named(p, name), *cell)
+    guesses = guess(p, p.learner(name), *cell)
     return dot((mean_loss(p, guesses, y) for y in range(p.r)), row)
 
 
+def _table(p: Problem, name: str, m: int) -> JointTable:
+    return p.table(m, ordered=not merging.ignores_order(p, p.learner(name)))
+
+
 def cost(p: Problem, name: str, m: int) -> Value:
-    return total(_row_cost(p, name, cell, row) for cell, row in p.table(m).items())
+    table = _table(p, name, m)
+    with p.defined_throughout():
+        return total(_row_cost(p, name, cell, row) for cell, row in table.items())
 
 
 def variance(p: Problem, name: str, m: int, over: str) -> Fraction:
@@ -234,7 +287,7 @@ def variance(p: Problem, name: str, m: int, over: str) -> Fraction:
     costs: dict[object, Fraction] = {}
     parts = [(ONE, p)] if over == "training-sets" else p.by_target()
     for i, (weight, part) in enumerate(parts):
-        for (d, q), row in part.table(m).items():
+        for (d, q), row in _table(part, name, m).items():
             key = {"targets": i, "training-sets": d, "both": (i, d)}[over]
             masses[key] = masses.get(key, 0) + rational(weight * total(row))
             costs[key] = costs.get(key, 0) + rational(weight * _row_cost(part, name, (d, q), row))

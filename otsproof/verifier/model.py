@@ -18,6 +18,8 @@ from math import comb, perm, prod
 from .designs import DESIGNS, Design, Pairs, Target
 from .polynomials import ONE, ZERO, Poly, Value, dot, rational, total
 from .reading import Budget, Matrix, NotLinear, Rejected, Undefined, Vector, Word, require
+from .terms import Term
+from .values import Datum, Vocabulary
 
 Cell = tuple[Pairs, int]
 """A training set d and a test point q."""
@@ -111,6 +113,10 @@ class Learner:
     among: tuple[Learner, ...] = ()
     orientations: Mapping[tuple[str, str], Fraction] = field(default_factory=dict, compare=False)
     """For a set of inputs and an edge, by their names, the probability of guessing the label 1."""
+    term: Term | None = None
+    """What the learner chooses or predicts, if a user has defined it."""
+    interpret: Callable[[Problem, Pairs, int | None], Mapping[Datum, Fraction]] | None = None
+    """Gives the law of that term, on a training set and perhaps a test point."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +145,11 @@ class Problem:
     """The certificate's version. Before 3, any undefined part made a condition undefined."""
     filled: frozenset[str] = frozenset()
     """The keys that are holes, and hold only a stand-in here. No value may depend on that."""
+    values: Vocabulary | None = None
+    """The inputs, labels and guesses as terms see them, unless they are just their positions."""
+    laws: dict[object, Mapping[Datum, Fraction]] = field(default_factory=dict, init=False)
+    merged: dict[object, bool] = field(default_factory=dict, init=False)
+    """What has been found out about defined learners. A changed copy starts afresh."""
 
     @property
     def nature(self) -> Prior:
@@ -148,6 +159,34 @@ class Problem:
     @cached_property
     def design(self) -> Design:
         return DESIGNS[self.size](self.sampling, self.test)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        if self.values is not None:
+            return self.values
+        require(self.answers == tuple(range(self.r)), "a term needs the key values")
+        inputs, labels, guesses = (
+            map(Fraction, range(k)) for k in (self.n, self.r, len(self.loss))
+        )
+        return Vocabulary.of(inputs, labels, guesses)
+
+    def losses(self, guess: int) -> Vector:
+        """The loss on each label. A position past the matrix is that of a number not listed."""
+        if guess < len(self.loss):
+            return self.loss[guess]
+        return self.vocabulary.losses(self.vocabulary.guess_at(guess))
+
+    def learner(self, name: str) -> Learner:
+        """A declared learner, or else the built-in one of this name."""
+        return self.learners.get(name) or Learner(name)
+
+    @property
+    def possible_labels(self) -> Target:
+        """A stand-in for nature, which shows each label that some target does."""
+        if not isinstance(self.nature, Listed):
+            return self.any_labels
+        rows = zip(*(f.shown for f in self.nature.targets), strict=True)
+        return showing([list(map(any, zip(*row, strict=True))) for row in rows])
 
     @property
     def any_labels(self) -> Target:
@@ -210,11 +249,15 @@ class Problem:
         design, cuts = self.design, range(m + 1) if ordered else sorted({0, m})
         if design.independent:
             entries = table_size(self.n, self.r, m, self.size, ordered)
+            if not entries:  # there are too few inputs
+                raise Undefined
+            if ordered:
+                entries = min(entries, design.count(self.possible_labels, cuts) * self.n * self.r)
             self.budget.spend(entries * (self.nature.effort + m) * self.slowness(m))
         mass = self.chance_kept(cuts, m, prepaid=True)
         summands: dict[Cell, list[list[Value]]] = defaultdict(lambda: [[] for _ in range(self.r)])
         with self.defined_throughout():
-            for f in [self.any_labels] if design.independent else targets_of(self.nature):
+            for f in [self.possible_labels] if design.independent else targets_of(self.nature):
                 for d, chance in self.training_sets(f, cuts, prepaid=True):
                     share = chance / mass
                     for (q, y), asked in design.test_pair(f, d).items():

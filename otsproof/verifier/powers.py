@@ -170,6 +170,10 @@ class Ratio:
     def __eq__(self, other: object) -> bool:
         return (self - other)._sign() == 0
 
+    def __hash__(self) -> int:
+        """For caches only: equal ratios that are written differently have different hashes."""
+        return hash((frozenset(self.top.items()), frozenset(self.bottom.items())))
+
     def __lt__(self, other: object) -> bool:
         return (self - other)._sign() < 0
 

@@ -5,7 +5,7 @@ linearity    A table is linear in the prior. So an inequality that is linear in 
 least        A minimum is at most any mixture of its entries, and equals one of them. So a Bayes
              cost can be bounded from above by a strategy, or split into cases by the best guess.
 sums         Non-negative multiples of true inequalities add up to a true one.
-counts       For a learner that ignores order, the orders of a training set may be summed.
+counts       Where nothing reads their order, a training set's orders may be summed. See `merging`.
 proportion   Rows that are in proportion have the same best moves, so they may be summed.
 duality      No learner's worst cost is below a prior's Bayes cost. Where two meet is the minimax.
 density      However edges are oriented, some vertices' out-degrees sum to at least the number of
@@ -19,14 +19,15 @@ A form is a linear function of the prior's weights. A new kind of step is a meth
 `ProofChecker`, and a branch of its `check`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 
 from . import terms
-from .evaluation import Evaluator
+from .evaluation import NO_NAMES, Evaluator, Member, Scope
 from .model import Cell, Problem, is_hole, row_name, targets_of, weight_name
+from .parsing import Statement
 from .polynomials import ZERO, Poly, Value, dot, total, var, variables
 from .reading import (
     MALFORMED,
@@ -40,6 +41,7 @@ from .reading import (
     require,
     weights,
 )
+from .values import WrongValue
 
 Inequality = tuple[Poly, bool]
 """A polynomial that must be at least 0, and whether it must be above 0."""
@@ -54,28 +56,54 @@ def holds(value: Fraction, strict: bool) -> bool:
 class Obligations(Evaluator):
     """What a statement requires in one problem at one m, as inequalities between polynomials."""
 
-    def differences(
-        self, sides: Sequence[terms.Term], relations: Sequence[str]
-    ) -> list[Inequality]:
-        """A chain of comparisons, as inequalities that all hold just when it does."""
-        pairs = pairwise([Poly.of(self.value(side)) for side in sides])
+    def differences(self, chain: terms.Comparison, scope: Scope) -> list[Inequality]:
+        """A chain of comparisons of numbers, as inequalities that all hold just when it does."""
+        pairs = pairwise([Poly.of(self.value(side, scope)) for side in chain.sides])
         return [
             (sign * (a - b), relation in ("<", ">"))
-            for relation, (a, b) in zip(relations, pairs, strict=True)
+            for relation, (a, b) in zip(chain.relations, pairs, strict=True)
             for sign in SIGNS[relation]
         ]
 
-    def inequalities(self, condition: terms.Condition) -> list[Inequality]:
-        """A condition, as inequalities that all hold just when it does."""
+    def conjuncts(self, member: Member) -> Iterator[Member]:
+        """The conditions that `and` and `all` join, also within definitions."""
+        if member is None:
+            yield None
+            return
+        condition, scope = member
+        inner: Iterable[Member]
         match condition:
             case terms.Junction("and", parts):
-                return [found for each in parts for found in self.inequalities(each)]
-            case terms.Comparison(sides, relations) if "!=" not in relations:
-                return self.differences(sides, relations)
-        return [(Poly.of(0 if self.truth(condition) else -1), False)]
+                inner = [(part, scope) for part in parts]
+            case terms.Apply("all", (terms.Comprehension(bare=True) as binder,)):
+                inner = self.members(binder, scope)
+            case terms.Use(body=body):
+                try:
+                    inner = [(body, self.arguments(condition, scope))]
+                except Undefined:
+                    inner = [None]
+            case _:
+                yield member
+                return
+        for each in inner:
+            yield from self.conjuncts(each)
+
+    def _inequalities_of(self, conjunct: Member) -> list[Inequality]:
+        if conjunct is None:
+            raise Undefined
+        condition, scope = conjunct
+        if isinstance(condition, terms.Comparison) and SIGNS.keys() >= set(condition.relations):
+            with suppress(WrongValue):  # then it compares names or sequences, or is rejected below
+                return self.differences(condition, scope)
+        return [(Poly.of(0 if self.truth(condition, scope) else -1), False)]
+
+    def inequalities(self, condition: terms.Term) -> list[Inequality]:
+        """A condition, as inequalities that all hold just when it does."""
+        conjuncts = self.conjuncts((condition, NO_NAMES))
+        return [found for each in conjuncts for found in self._inequalities_of(each)]
 
     def obligations(
-        self, statement: terms.Statement, undefined: bool = False
+        self, statement: Statement, undefined: bool = False
     ) -> tuple[list[Inequality], list[Inequality]]:
         """What must be shown, and the facts that may be used. `Undefined` if this is no case.
 
@@ -92,10 +120,15 @@ class Obligations(Evaluator):
                         raise Undefined
         if not undefined:
             return self.inequalities(statement.condition), facts
-        conjuncts, defined = terms.conjuncts(statement.condition), []
+        conjuncts: list[Member] = []
+        for member in self.conjuncts((statement.condition, NO_NAMES)):
+            conjuncts += (
+                [(link, member[1]) for link in terms.links(member[0])] if member else [None]
+            )
+        defined = []
         for conjunct in conjuncts:
             with suppress(Undefined):
-                defined.append(self.inequalities(conjunct))
+                defined.append(self._inequalities_of(conjunct))
         require(len(defined) < len(conjuncts), "a case is marked undefined, and is not")
         return [inequality for each in defined for inequality in each], facts
 

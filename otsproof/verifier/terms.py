@@ -1,4 +1,4 @@
-"""A statement as data, with its one parser and its one printer.
+"""A statement as data, with its one printer.
 
 All of a statement is parsed before anything is checked, and from then on its text is gone: what is
 evaluated is what is printed. A new term is a class here, with a case in the parser, the printer and
@@ -7,14 +7,13 @@ the evaluator; mypy names a missing one of the last two.
 
 from __future__ import annotations
 
-import ast
+import math
 import re
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from itertools import pairwise
-from typing import Any, TypeVar, assert_never
-
-from .reading import MALFORMED, Rejected, Unreadable, listed, mapping, part, problems_in, require
+from typing import Any, TypeAlias, TypeVar, assert_never
 
 SYMBOLS = ("m", "n", "r", "noise")
 LISTS = ("sampling", "test", "loss", "prior", "truth")
@@ -28,67 +27,139 @@ RESERVED = {*SYMBOLS, *LISTS, *PROPERTIES} | set(
 VARIABLES = (("risk", 1), ("train", 1), ("loo", 1), ("kfold", 2))
 """Each random variable, with how many numbers follow its learner."""
 OF_A_CLASS = {"hypotheses", "len", "vc", "worst", "minimax", "proper_minimax"}
-VOCABULARY = RESERVED | OF_A_CLASS | {"E", "Var", "P", *dict(VARIABLES)}
-"""All the names that the parser knows."""
-CAPITALS = r"\b(?:E|Var|P)\("
-"""The only use of capital letters, so that no learner has one of these names."""
+SEQUENCES = ("inputs", "labels", "guesses", "hypotheses", "target")
+REDUCERS = ("sum", "prod", "mean", "all", "any")
+FUNCTIONS: dict[str, tuple[int, ...]] = {
+    **dict.fromkeys((*REDUCERS, "len", "sorted", "set", "floor", "ceil"), (1,)),
+    **dict.fromkeys(("sample", "risk", "draw", "argmin", "argmax"), (1,)),
+    **dict.fromkeys(("subsets", "tuples", "comb", "loss", "distance", "predictive"), (2,)),
+    "range": (1, 2, 3),
+    "zip": tuple(range(1, 10)),
+}
+"""The functions that version 3 adds, each with the numbers of arguments that it may have."""
+VOCABULARY = RESERVED | OF_A_CLASS | {"E", "Var", "P", *dict(VARIABLES), *SEQUENCES, *FUNCTIONS}
+"""All the names that the parser knows, beside those of the prelude."""
+FAMILIAR = {
+    *map(str.lower, VOCABULARY),
+    *dir(math),
+    *"defined entropy given learner memorizer ln lg round sign".split(),
+}
+"""Names that a reader would take for a function of the language, or of mathematics."""
+Pattern: TypeAlias = "str | tuple[Pattern, ...]"
+"""What stands after `for`: a name, or several that take a sequence apart."""
 
 
 @dataclass(frozen=True)
-class Numeral:
+class Node:
+    @cached_property
+    def children(self) -> tuple[Any, ...]:
+        """The nodes directly within this one. Those of a definition's use include its body."""
+        values = (getattr(self, each.name) for each in fields(self))
+        items = (item for v in values for item in (v if isinstance(v, tuple) else [v]))
+        return tuple(item for item in items if isinstance(item, Node))
+
+    @cached_property
+    def weight(self) -> int:
+        """The number of nodes, with all definitions written out."""
+        return 1 + sum(child.weight for child in self.children)
+
+    @cached_property
+    def free_names(self) -> tuple[str, ...]:
+        """The bound names that the node reads, and that are bound outside it."""
+        names: set[str] = set()
+        if isinstance(self, Name):
+            names.add(self.name)
+        elif isinstance(self, Comprehension):
+            names.update(self.body.free_names)
+            for clause in reversed(self.clauses):
+                names = names - set(names_in(clause.pattern)) | set(clause.term.free_names)
+        else:
+            for child in self.arguments if isinstance(self, Use) else self.children:
+                names.update(child.free_names)
+        return tuple(sorted(names))
+
+    @cached_property
+    def own_parts(self) -> list[Node]:
+        """The nodes within this one, but for those within another quantity."""
+        return list(inside(self.children, Quantity.__args__))
+
+    @cached_property
+    def names_a_size(self) -> bool:
+        """Whether a random variable or a `sample` stands here, outside any further quantity."""
+        if isinstance(self, Variable) or (isinstance(self, Apply) and self.function == "sample"):
+            return True
+        return not isinstance(self, Quantity) and any(c.names_a_size for c in self.children)
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether the node has no random part, and no quantity but symbols and measures."""
+        is_costly = isinstance(self, Quantity) and not isinstance(self, Symbol | Measure)
+        if is_costly or draws(self) or reads_outcome(self):
+            return False
+        return all(child.is_plain for child in self.children)
+
+    @cached_property
+    def is_new(self) -> bool:
+        """Whether a node that only version 3 has stands here."""
+        is_old = isinstance(self, Numeral | Arithmetic | Quantity | Variable | Entries | Condition)
+        return not is_old or any(child.is_new for child in self.children)
+
+
+@dataclass(frozen=True)
+class Numeral(Node):
     value: int
 
 
 @dataclass(frozen=True)
-class Symbol:
+class Symbol(Node):
     name: str
 
 
 @dataclass(frozen=True)
-class Negative:
+class Negative(Node):
     operand: Term
 
 
 @dataclass(frozen=True)
-class Operation:
+class Operation(Node):
     operator: str
     left: Term
     right: Term
 
 
 @dataclass(frozen=True)
-class Absolute:
+class Absolute(Node):
     operand: Term
 
 
 @dataclass(frozen=True)
-class Entries:
+class Entries(Node):
     """All the numbers of one of `LISTS`."""
 
     name: str
 
 
 @dataclass(frozen=True)
-class Extreme:
+class Extreme(Node):
     function: str
-    arguments: tuple[Term | Entries, ...]
+    arguments: tuple[Term, ...]
 
 
 @dataclass(frozen=True)
-class Cost:
+class Cost(Node):
     learner: str
     size: Term
 
 
 @dataclass(frozen=True)
-class Variance:
+class Variance(Node):
     learner: str
     size: Term
     over: str
 
 
 @dataclass(frozen=True)
-class Variable:
+class Variable(Node):
     """A random variable. It has a value only within a `Moment` or a `Probability`."""
 
     function: str
@@ -98,34 +169,34 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Moment(Node):
     """E or Var."""
 
     function: str
     operand: Term
-    given: Condition | None
+    given: Term | None
 
 
 @dataclass(frozen=True)
-class Probability:
-    event: Condition
-    given: Condition | None
+class Probability(Node):
+    event: Term
+    given: Term | None
 
 
 @dataclass(frozen=True)
-class Measure:
+class Measure(Node):
     """The `len` or the `vc` of the class."""
 
     function: str
 
 
 @dataclass(frozen=True)
-class Worst:
+class Worst(Node):
     operand: Term
 
 
 @dataclass(frozen=True)
-class Minimax:
+class Minimax(Node):
     """`minimax` or `proper_minimax`."""
 
     function: str
@@ -133,7 +204,7 @@ class Minimax:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Node):
     """A chain, with a relation between each two neighbouring sides."""
 
     sides: tuple[Term, ...]
@@ -141,163 +212,149 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Property:
+class Property(Node):
     name: str
     subject: str
 
 
 @dataclass(frozen=True)
-class Not:
-    operand: Condition
+class Not(Node):
+    operand: Term
 
 
 @dataclass(frozen=True)
-class Junction:
+class Junction(Node):
     connective: str
-    parts: tuple[Condition, ...]
+    parts: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Name(Node):
+    """A name that a `for` binds, or a parameter of a definition or of a learner."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Text(Node):
+    """The name of an input, a label or a guess, in quotes."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Apply(Node):
+    """One of `FUNCTIONS`; or, with no arguments, one of `SEQUENCES`."""
+
+    function: str
+    arguments: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Listing(Node):
+    entries: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Clause(Node):
+    """`for pattern in term`; or with no pattern, `if term`."""
+
+    pattern: Pattern | None
+    term: Term
+
+
+@dataclass(frozen=True)
+class Comprehension(Node):
+    body: Term
+    clauses: tuple[Clause, ...]
+    bare: bool = False
+    """Whether it stands without square brackets, as in `all(… for …)`."""
+
+
+@dataclass(frozen=True)
+class Table(Node):
+    """`{key: value, …}` or `{key: value for …}`, as the sequence of its pairs."""
+
+    pairs: Listing | Comprehension
+
+
+@dataclass(frozen=True)
+class Index(Node):
+    entries: Term
+    position: Term
+
+
+@dataclass(frozen=True)
+class Slice(Node):
+    entries: Term
+    start: Term | None
+    stop: Term | None
+
+
+@dataclass(frozen=True)
+class At(Node):
+    """A word at an input, or a distribution at a label."""
+
+    word: Term
+    arguments: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Conditional(Node):
+    then: Term
+    condition: Term
+    otherwise: Term
+
+
+@dataclass(frozen=True)
+class Run(Node):
+    """A(d), the word that a learner chooses; or A(d, q), its guess."""
+
+    learner: str
+    arguments: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class LearnerName(Node):
+    """A learner as the argument of a definition."""
+
+    learner: str
+
+
+@dataclass(frozen=True)
+class Use(Node):
+    """A use of a definition, with that definition's body as it reads for these arguments."""
+
+    name: str
+    """The name as it is printed. No two definitions share it, be they a user's or the prelude's."""
+    parameters: tuple[str, ...]
+    arguments: tuple[Term, ...]
+    body: Term = field(hash=False)
+
+    @property
+    def bindings(self) -> list[tuple[str, Term]]:
+        pairs = zip(self.parameters, self.arguments, strict=True)
+        return [(name, term) for name, term in pairs if not isinstance(term, LearnerName)]
 
 
 Arithmetic = Negative | Operation | Absolute | Extreme
 Quantity = Symbol | Cost | Variance | Moment | Probability | Measure | Worst | Minimax
-"""A number that the problem settles, and so is the same in every outcome."""
-Term = Numeral | Arithmetic | Quantity | Variable
+"""A number that the problem and the bound names settle, and so is the same in every outcome."""
 Condition = Comparison | Property | Not | Junction
-Node = Term | Entries | Condition
+Structure = Name | Text | Apply | Listing | Comprehension | Table | Index | Slice | At | Conditional
+Term = (
+    Numeral
+    | Arithmetic
+    | Quantity
+    | Variable
+    | Entries
+    | Condition
+    | Structure
+    | Run
+    | LearnerName
+    | Use
+)
 Part = TypeVar("Part", bound=Node)
-
-
-@dataclass(frozen=True)
-class Statement:
-    condition: Condition
-    assumptions: tuple[Condition, ...]
-    length: int
-    """The length of the text, by which its evaluation is charged."""
-    learners: frozenset[str]
-    lists: frozenset[str]
-    """The learners and the lists that it names."""
-    needs_class: bool = False
-    has_risk: bool = False
-    has_cost: bool = False
-
-
-# The parser
-
-_OPERATORS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}
-_RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
-_CONNECTIVES = {ast.And: "and", ast.Or: "or"}
-
-
-def read_statement(statement: object) -> Statement:
-    """The `condition` and `assume` of a certificate's statement."""
-    texts = list(map(_line, [part(statement, "condition"), *listed(part(statement, "assume"))]))
-    declared = {name for p in problems_in(statement) for name in mapping(p.get("learners", {}))}
-    conditions = [parse(text, declared) for text in texts]
-    nodes = [node for condition in conditions for node in inside(condition)]
-    return Statement(
-        conditions[0],
-        tuple(conditions[1:]),
-        sum(map(len, texts)),
-        frozenset(node.learner for node in nodes if isinstance(node, Cost | Variance | Variable)),
-        frozenset(node.name for node in nodes if isinstance(node, Entries)),
-        any(isinstance(node, Measure | Worst | Minimax) for node in nodes),
-        any(isinstance(node, Variable) and node.function == "risk" for node in nodes),
-        any(isinstance(node, Cost | Variance | Minimax) for node in nodes),
-    )
-
-
-def _line(text: object) -> str:
-    allowed = rf"(?:[a-z0-9_ ()+*/<>=!,'-]|{CAPITALS})+"
-    if type(text) is str and len(text) <= 20_000 and re.fullmatch(allowed, text):
-        return text
-    raise Unreadable("a condition must be one short line of ASCII, in lower case but for E, Var, P")
-
-
-def parse(text: str, declared: Collection[str] = ()) -> Condition:
-    """A learner that is declared wins over `worst`, `minimax` and `proper_minimax`."""
-    require(not re.search(r"\b[0-9]+[a-z_]", text), "a numeral must be plain digits")
-    try:
-        condition = _Parser(declared).condition(ast.parse(text, mode="eval").body)
-    except SyntaxError:
-        raise Rejected(f"{MALFORMED}: a condition cannot be parsed") from None
-    callers = Cost | Variance | Variable | Worst | Minimax
-    numbers = [_parts(node) for node in inside(condition) if isinstance(node, callers)]
-    require(not variables((condition, *numbers)), "a random variable stands where a number must")
-    return condition
-
-
-@dataclass(frozen=True)
-class _Parser:
-    declared: Collection[str]
-
-    def condition(self, node: ast.expr) -> Condition:
-        match node:
-            case ast.BoolOp(op, parts):
-                return Junction(_CONNECTIVES[type(op)], tuple(map(self.condition, parts)))
-            case ast.UnaryOp(ast.Not(), operand):
-                return Not(self.condition(operand))
-            case ast.Compare(left, ops, rights) if all(type(op) in _RELATIONS for op in ops):
-                relations = tuple(_RELATIONS[type(op)] for op in ops)
-                return Comparison(tuple(map(self.term, (left, *rights))), relations)
-            case ast.Call(ast.Name(name), [ast.Name(of)], []) if of in PROPERTIES.get(name, ()):
-                return Property(name, of)
-        raise Rejected("a condition is not known")
-
-    def term(self, node: ast.expr) -> Term:
-        match node:
-            case ast.Constant(int(value)):
-                return Numeral(value)
-            case ast.Name(name) if name in SYMBOLS:
-                return Symbol(name)
-            case ast.UnaryOp(ast.USub(), operand):
-                return Negative(self.term(operand))
-            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
-                return Operation(_OPERATORS[type(op)], self.term(left), self.term(right))
-            case ast.Call(ast.Name("abs"), [operand], []):
-                return Absolute(self.term(operand))
-            case ast.Call(ast.Name("min" | "max" as function), [_, *_] as arguments, []):
-                return Extreme(function, tuple(map(self.term_or_list, arguments)))
-            case ast.Call(
-                ast.Name("variance"), [ast.Name(name), size, ast.Constant(str(over))], []
-            ) if over in OVER:
-                return Variance(_hyphenated(name), self.term(size), over)
-            case ast.Call(ast.Name("E" | "Var" as function), [operand], keywords):
-                return Moment(function, self.term(operand), self.given(keywords))
-            case ast.Call(ast.Name("P"), [event], keywords):
-                return Probability(self.condition(event), self.given(keywords))
-            case ast.Call(
-                ast.Name("risk"),
-                [ast.Name(name), size],
-                [ast.keyword("ties", ast.Constant("worst"))],
-            ):
-                return Variable("risk", _hyphenated(name), (self.term(size),), worst_ties=True)
-            case ast.Call(ast.Name(f), [ast.Name(name), *rest], []) if (f, len(rest)) in VARIABLES:
-                return Variable(f, _hyphenated(name), tuple(map(self.term, rest)))
-            case ast.Call(ast.Name("len" | "vc" as function), [ast.Name("hypotheses")], []):
-                return Measure(function)
-            case ast.Call(ast.Name(name), [argument], []):
-                return self.call(name, self.term(argument))
-        raise Rejected("a term is not known")
-
-    def call(self, name: str, argument: Term) -> Term:
-        if name not in ("worst", "minimax", "proper_minimax") or _hyphenated(name) in self.declared:
-            return Cost(_hyphenated(name), argument)
-        return Worst(argument) if name == "worst" else Minimax(name, argument)
-
-    def given(self, keywords: list[ast.keyword]) -> Condition | None:
-        require([word.arg for word in keywords] in ([], ["given"]), "a keyword is not known")
-        return self.condition(keywords[0].value) if keywords else None
-
-    def term_or_list(self, node: ast.expr) -> Term | Entries:
-        is_list = isinstance(node, ast.Name) and node.id in LISTS
-        return Entries(ast.unparse(node)) if is_list else self.term(node)
-
-
-def _hyphenated(name: str) -> str:
-    return name.replace("_", "-")
-
-
-def _parts(node: Node) -> tuple[object, ...]:
-    return tuple(vars(node).values())
 
 
 def inside(root: object, closed: tuple[type, ...] = ()) -> Iterator[Node]:
@@ -308,7 +365,8 @@ def inside(root: object, closed: tuple[type, ...] = ()) -> Iterator[Node]:
         if isinstance(item, tuple):
             waiting += item
         elif isinstance(item, Node):
-            waiting += () if isinstance(item, closed) else _parts(item)
+            if not isinstance(item, closed):
+                waiting += item.children
             yield item
 
 
@@ -317,21 +375,54 @@ def variables(root: object) -> list[Variable]:
     return [node for node in inside(root, (Moment, Probability)) if isinstance(node, Variable)]
 
 
-def conjuncts(condition: Condition) -> list[Condition]:
-    """The conditions that `and` joins, with a chain taken as its comparisons of two sides."""
-    match condition:
-        case Junction("and", parts):
-            return [conjunct for each in parts for conjunct in conjuncts(each)]
-        case Comparison(sides, relations):
-            links = zip(pairwise(sides), relations, strict=True)
-            return [Comparison(pair, (relation,)) for pair, relation in links]
-    return [condition]
+def learners_in(root: object) -> set[str]:
+    callers = Cost | Variance | Variable | Run | LearnerName
+    return {node.learner for node in inside(root) if isinstance(node, callers)}
+
+
+def reads_outcome(node: Node) -> bool:
+    """Whether the node itself reads the target or the training set of an experiment."""
+    is_part = isinstance(node, Apply) and node.function in ("sample", "target", "risk")
+    return is_part or isinstance(node, Variable)
+
+
+def draws(node: Node) -> bool:
+    """Whether the node itself may draw."""
+    is_draw = isinstance(node, Apply) and node.function in ("draw", "argmin", "argmax")
+    return is_draw or isinstance(node, Run)
+
+
+def is_over_guesses(term: Term) -> bool:
+    """Whether a table is written {g: … for g in guesses}, or the same over the labels."""
+    match term:
+        case Table(Comprehension(Listing((Name(key), _)), (Clause(name, Apply(over, ())),))):
+            return key == name and over in ("guesses", "labels")
+    return False
+
+
+def names_in(pattern: Pattern | None) -> list[str]:
+    if isinstance(pattern, str):
+        return [pattern]
+    return [name for part in pattern or () for name in names_in(part)]
+
+
+def links(condition: Term) -> list[Term]:
+    """A chain as its comparisons of two sides, or any other condition by itself."""
+    if not isinstance(condition, Comparison):
+        return [condition]
+    pairs = zip(pairwise(condition.sides), condition.relations, strict=True)
+    return [Comparison(pair, (relation,)) for pair, relation in pairs]
 
 
 # The printer
 
-_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "**": 3}
-_SIGN, _ATOM = 3, 4
+_LOOSEST, _COMPARED, _SIGN, _ATOM = -1, 0, 3, 4
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "//": 2, "%": 2, "**": 3}
+
+
+def hyphenated(name: str) -> str:
+    """A learner's name as a problem has it."""
+    return name.replace("_", "-")
 
 
 def identifier(learner: str) -> str:
@@ -344,7 +435,8 @@ def renamed(node: Part, names: Mapping[str, str]) -> Part:
     if not isinstance(node, Node):
         return node
     changes: dict[str, Any] = {}
-    for key, value in vars(node).items():
+    for key in (each.name for each in fields(node)):
+        value = getattr(node, key)
         if key == "learner":
             changes[key] = names.get(value, value)
         elif isinstance(value, tuple):
@@ -354,7 +446,7 @@ def renamed(node: Part, names: Mapping[str, str]) -> Part:
     return replace(node, **changes)
 
 
-def printed(node: Node) -> str:
+def printed(node: Term) -> str:
     """Text that parses to just this node. Logic, signs and powers are bracketed where they nest."""
     match node:
         case Numeral(value):
@@ -390,8 +482,9 @@ def printed(node: Node) -> str:
         case Minimax(function, size):
             return f"{function}({printed(size)})"
         case Comparison(sides, relations):
-            steps = zip(relations, map(printed, sides[1:]), strict=True)
-            return printed(sides[0]) + "".join(f" {relation} {side}" for relation, side in steps)
+            first, *others = (_operand(side, 1) for side in sides)
+            steps = zip(relations, others, strict=True)
+            return first + "".join(f" {relation} {side}" for relation, side in steps)
         case Property(name, subject):
             return f"{name}({subject})"
         case Not(Property() as said):
@@ -399,20 +492,81 @@ def printed(node: Node) -> str:
         case Not(negated):
             return f"not ({printed(negated)})"
         case Junction(connective, parts):
-            texts = (f"({printed(p)})" if isinstance(p, Junction) else printed(p) for p in parts)
-            return f" {connective} ".join(texts)
+            return f" {connective} ".join(_operand(part, _COMPARED) for part in parts)
+        case Name(name) | Apply(name, ()) | Use(name, ()):
+            return name
+        case Text(text):
+            return quoted(text)
+        case LearnerName(learner):
+            return identifier(learner)
+        case Apply(name, arguments) | Use(name, _, arguments):
+            return f"{name}({', '.join(map(printed, arguments))})"
+        case Run(learner, arguments):
+            return f"{identifier(learner)}({', '.join(map(printed, arguments))})"
+        case At(word, arguments):
+            return f"{_operand(word, _ATOM)}({', '.join(map(printed, arguments))})"
+        case Listing(entries):
+            return f"[{', '.join(map(printed, entries))}]"
+        case Comprehension(body, clauses, bare):
+            text = " ".join([printed(body), *map(_clause, clauses)])
+            return text if bare else f"[{text}]"
+        case Table(pairs):
+            if isinstance(pairs, Listing):
+                return "{" + ", ".join(map(_pair, pairs.entries)) + "}"
+            return "{" + " ".join([_pair(pairs.body), *map(_clause, pairs.clauses)]) + "}"
+        case Index(entries, position):
+            return f"{_operand(entries, _ATOM)}[{printed(position)}]"
+        case Slice(entries, start, stop):
+            ends = (_operand(end, _COMPARED) if end else "" for end in (start, stop))
+            return f"{_operand(entries, _ATOM)}[{':'.join(ends)}]"
+        case Conditional(then, condition, otherwise):
+            a, c, b = (_operand(part, _COMPARED) for part in (then, condition, otherwise))
+            return f"{a} if {c} else {b}"
         case _:
             assert_never(node)
 
 
-def _given(condition: Condition | None) -> str:
+def quoted(text: str) -> str:
+    """A name as one word in quotes. All else is escaped, so that it cannot imitate a sentence."""
+
+    def escaped(found: re.Match[str]) -> str:
+        code = ord(found[0])
+        return f"\\x{code:02x}" if code < 256 else f"\\U{code:08x}"
+
+    return "'" + re.sub("[^A-Za-z0-9_-]", escaped, text) + "'"
+
+
+def _given(condition: Term | None) -> str:
     return "" if condition is None else f", given={printed(condition)}"
+
+
+def _pair(pair: Term) -> str:
+    return ": ".join(_operand(part, _COMPARED) for part in pair.children)
+
+
+def _clause(clause: Clause) -> str:
+    term = _operand(clause.term, _COMPARED)
+    return f"if {term}" if clause.pattern is None else f"for {_pattern(clause.pattern)} in {term}"
+
+
+def _pattern(pattern: Pattern) -> str:
+    if isinstance(pattern, str):
+        return pattern
+    names = ", ".join(map(_pattern, pattern))
+    return f"({names},)" if len(pattern) == 1 else f"({names})"
 
 
 def _operand(term: Term, least: int) -> str:
     """A term, in brackets unless it binds at least so tightly."""
-    if isinstance(term, Operation):
-        binding = _BINDING[term.operator]
-    else:
-        binding = _SIGN if isinstance(term, Negative) else _ATOM
+    match term:
+        case Operation(operator):
+            binding = _BINDING[operator]
+        case Negative():
+            binding = _SIGN
+        case Comparison() | Not():
+            binding = _COMPARED
+        case Junction() | Conditional():
+            binding = _LOOSEST
+        case _:
+            binding = _ATOM
     return printed(term) if binding >= least else f"({printed(term)})"

@@ -5,16 +5,16 @@ variable is then a polynomial in them, and the mean of a monomial is the chance 
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, partial
 from itertools import accumulate, pairwise, product
 from math import prod
 
-from . import learners
+from . import learners, merging
 from .designs import Pairs, Target
 from .model import Dirichlet, Learner, Prior, Problem, evenly_on, targets_of
-from .polynomials import ONE, Poly, Value, dot, rational, total, var
+from .polynomials import ONE, ZERO, Poly, Value, dot, rational, total, var
 from .reading import Rejected, Undefined, require
 
 Table = Sequence[Sequence[Value]]
@@ -29,7 +29,7 @@ class Variable:
     """A random variable of a term, once its arguments are numbers."""
 
     function: str
-    """risk, train or kfold; or worst, for a risk with the worst ties."""
+    """risk, train or kfold; worst, for a risk with the worst ties; or sample, of no learner."""
     learner: str
     size: int
     folds: int = 1
@@ -47,10 +47,15 @@ class Variable:
 
 @dataclass(frozen=True)
 class Outcome:
-    chance: Value
-    values: Mapping[Variable, Value]
-    seen: Mapping[str, tuple[Prior, Pairs]]
+    """By default, the one outcome of an experiment that has no target and no training set."""
+
+    chance: Value = ONE
+    values: Mapping[Variable, Value] = field(default_factory=dict)
+    seen: Mapping[str, tuple[Prior, Pairs]] = field(default_factory=dict)
     """For the target and each chooser: the law that it was drawn from, and the pairs since seen."""
+    target: Table = ()
+    training: Pairs = ()
+    risk: Callable[[Choice, Pairs], Value] = lambda h, d: ZERO
 
     def mean(self, value: Value) -> Fraction:
         """The mean over the unknowns. Given d, the target and the choices are independent."""
@@ -95,6 +100,8 @@ def choices(p: Problem, learner: Learner, d: Pairs, chooser: str) -> list[tuple[
         case "erm" | "constant":
             picked = learners.word_chances(p, learner, d)
             return [(chance, following(learner.words[i])) for i, chance in picked.items()]
+        case "choose":
+            return [(chance, following(h)) for chance, h in learners.chosen_words(p, learner, d)]
         case "map":
             picked = learners.target_chances(p, learner, d)
             return [(chance, best_for(targets_of(p.prior)[i])) for i, chance in picked.items()]
@@ -129,10 +136,14 @@ class Truth:
 class Experiment:
     """The experiment of one E, Var or P, which names these variables."""
 
-    def __init__(self, p: Problem, variables: Collection[Variable]) -> None:
-        self.p, self.variables = p, variables
+    def __init__(self, p: Problem, variables: Collection[Variable], ordered: bool = False) -> None:
+        """`ordered` says that a term reads the order of a sample."""
+        self.p, self.variables = p, [v for v in variables if v.function != "sample"]
+        used = (p.learner(v.learner) for v in self.variables)
+        ordered = ordered or not all(merging.ignores_order(p, learner) for learner in used)
+        self.ordered = ordered or not p.design.independent
         for v in variables:
-            fits = v.function != "worst" or learners.named(p, v.learner).words
+            fits = v.function != "worst" or p.learner(v.learner).words
             require(fits, "only erm has worst ties")
             if v.function in ("train", "kfold") and not 1 <= v.folds <= v.size:
                 raise Undefined
@@ -142,6 +153,8 @@ class Experiment:
         # With one pair in each fold, their order does not matter.
         folds = (end for v in variables if v.folds < v.size for end in v.ends())
         self.cuts = sorted({0, *(v.size for v in variables), *folds})
+        if self.ordered:
+            self.cuts = list(range(self.cuts[-1] + 1))
         self.choices, self.held_out = cache(self._choices), cache(self._held_out)
         self.mass = self._chance_kept()
 
@@ -190,15 +203,16 @@ class Experiment:
                 for made in product(*options):
                     chosen = dict(zip(self.choosers, (h for _, h in made), strict=True))
                     values = {v: self._value(v, risk, d[: v.size], chosen) for v in self.variables}
-                    yield Outcome(drawn * prod((c for c, _ in made), start=ONE), values, seen)
+                    weight = drawn * prod((c for c, _ in made), start=ONE)
+                    yield Outcome(weight, values, seen, truth.labels, d, risk)
 
     def _as_read(self, d: Pairs) -> Pairs:
         """The training set, sorted if its order cannot matter, so that choices are shared."""
-        return tuple(sorted(d)) if self.p.design.independent else d
+        return d if self.ordered else tuple(sorted(d))
 
     def _choices(self, v: Variable, d: Pairs) -> list[tuple[Fraction, Choice]]:
         p = replace(self.p, ties="split") if v.function == "worst" else self.p
-        found = choices(p, learners.named(p, v.learner), d, v.chooser)
+        found = choices(p, p.learner(v.learner), d, v.chooser)
         p.budget.spend(len(found) * p.n * p.r * len(p.loss))
         return found
 
@@ -208,7 +222,7 @@ class Experiment:
 
         @cache
         def cost(q: int, g: int) -> Value:
-            return dot(p.loss[g], truth.labels[q])
+            return dot(p.losses(g), truth.labels[q])
 
         def risk(h: Choice, d: Pairs) -> Value:
             if not p.design.independent:
@@ -243,7 +257,7 @@ class Experiment:
         raise NotImplementedError(f"the variable {v.function} has no meaning")
 
     def _held_out(self, v: Variable, d: Pairs) -> Value:
-        p, learner = self.p, learners.named(self.p, v.learner)
+        p, learner = self.p, self.p.learner(v.learner)
         losses = (
             learners.mean_loss(p, learners.guess(p, learner, d[:start] + d[end:], x), y)
             for start, end in pairwise(v.ends())

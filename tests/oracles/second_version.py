@@ -2,7 +2,7 @@
 
 from otsproof import verifier
 from otsproof.verifier.evaluation import Evaluator
-from otsproof.verifier.terms import parse
+from otsproof.verifier.parsing import parse
 from tests.oracles.certificates import GONE, altered, conjecture, counterexample, leaf, spec
 
 

@@ -277,7 +277,7 @@ def any_undefined_part_counts(is_and, operands):
 
 
 def any_undefined_part_counts_in_the_verifier(evaluator, parts, settling):
-    return (any if settling else all)([evaluator.truth(part) for part in parts])
+    return (any if settling else all)([evaluator.truth(*part) for part in parts])
 
 
 IN_THE_SEARCH = evaluation, "_connective", any_undefined_part_counts

@@ -14,7 +14,7 @@ from otsproof.language.parsing import parse
 from otsproof.language.registry import Type
 from otsproof.model.arithmetic import Undefined
 from otsproof.proofs.subdivision import at, with_best_guesses
-from otsproof.verifier import holes, rules, simplices, terms
+from otsproof.verifier import holes, parsing, rules, simplices
 from tests.oracles.by_reference import learner_from, model_from
 from tests.oracles.certificates import (
     G,
@@ -151,7 +151,7 @@ def test_a_polynomial_has_the_engines_values(text, base, keys, m, rng):
         verifier.read_problem(holes.filled(spec, found, budget), budget), m, found
     )
     try:
-        poly = verifier.Poly.of(made.value(terms.parse(f"{text} > 0").sides[0]))
+        poly = verifier.Poly.of(made.value(parsing.parse(f"{text} > 0").sides[0]))
     except (verifier.Rejected, verifier.Undefined):
         return
     point = {name: rng.choice(grid(k, 3)) for name, k in simplices_of(spec).items()}

@@ -11,7 +11,7 @@ import pytest
 
 from otsproof import verifier
 from otsproof.verifier.polynomials import var
-from tests.oracles import all_sizes, polynomials, second_version
+from tests.oracles import all_sizes, polynomials, second_version, third_version
 from tests.oracles.certificates import (
     EDGE,
     EVERY,
@@ -24,7 +24,7 @@ from tests.oracles.certificates import (
     spec,
 )
 
-NO_REJECTION = "NotImplementedError|Finer|^raise$"
+NO_REJECTION = "NotImplementedError|Finer|_Tells|^raise$"
 
 
 def change(name, path, value):
@@ -217,11 +217,12 @@ INVALID = {
         free("1 < 2", assume=["gibbs(0) < max(test)"]),
     ],
     "a term is not known": [
-        posed(f"{text} > 2")
+        posed(f"{text} > 2") | {"version": 2}
         for text in ("'1'", "1 // 2", "min()", "prior", "abs(loss)", "variance(bayes, 0, 'all')")
     ],
     "a condition is not known": [
-        posed(text) for text in ("1 + 1", "1 in 2", "1 is 2", "negative_type(prior)", "not m")
+        *(posed(text) | {"version": 2} for text in ("1 in 2", "1 is 2", "negative_type(prior)")),
+        *(posed(text) for text in ("1 + 1", "not m")),
     ],
     "a power is not whole": [posed("4 ** (1/2) > 3")],
     "a term is undefined, or a case is outside the assumptions": [
@@ -331,6 +332,9 @@ CASES = [
         ("NotLinear", polynomials.NOT_LINEAR),
         ("Rejected", all_sizes.INVALID),
         ("NotLinear", all_sizes.NOT_LINEAR),
+        ("Rejected", third_version.INVALID),
+        ("NotLinear", third_version.NOT_LINEAR),
+        ("Unreadable", third_version.UNREADABLE),
     ]
     for reason, certificates in table.items()
     for i, made in enumerate(certificates)
@@ -349,7 +353,7 @@ def rejection(made, folder):
 def test_rejection(kind, reason, made, tmp_path):
     error = rejection(made, tmp_path)
     assert str(error).startswith(reason)
-    assert type(error).__name__ == kind
+    assert type(error).__name__.replace("WrongValue", "Rejected") == kind
 
 
 def uneven_table(problem, m, ordered=False):

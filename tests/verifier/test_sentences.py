@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from otsproof import verifier
-from otsproof.verifier import kernel, terms
+from otsproof.verifier import kernel, parsing, terms
 from otsproof.verifier.problems import describe
 from tests.oracles.certificates import (
     CONJECTURES,
@@ -174,7 +174,7 @@ def test_the_look_for_a_case_never_fails_a_certificate(monkeypatch):
     ],
 )
 def test_a_condition_is_printed_with_one_reading(text, expected):
-    assert terms.printed(terms.parse(text)) == expected
+    assert terms.printed(parsing.parse(text)) == expected
 
 
 def tuples(parts, least):
@@ -223,11 +223,12 @@ CONDITIONS = st.recursive(
 
 @given(CONDITIONS)
 def test_what_is_printed_parses_to_what_was_checked(condition):
-    assert terms.parse(terms.printed(condition)) == condition
+    assert parsing.parse(terms.printed(condition)) == condition
 
 
 def test_a_statement_is_parsed_once(monkeypatch):
-    parsed, parse = [], terms.parse
-    monkeypatch.setattr(terms, "parse", lambda text, names: parsed.append(text) or parse(text))
+    parsed, tree = [], parsing._tree
+    parsing.prelude()
+    monkeypatch.setattr(parsing, "_tree", lambda text: parsed.append(text) or tree(text))
     verifier.verify(EVERY["monotone"])
     assert (len(EVERY["monotone"]["statement"]["cases"]), len(parsed)) == (2, 1)

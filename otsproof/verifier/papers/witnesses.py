@@ -21,7 +21,7 @@ def papers_problem(spec: object, budget: Budget, size: str, free: str | None) ->
     fits = (
         p.n > 1
         and (p.test, p.size) == ("ots", size)
-        and not (p.noise or p.truth or p.learners)
+        and not (p.noise or p.truth or p.learners or p.values)
         and p.answers == tuple(range(len(p.loss)))
         and (p.loss == ((ZERO, ONE), (ONE, ZERO)) or free == "loss")
         and (len(set(p.sampling)) == 1 or free == "sampling")
