@@ -42,7 +42,7 @@ VOCABULARY = RESERVED | OF_A_CLASS | {"E", "Var", "P", *dict(VARIABLES), *SEQUEN
 FAMILIAR = {
     *map(str.lower, VOCABULARY),
     *dir(math),
-    *"defined entropy given learner memorizer ln lg round sign".split(),
+    *"defined entropy given learner memorizer ln lg round sign test_labels test_noise".split(),
 }
 """Names that a reader would take for a function of the language, or of mathematics."""
 Pattern: TypeAlias = "str | tuple[Pattern, ...]"

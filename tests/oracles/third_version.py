@@ -61,7 +61,32 @@ INVALID = {
             },
         ),
     ],
-    "a random term stands outside": [false("draw([0, 1]) < 0"), false("len(sample(1)) < 0")],
+    "a term is undefined": [
+        *(
+            false(f"{text} < 0", "odd = 1 / 0")
+            for text in (
+                "inputs[3]",
+                "min([])",
+                "mean([])",
+                "draw([])",
+                "argmin({})",
+                "comb(-1, 0)",
+                "len(subsets(inputs, -1))",
+                "sum(1 for x in inputs if 1 / x > 0)",
+                "0 - 1 < 1 / 0 < 1 - 2",
+                "P(odd > 0 or 1 > 0) + E((odd > 0 or 1 > 0) + odd)",
+            )
+        ),
+        false("bayes(3) < 0", problem=spec(size="distinct")),
+        conjecture("all(1 < 2 for x in inputs[:1 // 0])", leaf()),
+        polynomial("min([]) >= 0", signs()),
+        polynomial("min(1 for x in inputs if 1 / x > 0) >= 0", signs()),
+    ],
+    "a random term stands outside": [
+        false("draw([0, 1]) < 0"),
+        false("len(sample(1)) < 0"),
+        false("E(len(sample(train(erm, 1)))) < 0"),
+    ],
     "a learner reads what it cannot see": [
         false("1 > 2", *let, problem=defining(g=term))
         for term, *let in [
@@ -100,8 +125,9 @@ INVALID = {
     ],
     "a term needs the key values": [false("len(labels) < 0", problem=spec() | {"answers": [1, 0]})],
     "a term has no closed form": [
-        every(f"g(m) <= {bound}", defining(g=term))
-        for term, bound in [("len(d) > 5", "1/3"), ("sum(y for x, y in d) > 5", "1/3")]
+        every("g(m) <= 1/3", defining(g="len(d) > 5")),
+        every("g(m) <= 1/3", defining(g="sum(y for x, y in d) > 5")),
+        every("len(range(m)) <= 5"),
     ],
 }
 NOT_LINEAR = {

@@ -13,7 +13,6 @@ from otsproof.engine import cube, negative_type, reference
 from otsproof.formats.problem import learners_of, model_of, named_learner
 from otsproof.verifier.learners import BUILT_IN, cost, variance
 from otsproof.verifier.model import table_size
-from tests.oracles import by_reference
 from tests.oracles.certificates import spec
 from tests.oracles.problems import LEARNERS, lists, problems
 
@@ -26,7 +25,7 @@ def both_ways(keys, name, size, over=None):
     """A cost or a variance: by the verifier, and by the reference engine."""
     problem, own = Problem(**keys), read(**keys)
     arguments = model_of(problem), named_learner(learners_of(problem), name), size
-    expected = by_reference.variance(*arguments, over) if over else reference.cost(*arguments)
+    expected = reference.cost_variance(*arguments, over) if over else reference.cost(*arguments)
     try:
         found = variance(own, name, size, over) if over else cost(own, name, size)
     except verifier.Undefined:

@@ -340,9 +340,6 @@ FALSE = {
         signs(),
         problem=OPEN | {"prior": {"alpha": [1, 1], "shared": False}},
     ),
-    "what is given": lambda: polynomial(
-        "P(train(majority, 2) > 0, given=train(majority, 2) > 0) <= 1/2", signs(sampling=2)
-    ),
 }
 
 
@@ -358,6 +355,15 @@ def test_without_each_check_a_falsehood_is_accepted(reason, monkeypatch):
     monkeypatch.undo()
     with pytest.raises(verifier.Rejected, match=reason):
         verifier.verify(made)
+
+
+def test_what_is_given_is_refused_by_two_checks(monkeypatch):
+    claim = "P(train(majority, 2) > 0, given=train(majority, 2) > 0) <= 1/2"
+    made = polynomial(claim, signs(sampling=2))
+    with pytest.raises(verifier.NotLinear, match="what is given"):
+        verifier.verify(made)
+    monkeypatch.setattr(holes, "require", lambda *_: None)
+    assert not accepts(made)
 
 
 # The prover

@@ -400,7 +400,8 @@ def test_every_rejection_is_reached(tmp_path):
     errors = [rejection(case.values[2], tmp_path) for case in CASES]
     errors += [planted(reason, tmp_path) for reason in PLANTED]
     reached = set()
-    for error in filter(None, [*errors, *(error.__context__ for error in errors)]):
+    for error in errors:
+        errors += filter(None, [error.__context__])
         frames = traceback.extract_tb(error.__traceback__)
         ends = frames[-2:] if frames[-1].name == "require" else frames[-1:]
         reached |= {(frame.filename, frame.lineno) for frame in ends}
@@ -412,4 +413,4 @@ def test_every_rejection_is_reached(tmp_path):
         or (isinstance(node, ast.Call) and ast.unparse(node.func) == "require")
     }
     assert len(sites) > 50
-    assert [text for site, text in sites.items() if site not in reached] == []
+    assert [(site, text) for site, text in sites.items() if site not in reached] == []

@@ -9,8 +9,8 @@ from otsproof.formats.problem import model_of
 from otsproof.model.learners import known_learners
 from otsproof.proofs.statements import problem_spec
 from otsproof.verifier.evaluation import Evaluator
-from otsproof.verifier.sizes import Along
 from otsproof.verifier.parsing import parse
+from otsproof.verifier.sizes import Along
 from tests.oracles.all_sizes import OTS, RISING, T3, TRUE, every, late
 from tests.oracles.forms import some_problem
 
