@@ -17,6 +17,7 @@ from otsproof.model.priors import (
     Prior,
     Radial,
     Target,
+    as_word,
     even_noise,
     evenly,
     identity,
@@ -136,23 +137,16 @@ def _prior(prior: Prior, labels: Alphabet) -> object:
 def _entry(target: Target, labels: Alphabet) -> Json:
     own = own_sampling(target)
     if own is not None:
-        target = _as_word(target)
+        target = as_word(target)
     written = labels.written_word(target) if isinstance(target, bytes) else _matrix(target)
     return {"target": written} | ({"sampling": _whole_weights(own)} if own else {})
-
-
-def _as_word(target: Target) -> Target:
-    """The target as a word, if it is a function; else its bare matrix."""
-    if isinstance(target, bytes):
-        return target
-    return bytes(row.index(1) for row in target) if all(1 in r for r in target) else tuple(target)
 
 
 def spell_target(labels: Alphabet, target: Target) -> str:
     """A target for people to read: its word, with a distribution where a label is random."""
     if own := own_sampling(target):
         weights = ":".join(map(str, _whole_weights(own)))
-        return f"{spell_target(labels, _as_word(target))} sampled {weights}"
+        return f"{spell_target(labels, as_word(target))} sampled {weights}"
     if isinstance(target, bytes):
         return labels.spell(target)
     return " ".join(

@@ -62,6 +62,15 @@ def own_sampling(target: Target) -> Vector | None:
     return target.sampling if isinstance(target, Situated) else None
 
 
+def as_word(target: Target) -> Target:
+    """The target as a word, if it is a function; else its bare matrix."""
+    if isinstance(target, bytes):
+        return target
+    if all(1 in row for row in target):
+        return bytes(row.index(1) for row in target)
+    return tuple(target)
+
+
 def as_tested(f: Matrix) -> Matrix:
     """The target as the test shows it."""
     return f.tested or f if isinstance(f, Situated) else f

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from math import lcm
 from typing import TypeAlias
 
@@ -16,9 +17,15 @@ from otsproof.conjectures.holes import Point
 from otsproof.conjectures.scopes import describe_shapes
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.space import Space
+from otsproof.conjectures.statement import Condition
+from otsproof.formats.problem import model_of
 from otsproof.formats.schema import Json
+from otsproof.language.evaluation import Instance
+from otsproof.language.series import value_of
+from otsproof.language.terms import atoms
 from otsproof.model.errors import InputError
 from otsproof.model.numbers import show
+from otsproof.model.priors import Mixture
 from otsproof.proofs.linear import Prover
 from otsproof.proofs.solutions import solutions
 from otsproof.proofs.statements import case_spec, certificate
@@ -53,7 +60,8 @@ def conjecture_certificate(
             try:
                 return _certificate("conjecture", space, shapes, keep_time)
             except verifier.NotLinear:
-                pass  # it may be a polynomial
+                if model_of(space.first).design_keys:  # otherwise it may be a polynomial
+                    raise
         return _certificate("polynomial", space, shapes, keep_time)
     except verifier.Rejected as error:
         raise InputError(str(error)) from None
@@ -62,7 +70,10 @@ def conjecture_certificate(
 def open_keys(space: Space) -> Json:
     """The holes, as the verifier reads them. An input error names one that it cannot."""
     holes: Json = {}
+    design = model_of(space.first).design_keys
     for key, hole in space.holes.items():
+        if design and (key, hole) not in _LINEAR:
+            raise InputError(f"under {design[0]}, a proof can cover no hole but the prior or truth")
         if isinstance(hole, tuple):
             # A range of noise that stands alone is read as a parameter, but is not given as one.
             if "parameters" in space.given and space.parameters and key in space.parameters.ranges:
@@ -79,12 +90,28 @@ def open_keys(space: Space) -> Json:
     return holes
 
 
+def _without_targets_that_lack_a_label(space: Space, instance: Instance) -> Json:
+    """The true targets' hole, less those that leave every part of the claim undefined."""
+    model, claim = instance.model, space.statement.conclusion
+    key = "truth" if "truth" in space.given else "prior"
+    lacking = {each.target for each in model.drawn_labels if each.need and not each.chance}
+    if not (lacking and key in space.holes and isinstance(claim, Condition)):
+        return {}
+    for target, atom in product(lacking, atoms(claim.term)):
+        alone = model.but(truth=Mixture((target,), (1,)))
+        if value_of(atom, replace(instance, model=alone, known={})) is not None:
+            return {}
+    words = [list(f) for f in model.nature.listed().targets if f not in lacking]
+    return {key: {"any-on": words}} if words else {}
+
+
 def _certificate(kind: str, space: Space, shapes: Sequence[Shape], keep_time: KeepTime) -> Json:
     statement: Json = {"claim": kind, **conditions_of(space, {}), "cases": []}
     holes, proofs, solved = open_keys(space), [], []
     for shape in shapes:
         instance = middle_of(space, shape)
-        case: Json = {"m": shape.m, "problem": case_spec(space, instance, holes)}
+        narrowed = holes | _without_targets_that_lack_a_label(space, instance)
+        case: Json = {"m": shape.m, "problem": case_spec(space, instance, narrowed)}
         terms = verifier.read_statement(statement | {"cases": [case]})
         found = solutions(space, instance) if holes.keys() <= {"prior", "truth"} else {}
         prove = partial(_steps, kind, space, shape, case["problem"], found, terms, keep_time)

@@ -1,7 +1,7 @@
 """Problems and conditions, written out as the verifier reads them."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields
 from functools import partial
 from typing import TypeAlias
@@ -12,6 +12,7 @@ from otsproof.engine.minimax import Solution
 from otsproof.formats.kinds import for_verifier
 from otsproof.formats.schema import Json
 from otsproof.language.evaluation import Instance
+from otsproof.language.learners import Defined
 from otsproof.language.terms import COST, Binder, Term, Text, Use, calls, parts
 from otsproof.language.values import Value
 from otsproof.model.core import Model
@@ -19,16 +20,17 @@ from otsproof.model.errors import InputError
 from otsproof.model.learners import Learner, as_guesses, spelling
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import show
-from otsproof.model.priors import Dirichlet, Prior
+from otsproof.model.priors import ClassConditional, Dirichlet, Prior, Target, as_word, own_sampling
 from otsproof.model.rows import Rows
 from otsproof.proofs.solutions import sizes_named, solution_spec, solutions
-from otsproof.proofs.texts import conditions_of, learners_called, terms_in, text_of
+from otsproof.proofs.texts import conditions_of, learners_in, terms_in, text_of
 from otsproof.verifier.learners import BUILT_IN
 from otsproof.verifier.terms import OF_A_CLASS, RESERVED, VARIABLES
 
 Nested: TypeAlias = "Num | Sequence[Nested]"
 WRITTEN = "inputs labels guesses sampling prior loss test noise size ties truth hypotheses".split()
 """The fields of `Model` that a certificate states."""
+WRITTEN += ["test_noise", "test_labels", "query"]
 IMMATERIAL = ["arithmetic", "engine", "definitions"]
 """The fields that change no value. Any other must be at its default."""
 
@@ -64,8 +66,6 @@ def problem_spec(
         if field.name not in WRITTEN + IMMATERIAL and getattr(model, field.name) != field.default:
             raise InputError(f"the verifier has no version of a problem with {field.name}")
     model.labels.check_words()
-    if not model.design.independent:
-        raise InputError(f"the verifier has no version of {model.design_keys[0]}")
     words = model.hypotheses
     text = partial(text_of, parameters=parameters or {})
     specs = {learner.name: for_verifier(model, learner, size, text) for learner in used}
@@ -84,15 +84,34 @@ def problem_spec(
         "ties": model.ties if isinstance(model.ties, str) else list(model.ties),
         "prior": _prior_spec(model.prior),
         "truth": None if model.truth is None else _prior_spec(model.truth),
+        **_design_spec(model, text),
         "learners": {spelling(name): spec for name, spec in specs.items() if name not in BUILT_IN},
     } | ({"hypotheses": list(map(list, words))} if words else {})
 
 
+def _design_spec(model: Model, text: Callable[[Term], str]) -> Json:
+    """The keys of the design that are not at their defaults."""
+    keys = {
+        "test_noise": model.test_noise and numbers(model.test_noise),
+        "test_labels": model.test_labels and numbers(model.test_labels),
+        "query": isinstance(model.query, Defined) and text(model.query.term),
+    }
+    return {key: value for key, value in keys.items() if value}
+
+
+def _target_spec(target: Target) -> list[object]:
+    """A word or a matrix; and then the target's own sampling, if it has one."""
+    own, f = own_sampling(target), as_word(target)
+    return [list(f) if isinstance(f, bytes) else numbers(f), *([numbers(own)] if own else [])]
+
+
 def _prior_spec(prior: Prior) -> object:
+    if isinstance(prior, ClassConditional):
+        return {"class-conditional": show(prior.alpha[0])}
     if isinstance(prior, Dirichlet):
         return {"alpha": numbers(prior.alpha), "shared": prior.shared}
     chances = prior.listed().merged().items()
-    return [[numbers(p), list(f) if isinstance(f, bytes) else numbers(f)] for f, p in chances]
+    return [[numbers(p), *_target_spec(f)] for f, p in chances]
 
 
 def case_spec(
@@ -100,13 +119,13 @@ def case_spec(
 ) -> Json:
     """A case's problem, with these keys left open. It has the class only if that is read."""
     model, terms = instance.model, terms_in(space, instance)
-    used = learners_called(map(instance.learner, space.statement.learners))
+    used = learners_in(space, instance)
     names = {call.name for term in terms for call in calls(term)}
     needs_prior = names & {"prior", "predictive"} or any(each.reads_prior for each in used)
     if isinstance(model.inputs, Rows) and not needs_prior:  # its own has every labelling
         model = model.but(prior=model.nature)
     reads_values = len(terms) > len(space.statement.in_text) or any(map(_reads_values, terms))
-    largest = max((size for _, size in sizes_named(space, instance)), default=0)
+    largest = max((size for _, size in sizes_named(space, instance)), default=0) * model.design.step
     parameters = {k: value for k, value in instance.parameters.items() if k not in (holes or {})}
     spec = problem_spec(model, used, None if every_size or reads_values else largest, parameters)
     spec |= holes or {}
@@ -164,6 +183,8 @@ def counterexample_certificate(space: Space, instance: Instance, by_sets: bool =
 
 
 def minimax_certificate(solution: Solution) -> Json:
+    if design := solution.model.design_keys:
+        raise InputError(f"there is no certificate of a minimax under {design[0]}")
     statement = {
         "claim": "minimax",
         "function": "proper_minimax" if solution.proper else "minimax",

@@ -58,9 +58,19 @@ def _defined_in(learner: Learner) -> Iterator[Defined]:
             yield from _defined_in(other)
 
 
+def _query_of(instance: Instance) -> list[Defined]:
+    return [instance.model.query] if isinstance(instance.model.query, Defined) else []
+
+
+def learners_in(space: Space, instance: Instance) -> list[Learner]:
+    """The learners that the conditions or the query need."""
+    asked = [other for query in _query_of(instance) for _, other in query.learners]
+    return learners_called([*map(instance.learner, space.statement.learners), *asked])
+
+
 def terms_in(space: Space, instance: Instance) -> list[Term]:
-    """The conditions, and the terms of the learners that they need."""
-    used = learners_called(map(instance.learner, space.statement.learners))
+    """The conditions, the query, and the terms of the learners that they need."""
+    used = [*learners_in(space, instance), *_query_of(instance)]
     of_learners = [defined.term for learner in used for defined in _defined_in(learner)]
     return [*(condition.term for condition in space.statement.in_text), *of_learners]
 

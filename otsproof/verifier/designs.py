@@ -7,14 +7,14 @@ class in `DESIGNS`: it then has counterexamples, and proofs for every prior.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, groupby, pairwise, product
 from math import comb, factorial, prod
 from typing import final
 
-from .polynomials import ONE, ZERO, Value
+from .polynomials import ONE, ZERO, Value, dot
 from .reading import Matrix, Vector, Word
 
 Pair = tuple[int, int]
@@ -34,13 +34,36 @@ class Target:
     """The distribution of the label at each input, before the noise."""
     shown: Matrix
     """The distribution of the label at each input, after the noise."""
+    tested: Matrix | None = None
+    """The same for the test label, if that has a noise of its own."""
+    sampling: Vector | None = None
+    """The target's own sampling, if it has one."""
+
+    def given(self, d: Pairs) -> "Target":
+        """The target that draws the pair after d. Only the mean of a Dirichlet law changes."""
+        return self
 
 
-def labelled(inputs: InputLaw, f: Target) -> PairLaw:
-    """The law of an input that is drawn from `inputs`, with the label that f then gives it."""
+@dataclass(frozen=True)
+class Setting:
+    """What a design reads of a problem, beside its sampling and its test."""
+
+    test_labels: Vector | None = None
+    is_plain: bool = True
+    """Whether there are no `test_labels`, and no target has a sampling or a test noise."""
+    prior_has_samplings: bool = False
+    query: Callable[[Pairs], InputLaw] = lambda d: []
+
+
+def labelled(inputs: InputLaw, rows: Matrix) -> PairLaw:
+    """The law of an input that is drawn from `inputs`, with a label from that input's row."""
     return {
-        (x, y): drawn * shown for x, drawn in inputs for y, shown in enumerate(f.shown[x]) if shown
+        (x, y): drawn * shown for x, drawn in inputs for y, shown in enumerate(rows[x]) if shown
     }
+
+
+def input_law(chances: Vector) -> InputLaw:
+    return [(x, chance) for x, chance in enumerate(chances) if chance]
 
 
 class Design:
@@ -48,44 +71,81 @@ class Design:
 
     in_words = "sizes in draws"
     independent = False
-    """Whether the design is `Draws` or `Distinct`. Only then is the order of the pairs summed.
+    """Whether the design is a plain `Draws` or `Distinct`. Only then are orders summed.
 
     The rules for polynomials, seen sets, every size and the minimax decline any other design.
     """
     repeats = True
     """Whether an input can be drawn twice."""
 
-    def __init__(self, sampling: Vector, test: str | Vector) -> None:
-        self.sampled = [(x, chance) for x, chance in enumerate(sampling) if chance]
-        self.test = test
+    by_label = False
+    """Whether the labels take turns, so that a size counts the pairs of each."""
+
+    def __init__(self, sampling: Vector, test: str | Vector, setting: Setting) -> None:
+        self.sampling, self.sampled = sampling, input_law(sampling)
+        self.test, self.setting = test, setting
+        self.independent = self.independent and setting.is_plain
 
     def next_pair(self, f: Target, d: Pairs) -> PairLaw:
         """The law of the pair that follows d. If it sums to less than 1, other runs are dropped."""
-        return labelled(self.sampled, f)
+        f = f.given(d)
+        return labelled(self.inputs_of(f), f.shown)
 
     def test_pair(self, f: Target, d: Pairs) -> PairLaw:
         """The law of the test point and its label. It sums to 1, or is empty if d leaves none."""
-        return labelled(self.test_points([x for x, _ in d]), f)
+        f = f.given(d)
+        return labelled(self.test_points([x for x, _ in d], f), self.at_test(f))
 
-    def test_points(self, seen: Sequence[int]) -> InputLaw:
+    def inputs_of(self, f: Target | None) -> InputLaw:
+        return input_law(f.sampling) if f and f.sampling else self.sampled
+
+    def label_chances(self, f: Target, rows: Matrix) -> list[Fraction]:
+        """P(y), if an input is drawn from the target's sampling, and labelled by these rows."""
+        return [dot(f.sampling or self.sampling, column) for column in zip(*rows, strict=True)]
+
+    def at_test(self, f: Target) -> Matrix:
+        """The weight of each test label at each input. Label shift scales each label's column."""
+        rows, wanted = f.tested or f.shown, self.setting.test_labels
+        if wanted is None:
+            return rows
+        chances = zip(wanted, self.label_chances(f, rows), strict=True)
+        scales = [weight / chance if chance else ZERO for weight, chance in chances]
+        return tuple(tuple(p * s for p, s in zip(row, scales, strict=True)) for row in rows)
+
+    def lacks_a_label(self, f: Target, pairs: int, tested: bool) -> bool:
+        """Whether f never gives a label that is drawn first, in so many pairs or in the test."""
+        if self.by_label and pairs and not all(self.label_chances(f, f.shown)):
+            return True
+        if not (tested and self.setting.test_labels):
+            return False
+        chances = self.label_chances(f, f.tested or f.shown)
+        return any(w and not p for w, p in zip(self.setting.test_labels, chances, strict=True))
+
+    def test_points(self, seen: Sequence[int], f: Target | None = None) -> InputLaw:
         """P(q | d) as the key `test` defines it, for a training set with these inputs."""
         match self.test:
             case tuple() as chances:
-                return [(q, chance) for q, chance in enumerate(chances) if chance]
+                return input_law(chances)
             case "iid":
-                return self.sampled
+                return self.inputs_of(f)
             case "ots":
-                unseen = [(q, chance) for q, chance in self.sampled if q not in seen]
+                unseen = [(q, chance) for q, chance in self.inputs_of(f) if q not in seen]
                 mass = sum(chance for _, chance in unseen)
                 return [(q, chance / mass) for q, chance in unseen]
         raise NotImplementedError(f"the test {self.test} has no meaning")
 
+    @property
+    def test_is_evidence(self) -> bool:
+        """Whether the test point may tell the prior of the target."""
+        own = self.setting.prior_has_samplings and isinstance(self.test, str)
+        return own or self.setting.test_labels is not None
+
     def likelihood(self, f: Target, d: Pairs) -> Fraction:
-        """P(d | f), up to a factor that is the same for every f."""
-        if self.independent:
-            return prod((f.shown[x][y] for x, y in d), start=ONE)
-        steps = (self.next_pair(f, d[:i]).get(pair, ZERO) for i, pair in enumerate(d))
-        return prod(steps, start=ONE)
+        """P(d | f), up to a factor that is the same for every f. Any pairs may be given."""
+        chance = prod((f.shown[x][y] for x, y in d), start=ONE)
+        if self.setting.prior_has_samplings:
+            return prod(((f.sampling or self.sampling)[x] for x, _ in d), start=chance)
+        return chance
 
     def training_sets(self, f: Target, cuts: Sequence[int]) -> Iterator[tuple[Pairs, Fraction]]:
         """Each training set that can occur, with P(d | f).
@@ -141,11 +201,43 @@ class Distinct(Design):
     independent, repeats = True, False
 
     def next_pair(self, f: Target, d: Pairs) -> PairLaw:
-        seen = dict(d)
-        return labelled([(x, chance) for x, chance in self.sampled if x not in seen], f)
+        return {(x, y): p for (x, y), p in super().next_pair(f, d).items() if x not in dict(d)}
 
 
-DESIGNS: dict[str, type[Design]] = {"draws": Draws, "distinct": Distinct}
+@final
+class PerClass(Design):
+    """The labels take turns, and each input is drawn from the target's P(x | y)."""
+
+    in_words = "sizes in draws of each label, in turn"
+    by_label = True
+
+    def _given_label(self, f: Target, label: int) -> PairLaw:
+        joint = {pair: p for pair, p in super().next_pair(f, ()).items() if pair[1] == label}
+        mass = sum(joint.values())
+        return {pair: chance / mass for pair, chance in joint.items()}
+
+    def next_pair(self, f: Target, d: Pairs) -> PairLaw:
+        f = f.given(d)
+        return self._given_label(f, len(d) % len(f.shown[0]))
+
+    def likelihood(self, f: Target, d: Pairs) -> Fraction:
+        return prod((self._given_label(f, y).get((x, y), ZERO) for x, y in d), start=ONE)
+
+
+@final
+class Queried(Design):
+    """A query picks each training input, and the sampling serves the test alone."""
+
+    in_words = "sizes in queries"
+
+    def next_pair(self, f: Target, d: Pairs) -> PairLaw:
+        return labelled(self.setting.query(d), f.given(d).shown)
+
+    def likelihood(self, f: Target, d: Pairs) -> Fraction:
+        return prod((f.shown[x][y] for x, y in d), start=ONE)
+
+
+DESIGNS: dict[str, type[Design]] = {"draws": Draws, "distinct": Distinct, "per-class": PerClass}
 """The design for each value of a problem's key `size`."""
 
 

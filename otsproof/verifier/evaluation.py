@@ -182,9 +182,9 @@ class Evaluator:
             case terms.Symbol(name):
                 return ONE * {"m": self.m, "n": p.n, "r": p.r}[name]
             case terms.Cost(learner, size):
-                return self.cost(learner, self._size(size, scope))
+                return self.cost(learner, self._pairs(size, scope))
             case terms.Variance(learner, size, over):
-                return learners.variance(p, learner, self._size(size, scope), over)
+                return learners.variance(p, learner, self._pairs(size, scope), over)
             case terms.Measure(function):
                 expect(p.hypotheses, "the key hypotheses")
                 return Fraction(classes.vc_dimension(p) if function == "vc" else len(p.hypotheses))
@@ -493,6 +493,9 @@ class Evaluator:
             raise Undefined
         return count(value.numerator, 0, MAX_SIZE)
 
+    def _pairs(self, term: Term, scope: Scope) -> int:
+        return self.problem.pairs(self._size(term, scope))
+
     def fixed(self, term: Term, scope: Scope) -> Scope:
         """The bound names that a quantity reads. They are fixed in it, so they must be known."""
         return {name: self.exact(scope[name]) for name in term.free_names if name in scope}
@@ -561,8 +564,9 @@ class Evaluator:
 
     def _variable(self, node: Term, scope: Scope) -> Variable:
         if not isinstance(node, terms.Variable):
-            return Variable("sample", "", self._size(node.children[0], scope))
+            return Variable("sample", "", self._pairs(node.children[0], scope))
         size, *folds = (self._size(argument, scope) for argument in node.arguments)
+        size = self.problem.pairs(size)
         if node.function == "loo":
             return Variable("kfold", node.learner, size, size)
         return Variable("worst" if node.worst_ties else node.function, node.learner, size, *folds)
@@ -692,7 +696,7 @@ class Within(Evaluator):
         p.budget.spend(p.n * p.r)
         if term.function == "target":
             return tuple(map(ByLabel, outcome.target))
-        p.require_independent("the risk of a word")
+        p.require_labels(0, tested=True)
         expect(p.test != "ots", "a test that is iid or a list")
         word = as_sequence(self._exactly(term.arguments, scope)[0])
         expect(len(word) == p.n, "a word, with a value for each input,")

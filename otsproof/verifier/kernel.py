@@ -13,7 +13,7 @@ from .evaluation import Evaluator
 from .holes import Polynomials, filled, in_words, read_holes
 from .model import Problem, evenly_on, is_hole, targets_of
 from .parsing import Statement, as_written, label_of, prelude, read_statement
-from .problems import describe, marks, read_problem, terms_of, with_those_called
+from .problems import describe, marks, query_terms, read_problem, terms_of, with_those_called
 from .reading import (
     MAX_SIZE,
     MAX_WORK,
@@ -240,6 +240,7 @@ def _definitions(statement: Statement, problems: list[Problem]) -> str:
     """A sentence with each definition that the conditions or their learners use."""
     roots = [statement.condition, *statement.assumptions]
     for p in problems:
+        roots += query_terms(p)
         for name in with_those_called(p, statement.learners):
             roots += terms_of(p.learners[name])
     used = {node.name for node in inside(tuple(roots)) if isinstance(node, Use)}

@@ -122,7 +122,7 @@ def target_chances(p: Problem, learner: Learner, d: Pairs) -> Law:
 
 def _most_probable(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
     picked, targets = target_chances(p, learner, d), targets_of(p.prior)
-    return _mixture(p, picked, lambda i: least_loss(p, targets[i].shown[q], q))
+    return _mixture(p, picked, lambda i: least_loss(p, p.design.at_test(targets[i])[q], q))
 
 
 def _random(p: Problem, learner: Learner, d: Pairs, q: int) -> Law:
@@ -285,7 +285,7 @@ def variance(p: Problem, name: str, m: int, over: str) -> Fraction:
     require(not is_hole(p.nature), "a variance is not linear", NotLinear)
     masses: dict[object, Fraction] = {}
     costs: dict[object, Fraction] = {}
-    parts = [(ONE, p)] if over == "training-sets" else p.by_target()
+    parts = [(ONE, p)] if over == "training-sets" else p.by_target(m)
     for i, (weight, part) in enumerate(parts):
         for (d, q), row in _table(part, name, m).items():
             key = {"targets": i, "training-sets": d, "both": (i, d)}[over]

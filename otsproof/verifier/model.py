@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import permutations, product
 from math import comb, perm, prod
 
-from .designs import DESIGNS, Design, Pairs, Target
+from .designs import DESIGNS, Design, InputLaw, Pairs, Queried, Setting, Target
 from .polynomials import ONE, ZERO, Poly, Value, dot, rational, total
 from .reading import Budget, Matrix, NotLinear, Rejected, Undefined, Vector, Word, require
 from .terms import Term
@@ -33,6 +33,8 @@ class Listed:
 
     targets: tuple[Target, ...]
     known: dict[Pairs, Value] = field(default_factory=dict, compare=False)
+    names_its_words: bool = False
+    """Whether it is a hole on words that the statement lists."""
 
     @property
     def effort(self) -> int:
@@ -54,17 +56,52 @@ class Dirichlet:
 
     alpha: Vector
     shared: bool
+    by_label: bool = False
+    """Whether, instead, labels are equally likely, and each has such a law over the inputs."""
     effort = 10
 
     def evidence(self, pairs: Pairs) -> Value:
+        assert not self.by_label  # its design is never independent
         chance = ONE
         for i, (x, y) in enumerate(pairs):
             earlier = [b for a, b in pairs[:i] if self.shared or a == x]
             chance *= (self.alpha[y] + earlier.count(y)) / (sum(self.alpha) + len(earlier))
         return chance
 
+    def mean(self, n: int, r: int, d: Pairs) -> Target:
+        """The mean target given d. By conjugacy it draws the next pair as the law itself does."""
+
+        def urn(seen: list[int]) -> Vector:
+            size = sum(self.alpha) + len(seen)
+            return tuple((alpha + seen.count(i)) / size for i, alpha in enumerate(self.alpha))
+
+        if not self.by_label:
+            rows = tuple(urn([y for u, y in d if self.shared or u == x]) for x in range(n))
+            return Target(ONE, None, rows, rows)
+        joint = list(zip(*(urn([x for x, v in d if v == y]) for y in range(r)), strict=True))
+        rows = tuple(tuple(chance / sum(row) for chance in row) for row in joint)
+        return Target(ONE, None, rows, rows, None, tuple(total(row) / r for row in joint))
+
+
+@dataclass(frozen=True)
+class _MeanTarget(Target):
+    """A Dirichlet law as one target, which changes with the pairs that it has given."""
+
+    law: Dirichlet | None = None
+
+    def given(self, d: Pairs) -> Target:
+        assert self.law is not None
+        return self.law.mean(len(self.shown), len(self.shown[0]), d)
+
 
 Prior = Listed | Dirichlet
+
+
+def has_samplings(prior: Prior) -> bool:
+    """Whether the inputs are drawn by a law that depends on the target."""
+    if isinstance(prior, Dirichlet):
+        return prior.by_label
+    return any(f.sampling for f in prior.targets)
 
 
 def is_hole(prior: Prior) -> bool:
@@ -147,6 +184,10 @@ class Problem:
     """The keys that are holes, and hold only a stand-in here. No value may depend on that."""
     values: Vocabulary | None = None
     """The inputs, labels and guesses as terms see them, unless they are just their positions."""
+    test_noise: tuple[Matrix, ...] | None = None
+    test_labels: Vector | None = None
+    query: Learner | None = None
+    """Its term gives the next training input."""
     laws: dict[object, Mapping[Datum, Fraction]] = field(default_factory=dict, init=False)
     merged: dict[object, bool] = field(default_factory=dict, init=False)
     """What has been found out about defined learners. A changed copy starts afresh."""
@@ -158,7 +199,35 @@ class Problem:
 
     @cached_property
     def design(self) -> Design:
-        return DESIGNS[self.size](self.sampling, self.test)
+        own = has_samplings(self.prior)
+        is_plain = not (own or has_samplings(self.nature) or self.test_noise or self.test_labels)
+        setting = Setting(self.test_labels, is_plain, own, cache(self._asked))
+        return (Queried if self.query else DESIGNS[self.size])(self.sampling, self.test, setting)
+
+    def _asked(self, d: Pairs) -> InputLaw:
+        assert self.query is not None and self.query.interpret is not None
+        law = self.query.interpret(self, d, None)
+        return [(self.vocabulary.inputs.position(x), chance) for x, chance in law.items()]
+
+    def pairs(self, size: int) -> int:
+        """The number of pairs in a training set of this size."""
+        return size * self.r if self.design.by_label else size
+
+    def drawing(self, prior: Prior) -> Sequence[Target]:
+        """The targets that a design is run on."""
+        if isinstance(prior, Listed):
+            return prior.targets
+        mean = prior.mean(self.n, self.r, ())
+        return [_MeanTarget(ONE, None, mean.clean, mean.shown, None, mean.sampling, prior)]
+
+    def require_labels(self, pairs: int, tested: bool) -> None:
+        """Raise `Undefined` if a true target cannot give a label that must be drawn."""
+        if not self.design.independent:
+            self.budget.spend(self.nature.effort * self.n * self.r)
+            with self.defined_throughout():
+                for f in self.drawing(self.nature):
+                    if self.design.lacks_a_label(f, pairs, tested):
+                        raise Undefined
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -228,7 +297,8 @@ class Problem:
         if self.design.independent:  # the labels do not matter
             targets: Sequence[Target] = [showing([[1]] * self.n)]
         else:
-            targets = targets_of(self.nature)
+            targets = self.drawing(self.nature)
+        self.require_labels(cuts[-1], tested is not None)
         masses = []
         with self.defined_throughout():
             for f in targets:
@@ -257,7 +327,7 @@ class Problem:
         mass = self.chance_kept(cuts, m, prepaid=True)
         summands: dict[Cell, list[list[Value]]] = defaultdict(lambda: [[] for _ in range(self.r)])
         with self.defined_throughout():
-            for f in [self.possible_labels] if design.independent else targets_of(self.nature):
+            for f in [self.possible_labels] if design.independent else self.drawing(self.nature):
                 for d, chance in self.training_sets(f, cuts, prepaid=True):
                     share = chance / mass
                     for (q, y), asked in design.test_pair(f, d).items():
@@ -273,11 +343,15 @@ class Problem:
         design, labels = self.design, range(self.r)
         if design.independent:
             return [self.prior.evidence(tuple(sorted((*d, (q, y))))) for y in labels]
-        targets = targets_of(self.prior)
-        self.budget.spend(len(targets) * (1 + len(d)) * self.n * self.r)
+        self.budget.spend(self.prior.effort * (1 + len(d)) * self.n * self.r)
+        targets = [f.given(d) for f in self.drawing(self.prior)]
         weights = [f.weight * design.likelihood(f, d) for f in targets]
         tests = [design.test_pair(f, d) for f in targets]
-        return [dot((test.get((q, y), ZERO) for test in tests), weights) for y in labels]
+        row = [dot((test.get((q, y), ZERO) for test in tests), weights) for y in labels]
+        if any(row):
+            return row
+        rows = [(f.tested or f.shown)[q] for f in targets]  # q is never tested, and tells nothing
+        return [dot((each[y] for each in rows), weights) for y in labels]
 
     def slowness(self, m: int) -> int:
         """The steps that one operation is charged, since the numbers at this size are long."""
@@ -290,9 +364,16 @@ class Problem:
     def words_as_guesses(self) -> list[Word]:
         return [tuple(self.label_guesses()[y] for y in word) for word in self.words()]
 
-    def by_target(self) -> list[tuple[Value, Problem]]:
-        """The problem with each target in turn as the truth, after that target's probability."""
-        return [(f.weight, replace(self, truth=evenly_on([f]))) for f in targets_of(self.nature)]
+    def by_target(self, m: int) -> list[tuple[Value, Problem]]:
+        """The problem with each target as the truth, after its probability given a test point."""
+        parts = [(f.weight, replace(self, truth=evenly_on([f]))) for f in targets_of(self.nature)]
+        if self.design.independent:
+            return parts
+        mass, found = self.chance_kept([0, m], m), []
+        for weight, part in parts:
+            with suppress(Undefined):  # then this target never leaves a test point
+                found.append((weight * (part.chance_kept([0, m], m) / mass), part))
+        return found
 
     def label_guesses(self) -> Word:
         if self.answers is None:

@@ -12,7 +12,17 @@ from .classes import read_orientations
 from .designs import DESIGNS, Target
 from .evaluation import interpret
 from .learners import BUILT_IN, KINDS, require_known
-from .model import Dirichlet, Learner, Listed, Prior, Problem, is_hole, unit, weight_name
+from .model import (
+    Dirichlet,
+    Learner,
+    Listed,
+    Prior,
+    Problem,
+    has_samplings,
+    is_hole,
+    unit,
+    weight_name,
+)
 from .parsing import Definitions, Statement, is_familiar, parse_learner
 from .polynomials import ZERO, Value, distribution, dot, var
 from .reading import (
@@ -39,6 +49,7 @@ from .values import LOSSES, Datum, Vocabulary
 
 Noise = tuple[Matrix, ...] | None
 _KEYS = "inputs labels sampling test size noise loss answers ties prior truth learners"
+_SINCE_3 = "values", "test_noise", "test_labels", "query"
 _TERMS = {"choose": ("d",), "predict": ("d", "q")}
 """The kinds of learner that a term defines, each with the names that the term reads."""
 
@@ -47,13 +58,15 @@ def read_problem(
     spec: object, budget: Budget, version: int = 3, statement: Statement | None = None
 ) -> Problem:
     """A problem from its JSON. Every part is checked, whether or not it is used."""
-    optional = ["hypotheses", "values"] if version >= 3 else ["hypotheses"]
+    optional = ["hypotheses", *(_SINCE_3 if version >= 3 else ())]
     present = [key for key in optional if type(spec) is dict and key in spec]
     inputs, labels, sampling, test, size, noise, loss, answers, ties, prior, truth, learners = (
         fields(spec, " ".join([_KEYS, *present]))[:12]
     )
     n, r, options = count(inputs, 1, 1000), count(labels, 1, 250), count(len(some(loss)), 1, 250)
-    channels = None if noise is None else tuple(_stochastic(c, r, r) for c in listed(noise, n))
+    channels = None if noise is None else _channels(noise, n, r)
+    test_noise = _channels(part(spec, "test_noise"), n, r) if "test_noise" in present else None
+    shift = distribution(part(spec, "test_labels"), r) if "test_labels" in present else None
     names = None if answers is None else positions(answers, r, options)
     require(names is None or len(set(names)) == r, "two labels have the same guess")
     words = []
@@ -65,27 +78,48 @@ def read_problem(
         n,
         r,
         distribution(sampling, n),
-        read_prior(prior, n, r, channels, budget, words),
+        read_prior(prior, n, r, channels, budget, words, test_noise),
         str(test) if test in ("ots", "iid") else distribution(test, n),
-        one_of(size, DESIGNS, "the size must be draws or distinct"),
-        None if truth is None else read_prior(truth, n, r, channels, budget, words),
+        one_of(size, DESIGNS, "the size must be draws, distinct or per-class"),
+        None if truth is None else read_prior(truth, n, r, channels, budget, words, test_noise),
         tuple(numbers(row, r) for row in listed(loss)),
         channels,
         str(ties) if ties in ("split", "first", "last") else positions(ties, n, options),
         names,
         budget=budget,
         digits=max(map(len, re.findall("[0-9]+", json.dumps(spec)))),
-        hypotheses=tuple(_target(ZERO, list(h), n, r, channels) for h in words),
+        hypotheses=tuple(_target(ZERO, list(h), n, r, channels, test_noise) for h in words),
         version=version,
+        test_noise=test_noise,
+        test_labels=shift,
     )
     reader = _LearnerReader(problem, mapping(learners), {})
     if statement is not None:  # each name must mean the same in all cases
         reader = _LearnerReader(problem, statement.declared, statement.definitions)
     declared = {_name(name): reader.read(each) for name, each in mapping(learners).items()}
     values = _values(part(spec, "values"), problem) if "values" in present else None
-    problem = replace(problem, learners=declared, values=values)
+    query = reader.query(part(spec, "query")) if "query" in present else None
+    problem = replace(problem, learners=declared, values=values, query=query)
     _check_calls(problem)
+    _check_design(problem)
     return problem
+
+
+def _check_design(p: Problem) -> None:
+    """Refuse settings that contradict each other, or for which a mean target would not do."""
+    priors = [p.prior, p.nature]
+    lists_words = any(isinstance(each, Listed) and each.names_its_words for each in priors)
+    is_new = lists_words or any(map(has_samplings, priors)) or p.size == "per-class"
+    require(p.version >= 3 or not is_new, "it uses what only version 3 has")
+    require(p.test == "iid" or not p.test_labels, "test_labels needs the test iid")
+    require(p.size == "draws" or not p.query, "a query needs the size draws")
+    for prior in priors:
+        if isinstance(prior, Dirichlet):
+            if prior.by_label:
+                is_linear = p.test == "iid" and not p.query
+            else:
+                is_linear = not (p.test_labels or p.size == "per-class")
+            require(is_linear and not p.test_noise, "a Dirichlet law does not suit this design")
 
 
 def _values(spec: object, p: Problem) -> Vocabulary:
@@ -117,14 +151,35 @@ def _value(spec: object) -> Datum:
     return number(spec)
 
 
+def _channels(spec: object, n: int, r: int) -> tuple[Matrix, ...]:
+    return tuple(_stochastic(channel, r, r) for channel in listed(spec, n))
+
+
 def _stochastic(rows: object, height: int, width: int) -> Matrix:
     return tuple(distribution(row, width) for row in listed(rows, height))
 
 
 def read_prior(
-    spec: object, n: int, r: int, noise: Noise, budget: Budget, hypotheses: Sequence[Word] = ()
+    spec: object,
+    n: int,
+    r: int,
+    noise: Noise,
+    budget: Budget,
+    hypotheses: Sequence[Word] = (),
+    test_noise: Noise = None,
 ) -> Prior:
     """Listed targets, a Dirichlet law, or a hole: a variable for the weight of each function."""
+    target = partial(_target, n=n, r=r, noise=noise, test_noise=test_noise)
+    if isinstance(spec, dict) and "any-on" in spec:
+        (given,) = fields(spec, "any-on")
+        budget.spend(len(some(given)) * n * r * r)
+        named = [positions(f, n, r) for f in some(given)]
+        require(len(set(named)) == len(named), "a target is listed twice")
+        return Listed(tuple(target(var(weight_name(f)), list(f)) for f in named), {}, True)
+    if isinstance(spec, dict) and "class-conditional" in spec:
+        alpha = weights(fields(spec, "class-conditional"), 1) * n
+        require(all(alpha) and not noise, "a Dirichlet prior needs positive alpha and no noise")
+        return Dirichlet(alpha, shared=False, by_label=True)
     if isinstance(spec, dict):
         given, shared = fields(spec, "alpha shared")
         alpha = weights(given, r)
@@ -135,16 +190,20 @@ def read_prior(
         require(spec == "any" or hypotheses, '"in-class" needs the key hypotheses')
         budget.spend((r**n if spec == "any" else len(hypotheses)) * n * r * r)
         words = product(range(r), repeat=n) if spec == "any" else hypotheses
-        return Listed(tuple(_target(var(weight_name(f)), list(f), n, r, noise) for f in words))
+        return Listed(tuple(target(var(weight_name(f)), list(f)) for f in words))
     budget.spend(len(some(spec)) * n * r * r)
-    pairs = [listed(pair, 2) for pair in listed(spec)]
-    chances = distribution([weight for weight, _ in pairs], len(pairs))
-    targets = [_target(p, f, n, r, noise) for p, (_, f) in zip(chances, pairs, strict=True)]
-    require(len({f.word or f.clean for f in targets}) == len(targets), "a target is listed twice")
+    entries = [listed(each, 3 if len(listed(each)) == 3 else 2) for each in listed(spec)]
+    chances, targets = distribution([each[0] for each in entries], len(entries)), []
+    for chance, (_, given, *own) in zip(chances, entries, strict=True):
+        targets.append(target(chance, given))
+        if own:  # it is then more than a function
+            targets[-1] = replace(targets[-1], word=None, sampling=distribution(own[0], n))
+    different = {(f.word or f.clean, f.sampling) for f in targets}
+    require(len(different) == len(targets), "a target is listed twice")
     return Listed(tuple(f for f in targets if f.weight))
 
 
-def _target(weight: Value, spec: object, n: int, r: int, noise: Noise) -> Target:
+def _target(weight: Value, spec: object, n: int, r: int, noise: Noise, test_noise: Noise) -> Target:
     word: Word | None = None
     if type(listed(spec, n)[0]) is int:
         word = positions(spec, n, r)
@@ -153,7 +212,8 @@ def _target(weight: Value, spec: object, n: int, r: int, noise: Noise) -> Target
         clean = _stochastic(spec, n, r)
         require(not all(1 in row for row in clean), "a function must be written as a word")
     shown = clean if noise is None else tuple(map(_through, clean, noise))
-    return Target(weight, word, clean, shown)
+    tested = None if test_noise is None else tuple(map(_through, clean, test_noise))
+    return Target(weight, word, clean, shown, tested)
 
 
 def _through(chances: Vector, channel: Matrix) -> Vector:
@@ -171,6 +231,11 @@ class _LearnerReader:
     p: Problem
     declared: Collection[str]
     definitions: Definitions
+
+    def query(self, text: object) -> Learner:
+        term = parse_learner(text, ("d",), self.declared, self.definitions)
+        self.p.budget.spend(20 * term.weight)
+        return Learner("query", term=term, interpret=partial(interpret, term))
 
     def read(self, spec: object) -> Learner:
         p = self.p
@@ -209,9 +274,13 @@ def terms_of(learner: Learner) -> Iterator[Term]:
         yield from terms_of(other)
 
 
+def query_terms(p: Problem) -> tuple[Term, ...]:
+    return tuple(terms_of(p.query)) if p.query else ()
+
+
 def _check_calls(p: Problem) -> None:
     calls = {name: learners_in(tuple(terms_of(each))) for name, each in p.learners.items()}
-    require_known(p, set[str]().union(*calls.values()))
+    require_known(p, set[str]().union(learners_in(query_terms(p)), *calls.values()))
     try:
         TopologicalSorter(calls).prepare()
     except CycleError:
@@ -219,8 +288,8 @@ def _check_calls(p: Problem) -> None:
 
 
 def with_those_called(p: Problem, names: Collection[str]) -> set[str]:
-    """The declared learners among these, and those that they call, directly or not."""
-    found, waiting = set[str](), list(names)
+    """The declared learners among these, and those that they or the query call, however deep."""
+    found, waiting = set[str](), [*names, *learners_in(query_terms(p))]
     while waiting:
         if (name := waiting.pop()) in p.learners and name not in found:
             found.add(name)
@@ -269,6 +338,12 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
         "zero-one loss" if zero_one else f"loss {_written(p.loss)}",
         f"ties {_written(p.ties)}",
     ]
+    if p.test_noise:
+        parts.append(f"on the test label instead {_noise(p.test_noise)}")
+    if p.test_labels:
+        parts.append(f"the test label drawn first, from {_written(p.test_labels)}")
+    for term in query_terms(p):
+        parts.append(f"the training input after d being {printed(renamed(term, marks([p])))}")
     if p.answers is None:
         parts.append("guesses that do not name the labels")
     elif p.answers != labels:
@@ -305,11 +380,19 @@ def _noise(noise: Noise) -> str:
 
 
 def _prior(p: Problem, role: str, prior: Prior) -> str:
+    if isinstance(prior, Dirichlet) and prior.by_label:
+        return f"class-conditional {role} (alpha {prior.alpha[0]}) that draws the inputs too"
     if isinstance(prior, Dirichlet):
         return f"Dirichlet {role} (alpha {_written(prior.alpha)}, shared {prior.shared})"
+    if prior.names_its_words:
+        return f"every {role} on the functions {_written(tuple(f.word for f in prior.targets))}"
     if is_hole(prior):
         return f"every {role} on {'functions' if len(prior.targets) == p.r**p.n else 'the class'}"
-    terms = (f"{f.weight} × {_written(f.word or f.clean)}" for f in prior.targets)
+    terms = (
+        f"{f.weight} × {_written(f.word or f.clean)}"
+        + (f" with its own sampling {_written(f.sampling)}" if f.sampling else "")
+        for f in prior.targets
+    )
     return f"{role} {' + '.join(terms)}"
 
 

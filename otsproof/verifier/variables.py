@@ -94,7 +94,7 @@ def choices(p: Problem, learner: Learner, d: Pairs, chooser: str) -> list[tuple[
         return lambda q: dict(zip(p.label_guesses(), target[q], strict=True))
 
     def best_for(f: Target) -> Choice:
-        return cache(lambda q: learners.least_loss(p, f.shown[q], q))
+        return cache(lambda q: learners.least_loss(p, p.design.at_test(f)[q], q))
 
     match learner.kind:
         case "erm" | "constant":
@@ -105,13 +105,17 @@ def choices(p: Problem, learner: Learner, d: Pairs, chooser: str) -> list[tuple[
         case "map":
             picked = learners.target_chances(p, learner, d)
             return [(chance, best_for(targets_of(p.prior)[i])) for i, chance in picked.items()]
+        case "gibbs" if p.design.test_is_evidence:
+            pass  # it draws a target anew at each test point
         case "gibbs" if isinstance(p.prior, Dirichlet):
             return [(ONE, drawing(_unknowns(p, chooser)))]
         case "gibbs":
             weights = learners.posterior(p, learner, d)
             if mass := total(weights):
                 joint = zip(weights, targets_of(p.prior), strict=True)
-                return [(weight / mass, drawing(f.shown)) for weight, f in joint if weight]
+                return [
+                    (weight / mass, drawing(f.tested or f.shown)) for weight, f in joint if weight
+                ]
         case "cross-validation":
             return [
                 (chance * further, h)
@@ -139,6 +143,8 @@ class Experiment:
     def __init__(self, p: Problem, variables: Collection[Variable], ordered: bool = False) -> None:
         """`ordered` says that a term reads the order of a sample."""
         self.p, self.variables = p, [v for v in variables if v.function != "sample"]
+        if Dirichlet in (type(p.prior), type(p.nature)):
+            p.require_independent("an E, Var or P under a Dirichlet law")
         used = (p.learner(v.learner) for v in self.variables)
         ordered = ordered or not all(merging.ignores_order(p, learner) for learner in used)
         self.ordered = ordered or not p.design.independent

@@ -65,7 +65,27 @@ RISES = {"00": 1, "01": 2, "10": 2}
 TARGET, PARITY = "fixed-target-can-rise", {"000": 1, "011": 1, "101": 1, "110": 1}
 LONG = "1/" + "9" * 4000
 
+HUGHES = {"class-conditional": "1"}
+
 INVALID = {
+    "it uses what only version 3 has": [
+        posed(**parts) | {"version": 2}
+        for parts in (
+            {"size": "per-class"},
+            {"prior": [["1", [0, 1], ["1/2", "1/2"]]]},
+            {"prior": HUGHES, "test": "iid"},
+            {"prior": {"any-on": [[0, 1]]}},
+        )
+    ],
+    "test_labels needs the test iid": [posed(test_labels=["1/2", "1/2"])],
+    "a query needs the size draws": [posed(query="0", size="per-class")],
+    "a Dirichlet law does not suit this design": [
+        posed(prior=HUGHES),
+        posed(prior=HUGHES, test="iid", query="0"),
+        posed(truth=URN, size="per-class"),
+        posed(prior=URN, test="iid", test_labels=["1/2", "1/2"]),
+        posed(prior=URN, test_noise=[SLIP, SLIP]),
+    ],
     "its claim is not known": [change("lemma-1", "statement.claim", "lemma-5")],
     "a part is missing or malformed": [
         change("lemma-1", "proof", {}),
@@ -121,12 +141,17 @@ INVALID = {
     "a distribution does not sum to 1": [posed(sampling=["1", "1"]), posed(test=["0", "0"])],
     "shared must be true or false": [posed(prior=URN | {"shared": 1})],
     "a Dirichlet prior needs positive alpha and no noise": [
+        posed(prior={"class-conditional": "0"}),
         posed(prior=URN | {"alpha": ["0", "1"]}),
         posed(prior=URN, noise=[SLIP, SLIP]),
     ],
     "a function must be written as a word": [posed(prior=[["1", CLEAN]])],
-    "a target is listed twice": [posed(prior=[["1/2", [0, 1]], ["1/2", [0, 1]]])],
-    "the size must be draws or distinct": [posed(size="any")],
+    "a target is listed twice": [
+        posed(prior={"any-on": [[0, 1], [0, 1]]}),
+        posed(prior=[["1/2", [0, 1], ["1", "0"]]] * 2),
+        posed(prior=[["1/2", [0, 1]], ["1/2", [0, 1]]]),
+    ],
+    "the size must be draws, distinct or per-class": [posed(size="any")],
     "two labels have the same guess": [posed(answers=[0, 0])],
     "a learner may not have this name": [
         posed(learners={name: {"kind": "random"}})
@@ -226,6 +251,7 @@ INVALID = {
     ],
     "a power is not whole": [posed("4 ** (1/2) > 3")],
     "a term is undefined, or a case is outside the assumptions": [
+        posed("bayes(1) > 2", size="per-class"),
         posed("1 / 0 > 1"),
         posed("bayes(-1) > 1"),
         posed("bayes(1/2) > 1"),

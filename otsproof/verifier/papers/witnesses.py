@@ -21,6 +21,7 @@ def papers_problem(spec: object, budget: Budget, size: str, free: str | None) ->
     fits = (
         p.n > 1
         and (p.test, p.size) == ("ots", size)
+        and p.design.independent
         and not (p.noise or p.truth or p.learners or p.values)
         and p.answers == tuple(range(len(p.loss)))
         and (p.loss == ((ZERO, ONE), (ONE, ZERO)) or free == "loss")
@@ -48,7 +49,7 @@ def flat(p: Problem) -> bool:
 
 
 def target_curves(p: Problem) -> list[list[Fraction]]:
-    return [curve(fixed) for _, fixed in p.by_target()]
+    return [curve(fixed) for _, fixed in p.by_target(0)]
 
 
 def targets_agree(p: Problem) -> bool:
