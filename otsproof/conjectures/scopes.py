@@ -32,6 +32,8 @@ from otsproof.language.terms import (
     Term,
     atoms,
     calls,
+    definitions_in,
+    free_slots,
     parts,
 )
 from otsproof.model.number_types import Num
@@ -172,13 +174,13 @@ def _needs(space: Space, shape: Shape, all_or_nothing: bool = False) -> Iterator
         for divisor in divisors(condition.term, case):
             varies = not is_static(divisor) or (space.is_tail(shape) and mentions_m(divisor))
             if varies and sign(divisor, case, least) != "positive":
-                yield f"{as_written(divisor)} is not 0"
+                yield f"{_with_its_place(divisor, condition.term)} is not 0"
         for call in filter(is_statistic, calls(condition.term)):
             if given := call.arguments[1]:
                 yield f"{as_written(given)} can happen"
         for argument, needed in domains(condition.term):
             if not has_sign(argument, needed, case, least):
-                yield f"{as_written(argument)} is {needed}"
+                yield f"{_with_its_place(argument, condition.term)} is {needed}"
         if model.loss.is_log and _may_cancel(space, condition.term):
             yield "no infinite costs cancel"
         for key, prior in (("prior", model.prior), ("truth", model.nature)):
@@ -188,6 +190,15 @@ def _needs(space: Space, shape: Shape, all_or_nothing: bool = False) -> Iterator
                 stochastic or hole in ("any-stochastic", "any-distribution")
             ):
                 yield f"the {key} is on functions"
+
+
+def _with_its_place(part: Term, term: Term) -> str:
+    """A part of a term as text, and the definition that it stands in if it reads a bound name."""
+    if free_slots(part):
+        for name, use in definitions_in(term).items():
+            if any(each.span == part.span for each in parts(use.body)):
+                return f"{as_written(part)} in {name}"
+    return as_written(part)
 
 
 def _may_cancel(space: Space, term: Term) -> bool:

@@ -282,3 +282,9 @@ def test_learners_with_parameters_keep_their_own_closed_forms():
 def test_a_scope_says_where_a_loop_may_leave_a_term_undefined():
     found = falsify(conjecture("min(1 / p for p in sampling) >= 1", sampling="any"), cases=20)
     assert "where every term is defined" in found.scope
+
+
+def test_a_scope_names_the_definition_that_a_divisor_stands_in():
+    claim = "E(error(erm(sample(m)), sample(m))) <= 1"
+    found = falsify(conjecture(claim, sampling="any", hypotheses="thresholds"), cases=20)
+    assert "len(d) in error is not 0" in found.scope
