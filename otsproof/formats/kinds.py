@@ -41,6 +41,8 @@ from otsproof.verifier.classes import edge_name, inputs_name
 
 TERM_KEYS = {"choose": ("d",), "predict": ("d", "q")}
 """The keys that give a learner by a term, each with the names that the term reads."""
+_MEAN = "sum(y for x, y in d) / len(d) if len(d) > 0 else majority(d, q)"
+"""The prelude's learner `mean`, without the function of that name, which the learner hides."""
 MAX_LEARNERS = 100
 MAX_LEARNER_DEPTH = 3
 MAX_ORIENTATIONS = 20_000
@@ -296,6 +298,8 @@ def for_verifier(
     """
     if isinstance(learner, Defined):
         return {"kind": "choose" if learner.chooses else "predict", "term": text(learner.term)}
+    if isinstance(learner, learners.Mean):  # the verifier has no kind for it
+        return {"kind": "predict", "term": _MEAN}
     if (name := _kind_of(learner)) and (certify := LEARNER_KINDS[name].certify):
         spec = {"kind": name} | certify(model, learner, model.n if size is None else size)
         if isinstance(learner, learners.CrossValidation):

@@ -17,7 +17,7 @@ from otsproof.language.terms import COST, Binder, Term, Text, Use, calls, parts
 from otsproof.language.values import Value
 from otsproof.model.core import Model
 from otsproof.model.errors import InputError
-from otsproof.model.learners import Learner, as_guesses, spelling
+from otsproof.model.learners import CrossValidation, Learner, Mean, as_guesses, spelling
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import show
 from otsproof.model.priors import ClassConditional, Dirichlet, Prior, Target, as_word, own_sampling
@@ -125,6 +125,11 @@ def case_spec(
     if isinstance(model.inputs, Rows) and not needs_prior:  # its own has every labelling
         model = model.but(prior=model.nature)
     reads_values = len(terms) > len(space.statement.in_text) or any(map(_reads_values, terms))
+    if any(map(_averages, used)):
+        reads_values = True
+        binders = (p for t in terms for p in parts(t) if isinstance(p, Binder))
+        if any(binder.reducer == "mean" for binder in binders):
+            raise InputError("beside the learner mean, write a sequence's mean as sum(s) / len(s)")
     largest = max((size for _, size in sizes_named(space, instance)), default=0) * model.design.step
     parameters = {k: value for k, value in instance.parameters.items() if k not in (holes or {})}
     spec = problem_spec(model, used, None if every_size or reads_values else largest, parameters)
@@ -138,6 +143,13 @@ def case_spec(
     if reads_values and (values := _values_spec(model, names)):
         spec["values"] = values
     return spec
+
+
+def _averages(learner: Learner) -> bool:
+    """Whether the learner is `mean`, or may pick it."""
+    if isinstance(learner, CrossValidation):
+        return any(map(_averages, learner.among))
+    return isinstance(learner, Mean)
 
 
 def _reads_values(term: Term) -> bool:

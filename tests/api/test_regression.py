@@ -11,7 +11,18 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeavePOut, cross_val_score
 from sklearn.neighbors import KNeighborsRegressor
 
-from otsproof import InputError, LimitError, Problem, curve, curves, explain, spread
+from otsproof import (
+    Conjecture,
+    InputError,
+    LimitError,
+    Problem,
+    curve,
+    curves,
+    explain,
+    falsify,
+    spread,
+    verify,
+)
 
 X, Y = [0, 1, 3, 7, 12, 20], [0.5, 1.5, 3.5, 4, 7.5, 8]
 LEARNERS = {"three": {"kind": "nearest", "k": 3}, "five": {"kind": "nearest", "k": 5}}
@@ -113,3 +124,18 @@ def test_mean_is_a_learner_and_a_function():
     assert value("mean(labels)", learners=own) == Fraction(25, 6)
     with pytest.raises(InputError, match="quadratic or absolute"):
         value("mean(m)", loss="zero-one")
+
+
+def test_certificates(tmp_path):
+    def search(claim):
+        data = SMALL.to_dict()["data"]
+        return falsify(Conjecture(data=data, learners=LEARNERS, m=3, claim=claim), certify=True)
+
+    for claim in "mean(m) != 562/45", "mean(0) + nearest(m) != 281/18 + 1301/240":
+        search(claim).save_certificate(tmp_path / "c.json")
+        assert verify(tmp_path / "c.json").statement.startswith("It is false")
+    reasons = {"three(m) < 0": "three averages", "mean(m) < mean(labels)": "sum(s) / len(s)"}
+    for claim, reason in reasons.items():
+        found = search(claim)
+        assert found.verdict == "refuted" and not found.certified
+        assert reason in " ".join(str(found).split())
