@@ -234,6 +234,11 @@ LEARNER_KINDS: dict[str, LearnerKind[Any]] = {
         write=lambda model, g: {"among": [other.name for other in g.among], "pick": g.pick},
         certify=lambda model, g, size: {"pick": g.pick},
     ),
+    "python": LearnerKind(
+        "as the [learner in Python](python.md#your-own-learner) that is given under this name; "
+        "the declaration lets a definition call it",
+        learners.InPython,
+    ),
 }
 
 
