@@ -2,7 +2,17 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import classes, curves, definitions, forms, guard, learners, search, variables
+from benchmarks import (
+    classes,
+    curves,
+    definitions,
+    every_n,
+    forms,
+    guard,
+    learners,
+    search,
+    variables,
+)
 
 PARTS = {
     "baselines": curves.beside_peers,
@@ -18,6 +28,7 @@ PARTS = {
     "inner-loop": search.inner_loop,
     "whole-run": search.whole_run,
     "refute": search.time_to_refute,
+    "every-n": every_n.verdicts,
 }
 
 if __name__ == "__main__":

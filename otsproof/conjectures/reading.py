@@ -34,6 +34,8 @@ MAX_FUNCTIONS = 4096
 MAX_ASSUMPTIONS = 50
 DEFAULT_SIZES = range(4)
 NOISES = ("noise", "test_noise")
+MOST_GROWN = 32
+"""Under inputs = "any", at most so many numbers of inputs are searched."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,8 @@ class Reading:
     """The learners that are code. A problem's keys cannot hold them."""
     open_ended: bool
     """Whether every larger size is meant too."""
+    last_n: int | None
+    """Under inputs = "any": the n that stands for itself and all larger ones."""
 
 
 def read(given: Json) -> Reading:
@@ -65,7 +69,8 @@ def read(given: Json) -> Reading:
             sizes: Sequence[int] = range(start, max(start, len(DEFAULT_SIZES)) + 1)
         else:
             sizes = _counts(given["m"], 0) if "m" in given else DEFAULT_SIZES
-    bases = _bases(keys, holes, len(sizes))
+    last_n = _take_open_inputs(keys, holes, len(sizes))
+    bases = _bases(keys, holes, len(sizes), last_n)
     first = next(iter(bases.values()))
     for name, learner in in_python.items():
         if isinstance(learner, Foreign):
@@ -105,7 +110,7 @@ def read(given: Json) -> Reading:
     statement = Statement((*holes.items(), *ranges.items()), assumptions, conclusion)
     if not statement.uses_m:
         sizes, start = sizes[:1], None
-    return Reading(statement, keys, bases, sizes, in_python, start is not None)
+    return Reading(statement, keys, bases, sizes, in_python, start is not None, last_n)
 
 
 def _check_parameter_names(names: Iterable[str], holes: dict[str, Hole]) -> None:
@@ -150,7 +155,27 @@ def _take_holes(keys: Json) -> dict[str, Hole]:
     return holes
 
 
-def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, int], Problem]:
+def _take_open_inputs(keys: Json, holes: dict[str, Hole], sizes: int) -> int | None:
+    """Turn inputs = "any" into a range. Its end, which is returned, is past what is searched."""
+    with at("inputs"):
+        if (start := _open_start(keys.get("inputs"), "number of inputs")) is None:
+            return None
+    with at("labels"):
+        labels = keys.get("labels")
+        counts = _counts(labels, 1) if _is_range(labels) else [labels]
+    r = len(Problem(inputs=1, labels=counts[-1]).labels)
+    lists_functions = "hypotheses" in keys or holes.keys() & {"prior", "truth", "hypotheses"}
+    first = last = max(1, start)
+    most = min(MOST_GROWN, MAX_SHAPES // (len(counts) * sizes) - 1)
+    while last - first < most and not (lists_functions and r**last > MAX_FUNCTIONS):
+        last += 1
+    keys["inputs"] = f"{first}..{last}"
+    return last
+
+
+def _bases(
+    keys: Json, holes: dict[str, Hole], sizes: int, last_n: int | None
+) -> dict[tuple[int, int], Problem]:
     options: dict[str, Sequence[object]] = {}
     for key in ("inputs", "labels"):
         with at(key):
@@ -163,10 +188,11 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
     bases = {}
     for inputs, labels in product(*options.values()):
         shape = {"inputs": inputs, "labels": labels}
+        is_searched = last_n is None or inputs != last_n
         if holes.keys() & {"hypotheses", "test"}:
             bare = Problem(**{key: keys[key] for key in keys.keys() & {"data"}} | shape)
         if "hypotheses" in holes:
-            if len(bare.labels) ** len(bare.inputs) > MAX_FUNCTIONS:
+            if is_searched and len(bare.labels) ** len(bare.inputs) > MAX_FUNCTIONS:
                 raise LimitError(f'"any" class may be drawn from at most {MAX_FUNCTIONS} functions')
             shape["hypotheses"] = "uniform"
         if "test" in holes:  # any input may be tested, so this refuses one that has no labels
@@ -175,9 +201,9 @@ def _bases(keys: Json, holes: dict[str, Hole], sizes: int) -> dict[tuple[int, in
         n, r = len(problem.inputs), len(problem.labels)
         over_targets = {holes.get("prior"), holes.get("truth")}
         words = model_of(problem).the_class('"in-class"') if "in-class" in over_targets else ()
-        if len(words) > MAX_FUNCTIONS:
+        if is_searched and len(words) > MAX_FUNCTIONS:
             raise LimitError(f'"in-class" may range over at most {MAX_FUNCTIONS} words')
-        if over_targets & {"any", "any-stochastic"} and r**n > MAX_FUNCTIONS:
+        if is_searched and over_targets & {"any", "any-stochastic"} and r**n > MAX_FUNCTIONS:
             raise LimitError(
                 f'"any" prior may range over at most {MAX_FUNCTIONS} functions, '
                 f"but {n} inputs and {r} labels have more"
@@ -219,18 +245,18 @@ def _is_range(value: object) -> bool:
     return isinstance(value, str) and (".." in value or "…" in value)
 
 
-def _open_start(value: object) -> int | None:
-    """The first size of "any", or of a range without an end."""
+def _open_start(value: object, what: str = "size") -> int | None:
+    """The first value of "any", or of a range without an end."""
     if not isinstance(value, str):
         return None
     if spelling(value) == "any":
         return 0
     if re.search(r"(?i)[>≥∞]|all|every|inf|oo", value):
-        raise InputError('for every size write "any", and for every size from 1 write "1.."')
+        raise InputError(f'for every {what} write "any", and for every {what} from 1 write "1.."')
     if not (match := re.fullmatch(r"([^.…]+)(?:\.\.\.?|…)\s*", value)):
         return None
     if (start := whole(match[1])) > MAX_SIZE:
-        raise LimitError(f"a size may be at most {MAX_SIZE}")
+        raise LimitError(f"a {what} may be at most {MAX_SIZE}")
     return start
 
 

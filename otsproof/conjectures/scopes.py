@@ -238,8 +238,7 @@ def describe_shapes(space: Space, shapes: Sequence[Shape], span: SizeRange | Non
     ns, rs, ms = (sorted(set(values)) for values in zip(*shapes, strict=True))
     if len(ns) * len(rs) * len(ms) == len(shapes):
         sizes = f", {_sizes(space, ms, span)}" if space.statement.uses_m else ""
-        inputs = "1 input" if ns == [1] else f"{_spans(ns)} inputs"
-        return f"{inputs}, {_spans(rs)} labels{sizes}"
+        return f"{_inputs(space, ns)}, {_spans(rs)} labels{sizes}"
     axis, values = (0, ns) if len(ns) > 1 else (1, rs)
     alike: dict[tuple[tuple[int, ...], ...], list[Shape]] = {}
     for value in values:
@@ -251,11 +250,25 @@ def describe_shapes(space: Space, shapes: Sequence[Shape], span: SizeRange | Non
     return " and ".join(describe_shapes(space, part, span) for part in parts)
 
 
+def _inputs(space: Space, ns: list[int]) -> str:
+    if ns[-1] != space.last_n:
+        return "1 input" if ns == [1] else f"{_spans(ns)} inputs"
+    first = _start_of_last_run(ns)
+    if first == 1:
+        return "every number of inputs"
+    earlier = [str(n) for n in ns if n < first]
+    return f"{', '.join([*earlier, str(first)])} or more inputs"
+
+
+def _start_of_last_run(values: list[int]) -> int:
+    return next(x for i, x in enumerate(values) if values[i:] == [*range(x, values[-1] + 1)])
+
+
 def _sizes(space: Space, ms: list[int], span: SizeRange | None) -> str:
     if ms[-1] != space.tail:
         return f"m = {_spans(ms)}"
     least, last = span or (0, None)
-    run = next(m for m in ms if ms[ms.index(m) :] == [*range(m, ms[-1] + 1)])
+    run = _start_of_last_run(ms)
     first = max(least, run)
     earlier = [m for m in ms if least <= m < run and (last is None or m <= last)]
     texts = [_spans(earlier)] if earlier else []

@@ -1,7 +1,8 @@
 """The space of a conjecture's cases: for each shape, each point that fills its holes.
 
 If the sizes have no end, as with m = "any", the shapes with the largest listed m are "tails": each
-stands for that size and all larger ones.
+stands for that size and all larger ones. Likewise under inputs = "any", the shapes with the largest
+n stand for all larger n. No search reaches those: only a proof can cover them.
 """
 
 from __future__ import annotations
@@ -85,12 +86,15 @@ class Space:
         """What may make a value irrational, if anything."""
 
         self.start, self.open_ended, ms = reading.sizes[0], reading.open_ended, reading.sizes
-        few = self._few_sizes() if self.open_ended and self.holes else None
+        self.last_n = reading.last_n
+        """Under inputs = "any": the n that stands for itself and all larger ones."""
+        few = self._few_sizes() if self.open_ended and self.holes and not self.last_n else None
         self.tail = ms[-1] if self.open_ended and not few else None
         """The m whose shapes stand for every size from it on, if sizes have no end."""
         self.all_shapes = sorted(Shape(*nr, m) for nr, m in product(self.bases, few or ms))
+        listed = [shape for shape in self.all_shapes if shape.n != self.last_n]
         self._excluded = excluded(
-            statement, self.all_shapes, self.default_case, "m" in keys, self.open_ended, self.tail
+            statement, listed, self.default_case, "m" in keys, self.open_ended, self.tail
         )
         self.shapes = [shape for shape in self.all_shapes if shape not in self._excluded]
         """The shapes that the assumptions on n, r and m allow, and that the terms fit."""
@@ -131,7 +135,7 @@ class Space:
 
     def why_no_case(self, shape: Shape) -> str | None:
         """Why a shape has no case, whatever fills the holes, if n, r and m alone show that."""
-        if self.is_tail(shape) or shape in self._excluded:
+        if self.is_tail(shape) or shape.n == self.last_n or shape in self._excluded:
             return self._excluded.get(shape)
         case = self.default_case(shape)
         for group in self.statement.needed_atoms:

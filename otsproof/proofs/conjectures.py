@@ -159,8 +159,9 @@ def _steps(
             raise NoProof(space, shape)
         return steps
     polynomials = Polynomials(problem, shape.m, read_holes(spec))
+    subdivider = Subdivider(polynomials.simplices, polynomials.cells, keep_time)
     try:
-        return [*map(Subdivider(polynomials, keep_time).prove, polynomials.goals(terms, undefined))]
+        return [*map(subdivider.prove, polynomials.goals(terms, undefined))]
     except Failed as failure:
         raise NoProof(space, shape, _point(space, shape, polynomials, failure.point)) from None
 

@@ -9,7 +9,7 @@ simplex is cut in two, through the lowest point near by. The verifier makes ever
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -24,9 +24,10 @@ from otsproof.model.numbers import show
 from otsproof.proofs.linear import Prover
 from otsproof.proofs.programs import SLACK, Form, Program, Solved
 from otsproof.verifier import Poly
-from otsproof.verifier.holes import FUNCTIONS, Polynomials
+from otsproof.verifier.holes import FUNCTIONS
+from otsproof.verifier.model import Cell
 from otsproof.verifier.polynomials import variables
-from otsproof.verifier.simplices import Degrees, Draw, Goal, word
+from otsproof.verifier.simplices import Degrees, Draw, Goal, Simplices, word
 
 RAISES = (0, 2, 6)
 """By how much the degree is raised, before any cut."""
@@ -88,8 +89,11 @@ def is_false_at(goal: Goal, point: Assignment) -> bool:
 
 
 class Subdivider:
-    def __init__(self, terms: Polynomials, keep_time: Callable[[], None]) -> None:
-        self.terms, self.rule, self.named = terms, terms.simplices, terms.named
+    def __init__(
+        self, rule: Simplices, cells: Mapping[str, list[Cell]], keep_time: Callable[[], None]
+    ) -> None:
+        """`cells` has the training sets and test points of each Bayes row."""
+        self.rule, self.named, self.cells = rule, rule.named, cells
         self.keep_time, self.cuts = keep_time, 0
 
     def prove(self, goal: Goal) -> Json:
@@ -98,7 +102,7 @@ class Subdivider:
         A min, max, abs or worst is first left to a linear program, if it can be, and then split.
         """
         rows = self.rule.rows_in(goal)
-        if not (extremes := [row for row in rows if row not in self.terms.cells]):
+        if not (extremes := [row for row in rows if row not in self.cells]):
             return self.with_strict_facts(goal)
         alone = all(len(term) == 1 for term in goal.poly.terms if {*term} & {*rows})
         if alone and extremes == rows:
@@ -216,7 +220,7 @@ class Subdivider:
                 return {"degrees": degrees, "multipliers": []}
             raise Failed(self.peak(degrees, lowest))
         checker, poly, facts = self.rule.linear(goal, degrees)
-        checker.cells = {row: self.terms.cells.get(row, [((), -1)]) for row in checker.minima}
+        checker.cells = {row: self.cells.get(row, [((), -1)]) for row in checker.minima}
         checker.problem = replace(checker.problem, budget=verifier.Budget())
         prover = Prover(checker, self.keep_time)
         if (step := prover.prove(poly, goal.strict, facts)) is not None:

@@ -76,12 +76,13 @@ def terms_in(space: Space, instance: Instance) -> list[Term]:
 
 
 def in_whole_numbers(term: Term, parameters: Mapping[str, Num]) -> Term:
-    """The term with a fraction in the place of each decimal, and of each parameter."""
+    """The term with a fraction in the place of each decimal, and of each parameter given."""
 
     def changed(leaf: Term) -> Term:
         if leaf == Parameter("noise") and "noise" not in parameters:  # its range is left open
             return Call("noise")
-        if not isinstance(leaf, Number | Parameter):
+        is_open = isinstance(leaf, Parameter) and leaf.name not in parameters
+        if is_open or not isinstance(leaf, Number | Parameter):
             return leaf
         value = leaf.value if isinstance(leaf, Number) else fraction(parameters[leaf.name])
         if max(abs(value.numerator), value.denominator) >= 10**LONGEST_LITERAL:
@@ -115,12 +116,12 @@ def conditions_of(space: Space, parameters: Mapping[str, Num]) -> Json:
 
 
 def _definitions(space: Space, parameters: Mapping[str, Num]) -> list[str]:
-    instance = middle_of(space, space.all_shapes[0])
+    instance = space.default_case(space.all_shapes[0])
     nodes = (part for term in terms_in(space, instance) for part in parts(term))
     used = {node.name for node in nodes if isinstance(node, Use) and node.definition}
     if not used:
         return []
-    names = [*instance.parameters, *parameters]
+    names = [*(space.parameters.ranges if space.parameters else ()), *parameters]
     return [
         _in_ascii(replace(each, term=in_whole_numbers(each.term, parameters)).text)
         for each in parse_definitions(instance.model.definitions, instance.learners, names).values()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from otsproof.conjectures.holes import Point, total_weight
 from otsproof.conjectures.shapes import Shape
 from otsproof.conjectures.sizes import SizeScan
+from otsproof.conjectures.space import Space
 from otsproof.formats.problem import Problem
 from otsproof.formats.schema import Json
 from otsproof.language.evaluation import Instance
@@ -105,16 +106,36 @@ class ParameterSets:
     """The shapes that are a case at some value."""
 
 
+@dataclass(frozen=True)
+class ValueSets:
+    """The values of one parameter at which a claim holds for every n, and the others, as text."""
+
+    holds: str
+    fails: str
+
+
+@dataclass(frozen=True)
+class Built:
+    """A counterexample that was built for a claim on every n, and may lie past all its shapes."""
+
+    space: Space
+    """The conjecture, with one shape and no hole but its parameters."""
+    point: Point
+
+
 @dataclass
 class Evidence:
     coverage: dict[Shape, Coverage] = field(default_factory=dict)
     """The shapes in which one case fits well within the time."""
     best: Counterexample | None = None
     """The smallest exact counterexample so far."""
+    built: Built | None = None
+    """A counterexample that is used if the search finds none."""
     witness: Witness | None = None
     too_long: bool = False
     """Whether the counterexample was recomputed, but has numbers that no problem file can hold."""
     solution: ParameterSets | None = None
+    values: ValueSets | None = None
     sweeps: list[Sweep] | None = None
     """The sweeps of all sizes, if they took the place of the rounds."""
     proof: Json | None = None

@@ -163,11 +163,11 @@ class Rounds:
 
     # The shapes
 
-    def add_affordable_shapes(self, most_work: float) -> None:
+    def add_affordable_shapes(self, shapes: Sequence[Shape], most_work: float) -> None:
         """Add the shapes whose cases fit in `most_work`. Estimating gets half of the time."""
         too_large: list[Shape] = []
         with suppress(Overdue), alarm(Deadline(self.deadline.left() / 2)):
-            for shape in self.space.shapes:
+            for shape in shapes:
                 larger = any(all(a <= b for a, b in zip(s, shape, strict=True)) for s in too_large)
                 if (larger and not self.space.is_tail(shape)) or self.deadline.passed():
                     continue
@@ -213,9 +213,11 @@ class Rounds:
             return math.inf
         return self.cases - sum(known.tried for known in self.evidence.coverage.values())
 
+    def is_spent(self) -> bool:
+        return self.deadline.passed() or self._cases_left() <= 0
+
     def finished(self) -> bool:
-        spent = self.deadline.passed() or self._cases_left() <= 0
-        return spent or self.evidence.best is not None or not self._open_shapes()
+        return self.is_spent() or self.evidence.best is not None or not self._open_shapes()
 
     # Planning a round
 

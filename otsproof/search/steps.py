@@ -13,7 +13,7 @@ from otsproof.language.evaluation import Instance
 from otsproof.model.errors import InputError, LimitError
 from otsproof.model.numbers import fraction, show
 from otsproof.proofs.statements import counterexample_certificate
-from otsproof.search import parameter, rechecking, smallest, sweep, verdicts
+from otsproof.search import every_n, parameter, rechecking, smallest, sweep, verdicts
 from otsproof.search.evidence import Counterexample, Evidence, Witness
 from otsproof.search.rounds import Rounds, WorkerLost
 from otsproof.search.runner import Deadline, Overdue, Runner, alarm
@@ -24,7 +24,10 @@ OVERTIME = 3
 """The seconds that recomputing a counterexample may take, however late it is found."""
 MOST_RECOMPUTING = 20
 """The most estimated seconds for which a plainer engine is chosen to recompute it."""
+BUILT_RECOMPUTING = 1
+"""The same for a counterexample that was built, which may have many inputs."""
 _BY_SHAPE = "by inputs, then labels, then m"
+_FROM_ROWS = "building on the rows where a proof fails"
 _NOT_LINEAR = "a proof for every size allows no hole but a truth in which the claim is linear"
 _ONLY_OFF_TRAINING_SET = (
     'Costs are taken off the training set, as test = "ots" is the default. This counterexample is '
@@ -43,9 +46,14 @@ def search(
     rounds = Rounds(space, runner, seed, Deadline(seconds), cases)
     evidence, interrupted, lost = rounds.evidence, False, None
     try:
-        if not (sweep.applies(space) and _sweep(rounds, certify)):
-            seconds_a_case = seconds / 5 if space.holes else seconds
-            rounds.add_affordable_shapes(10**6 * (2 if cases else seconds_a_case))
+        seconds_a_case = seconds / 5 if space.holes else seconds
+        most_work = 10**6 * (2 if cases else seconds_a_case)
+        if space.last_n:
+            every_n.search(rounds, most_work)
+        elif sweep.applies(space) and _sweep(rounds, certify):
+            every_n.remark(rounds)
+        else:
+            rounds.add_affordable_shapes(space.shapes, most_work)
             _run_rounds(rounds, certify)
     except KeyboardInterrupt:
         interrupted = True
@@ -54,6 +62,10 @@ def search(
         evidence.note(f"The search ended early, as {lost}.")
     if evidence.best:
         _recompute(rounds, evidence.best)
+    elif built := evidence.built:
+        alone = Rounds(built.space, runner, seed, rounds.deadline, evidence=evidence)
+        evidence.best = Counterexample(built.space.shapes[0], built.point, _FROM_ROWS)
+        _recompute(alone, evidence.best, BUILT_RECOMPUTING)
     if runner.inline_because:
         evidence.note(
             f"The work ran in this process, as it could run in no other ({runner.inline_because}). "
@@ -79,6 +91,7 @@ def _run_rounds(rounds: Rounds, certify: bool) -> None:
     space, evidence = rounds.space, rounds.evidence
     if not rounds.finished():
         rounds.run_round()
+    every_n.remark(rounds)
     if parameter.applies(space):
         _solve_for_parameter(rounds)
     if space.tail is not None:
@@ -174,11 +187,11 @@ def _prove(rounds: Rounds) -> None:
             evidence.proof = answer
 
 
-def _recompute(rounds: Rounds, best: Counterexample) -> None:
+def _recompute(rounds: Rounds, best: Counterexample, most: float = MOST_RECOMPUTING) -> None:
     """Recompute a counterexample from its own problem file, which makes it the witness."""
     space, evidence = rounds.space, rounds.evidence
     seconds = max(OVERTIME, rounds.deadline.left())
-    recomputing = job(rechecking.recompute, space, best, 10**6 * min(seconds, MOST_RECOMPUTING))
+    recomputing = job(rechecking.recompute, space, best, 10**6 * min(seconds, most))
     patience = 0 if space.users_code else MOST_RECOMPUTING  # our estimate may be too low
     ending = rounds.runner.run(recomputing, Deadline(seconds + patience))
     if ending.error:
@@ -243,6 +256,8 @@ def _with_certificate(
     """The outcome with its counterexample's certificate, or with why it has none."""
     if outcome.certificate:
         return outcome
+    if space.last_n and outcome.verdict != "refuted" and not evidence.proof:
+        return outcome  # its notes say why there is no proof
     if space.irrational:
         why = f"the verifier knows only rational numbers, and {space.irrational} can give others"
     elif space.in_python:

@@ -47,11 +47,17 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
     if evidence.witness or evidence.too_long:
         outcome = SearchOutcome("refuted", _scope(space, space.shapes), met, evidence.witness)
         outcome = _with_formulas(outcome, solution) if solution else outcome
+        if values := evidence.values:
+            notes = (f"It fails for {values.fails}.",)
+            outcome = replace(outcome, holds_on=values.holds or "no value", notes=notes)
         against = [*_disagreements(space, evidence)]
     elif against or evidence.stuck:
         outcome = replace(_by_cases(space, evidence, seed), verdict="unknown")
     elif evidence.sweeps is not None:
         outcome = _by_sweeps(space, evidence.sweeps, evidence.proof)
+    elif evidence.proof and space.last_n and (met or _is_out_of_reach(space, evidence)):
+        scope = describe(space, space.all_shapes)
+        outcome = SearchOutcome("proved", scope, met, certificate=evidence.proof)
     elif evidence.proof and met:
         scope = _proved_scope(space, evidence, evidence.proof["statement"]["cases"])
         outcome = SearchOutcome("proved", scope, met, certificate=evidence.proof)
@@ -60,7 +66,15 @@ def verdict(space: Space, evidence: Evidence, seed: int) -> SearchOutcome:
         outcome = _by_formulas(space, solution, met)
     else:
         outcome = _by_decisions(space, evidence) or _by_cases(space, evidence, seed)
+    if space.last_n and evidence.no_proof and outcome.verdict != "refuted":
+        against.append(f"There is no proof for every number of inputs: {evidence.no_proof}.")
     return replace(outcome, notes=(*outcome.notes, *against, *evidence.notes))
+
+
+def _is_out_of_reach(space: Space, evidence: Evidence) -> bool:
+    """Whether no case was tried, while there is no assumption that might leave none."""
+    tried = any(known.tried for known in evidence.coverage.values())
+    return not (tried or space.statement.assumptions)
 
 
 def trusted_solution(evidence: Evidence) -> ParameterSets | None:

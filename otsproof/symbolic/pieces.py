@@ -131,6 +131,11 @@ def overlay(layers: list[list[Piece[T]]], combine: Callable[[list[T]], T]) -> li
         return combine([piece.value for layer in layers for piece in layer if x in piece])
 
     marks = sorted({end for layer in layers for piece in layer for end in (piece.low, piece.high)})
+    return between_marks(marks, value)
+
+
+def between_marks(marks: Sequence[Algebraic], value: Callable[[Algebraic], T]) -> list[Piece[T]]:
+    """The pieces of a result that can change only at these rising points."""
     found = [Piece(marks[0], marks[0], True, True, value(marks[0]))]
     for left, right in pairwise(marks):
         found.append(Piece(left, right, False, False, value(Algebraic.of(between(left, right)))))

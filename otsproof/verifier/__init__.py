@@ -26,6 +26,9 @@ rules        the inference rules, and the steps of a proof
 simplices    the rule for polynomials on a product of simplices, and its steps
 holes        the sampling, the test, the noise or a target as a hole; terms as polynomials
 sizes        terms at every size, from the sets of inputs that are seen
+ratios       piecewise rational functions on simplices
+prices       the price of a learner that reads only the posterior; a claim, in its costs
+every_n      the rules for every number of inputs
 kernel       the kinds of statement: counterexamples, conjectures and minimax values
 papers/      certificates for the papers' claims; all else works without this folder
 files        a certificate, and its file

@@ -10,6 +10,7 @@ from functools import partial
 
 from . import classes
 from .evaluation import Evaluator
+from .every_n import IN_LEAN, read_cases
 from .holes import Polynomials, filled, in_words, read_holes
 from .model import Problem, evenly_on, is_hole, targets_of
 from .parsing import Statement, as_written, label_of, prelude, read_statement
@@ -151,6 +152,25 @@ def all_sizes(spec: object, proof: object, version: int) -> str:
     return f"{said}{SOME_EMPTY} on {where(unmet)}." if unmet else said
 
 
+def every_n(spec: object, proof: object, version: int) -> str:
+    """A claim on rules, for every number of inputs."""
+    require(version >= 3, f"it uses what version {version} does not have")
+    _fields(spec, "claim condition assume parameters from cases", version)
+    statement, cases = read_cases(spec, Budget(5 * MAX_WORK))
+    for rows, steps in zip(cases, listed(part(proof, "cases"), len(cases)), strict=True):
+        rows.simplices.check_all(steps, [each.goal for each in rows.obligations()])
+    problems = [rows.problem for rows in cases]
+    ranges = (f"every {x} from {low} to {high}, " for x, (low, high) in cases[0].ranges.items())
+    where = (describe(rows.problem, statement.learners, rows.in_words()) for rows in cases)
+    used = [name for rule, name in IN_LEAN.items() if any(rule in rows.rules for rows in cases)]
+    return (
+        f"It holds that {_in_words(statement, problems)}: at {''.join(ranges)}every m >= "
+        f"{cases[0].first} at which each cost is defined, on {'; and on '.join(where)}."
+        f"{_explained(statement, problems)} The step from rows to all problems is proved in Lean, "
+        f"as {' and '.join(used)}."
+    )
+
+
 def minimax(spec: object, proof: object, version: int) -> str:
     _, name, size, value, setting = fields(spec, "claim function m value problem")
     function = one_of(name, ("minimax", "proper_minimax"), "the function is not known")
@@ -244,8 +264,6 @@ def _definitions(statement: Statement, problems: list[Problem]) -> str:
         for name in with_those_called(p, statement.learners):
             roots += terms_of(p.learners[name])
     used = {node.name for node in inside(tuple(roots)) if isinstance(node, Use)}
-    if not used:
-        return ""
     marked, texts = marks(problems), []
     for definition in [*statement.definitions.values(), *prelude().values()]:
         if label_of(definition, statement.declared) in used:
@@ -254,7 +272,7 @@ def _definitions(statement: Statement, problems: list[Problem]) -> str:
                 {} if definition.earlier is None else marked
             )  # the prelude calls no user's learner
             texts.append(" = ".join(printed(renamed(side, own)) for side in sides))
-    return f" Here {'; and '.join(texts)}."
+    return f" Here {'; and '.join(texts)}." if texts else ""
 
 
 def _given(statement: Statement, problems: list[Problem]) -> str:
@@ -277,5 +295,6 @@ STATEMENTS: dict[str, Callable[[object, object, int], str]] = {
     "conjecture": conjecture,
     "polynomial": conjecture,
     "all-sizes": all_sizes,
+    "every-n": every_n,
     "minimax": minimax,
 }

@@ -323,6 +323,8 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
         "sampling": "uniform sampling" if even else f"sampling {_written(p.sampling)}",
         "test": f"testing {'off the training set' if p.test == 'ots' else _written(p.test)}",
         "noise": _noise(p.noise),
+        "inputs": _counted(p.n, "input"),
+        "prior": _prior(p, "prior", p.prior),
         "truth": _prior(p, "truth", p.nature),
         **(holes or {}),
     }
@@ -330,7 +332,7 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
         tuple(int(g != y) for y in labels) for g in labels
     )
     parts = [
-        f"{_counted(p.n, 'input')} and {_counted(p.r, 'label')}",
+        f"{said['inputs']} and {_counted(p.r, 'label')}",
         said["sampling"],
         said["test"],
         p.design.in_words,
@@ -356,12 +358,13 @@ def describe(p: Problem, learners: Collection[str], holes: Mapping[str, str] | N
             "labels": p.values.labels,
             "guesses": p.values.guesses,
         }
+        alphabets = {key: each for key, each in alphabets.items() if key not in (holes or {})}
         parts += [f"the {key} being {_value_text(each.values)}" for key, each in alphabets.items()]
         if p.values.loss:
             parts.append(f"{p.values.loss} loss for any number")
     for name in sorted(with_those_called(p, learners)):
         parts.append(f"learner {identifier(name)} {_learner_text(p.learners[name], marks([p]))}")
-    parts.append(_prior(p, "prior", p.prior))
+    parts.append(said["prior"])
     if p.truth is not None:
         parts.append(said["truth"])
     return ", ".join(parts)

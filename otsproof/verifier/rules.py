@@ -14,6 +14,7 @@ seen-sets    Without noise, some learners see only the set of pairs. See `sizes`
 tail         A sum of powers has its dominant term's sign once that outweighs the others, if their
              shares no longer grow. See `powers`.
 mixture      See `simplices`, whose steps end in those below.
+rows         See `every_n`, which also has the rule `concave`. Both are proved in Lean.
 
 A form is a linear function of the prior's weights. A new kind of step is a method of
 `ProofChecker`, and a branch of its `check`.

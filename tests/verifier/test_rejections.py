@@ -11,7 +11,7 @@ import pytest
 
 from otsproof import verifier
 from otsproof.verifier.polynomials import var
-from tests.oracles import all_sizes, polynomials, second_version, third_version
+from tests.oracles import all_sizes, every_n, polynomials, second_version, third_version
 from tests.oracles.certificates import (
     EDGE,
     EVERY,
@@ -361,6 +361,8 @@ CASES = [
         ("Rejected", third_version.INVALID),
         ("NotLinear", third_version.NOT_LINEAR),
         ("Unreadable", third_version.UNREADABLE),
+        ("Rejected", every_n.INVALID),
+        ("NotLinear", every_n.NOT_LINEAR),
     ]
     for reason, certificates in table.items()
     for i, made in enumerate(certificates)
@@ -400,6 +402,7 @@ PLANTED = {
         [("designs.Draws.independent", False)],
         all_sizes.every("erm(m) <= 1"),
     ),
+    "the prices have over 1 pieces": ([("ratios.MAX_PIECES", 1)], every_n.NO_GOALS),
     "a sum has too many digits": ([("polynomials.MAX_BITS", 1)], posed(sampling=["1/3", "2/3"])),
     "its claim is not known without the folder papers": (
         [("files.find_spec", lambda *_: None)],

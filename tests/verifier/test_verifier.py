@@ -29,6 +29,7 @@ from tests.oracles.certificates import (
     paths_in,
     spec,
 )
+from tests.oracles.every_n import NO_GOALS
 from tests.oracles.polynomials import WRITTEN
 from tests.oracles.second_version import SECOND
 
@@ -57,7 +58,10 @@ SAYS = {
 
 
 def test_there_is_a_certificate_of_each_kind():
-    kinds = {made["statement"]["claim"] for made in [*(EVERY | SECOND | WRITTEN).values(), *TRUE]}
+    kinds = {
+        made["statement"]["claim"]
+        for made in [*(EVERY | SECOND | WRITTEN).values(), *TRUE, NO_GOALS]
+    }
     assert kinds == {*STATEMENTS, *CLAIMS}
 
 
