@@ -35,6 +35,8 @@ Member = tuple[Term, Scope] | None
 Statistic = terms.Moment | terms.Probability
 NO_NAMES: Scope = {}
 MAX_MEMBERS = 10**7
+TURNS = "#turns"
+"""A scope's key for the product of the lengths of the loops around it. No term can name it."""
 ORDERS: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -326,10 +328,11 @@ class Evaluator:
 
     def arguments(self, use: terms.Use, scope: Scope) -> Scope:
         """The scope of a definition's body. A learner that is passed is written into that body."""
-        return {name: self.evaluate(argument, scope) for name, argument in use.bindings}
+        inner = {name: self.evaluate(argument, scope) for name, argument in use.bindings}
+        return inner | {TURNS: scope.get(TURNS, ONE)}
 
     def members(self, binder: terms.Comprehension, scope: Scope) -> Iterator[Member]:
-        def after(i: int, scope: Scope, turns: int) -> Iterator[Member]:
+        def after(i: int, scope: Scope) -> Iterator[Member]:
             if i == len(binder.clauses):
                 yield binder.body, scope
                 return
@@ -339,17 +342,15 @@ class Evaluator:
                     scopes: Iterable[Scope] = [scope] if self.truth(term, scope) else []
                 else:
                     entries = self.sequence(term, scope)
-                    turns *= len(entries)
-                    values.check_length(turns, MAX_MEMBERS)
+                    scopes = _each_turn(pattern, entries, scope)
                     self.problem.budget.spend(len(entries) * binder.weight)
-                    scopes = ({**scope, **_matched(pattern, entry)} for entry in entries)
             except Undefined:
                 yield None
                 return
             for inner in scopes:
-                yield from after(i + 1, inner, turns)
+                yield from after(i + 1, inner)
 
-        return after(0, scope, 1)
+        return after(0, scope)
 
     def _member(self, member: Member) -> Datum:
         if member is None:
@@ -498,7 +499,9 @@ class Evaluator:
 
     def fixed(self, term: Term, scope: Scope) -> Scope:
         """The bound names that a quantity reads. They are fixed in it, so they must be known."""
-        return {name: self.exact(scope[name]) for name in term.free_names if name in scope}
+        return {
+            name: self.exact(scope[name]) for name in (*term.free_names, TURNS) if name in scope
+        }
 
     def quantity(self, term: Term, scope: Scope) -> Value:
         """A number that stands within an experiment, and is the same in all of its outcomes."""
@@ -520,7 +523,7 @@ class Evaluator:
             case terms.Variable() | terms.Apply("sample"):
                 yield node, scope
             case terms.Use(body=body):
-                inner = {}
+                inner = {TURNS: scope.get(TURNS, ONE)}
                 for name, argument in node.bindings:
                     yield from self.sized_parts(argument, scope)
                     if (datum := self._settled(argument, scope)) is not None:
@@ -546,12 +549,13 @@ class Evaluator:
         pattern, term = binder.clauses[i].pattern, binder.clauses[i].term
         yield from self.sized_parts(term, scope)
         datum, hidden = self._settled(term, scope), terms.names_in(pattern)
+        scopes: Iterable[Scope]
         if datum is None:
             scopes = [{name: value for name, value in scope.items() if name not in hidden}]
         elif pattern is None:
             scopes = [dict(scope)] if datum else []
         else:
-            scopes = [{**scope, **_matched(pattern, entry)} for entry in as_sequence(datum)]
+            scopes = _each_turn(pattern, as_sequence(datum), scope)
         for inner in scopes:
             yield from self._sized_in_clauses(binder, i + 1, inner)
 
@@ -728,6 +732,14 @@ def _typed(datum: Datum | None) -> Hashable:
 
 def outside_an_experiment() -> Rejected:
     return Rejected("a random term stands outside E, Var and P")
+
+
+def _each_turn(pattern: terms.Pattern, entries: Sequence[Datum], scope: Scope) -> Iterator[Scope]:
+    """The scope of each turn of a loop, unless it and the loops around it have too many."""
+    turns = as_whole(scope.get(TURNS, ONE)) * len(entries)
+    values.check_length(turns, MAX_MEMBERS)
+    scope = {**scope, TURNS: Fraction(turns)}
+    return ({**scope, **_matched(pattern, entry)} for entry in entries)
 
 
 def _matched(pattern: terms.Pattern, datum: Datum) -> dict[str, Datum]:
