@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -250,6 +251,21 @@ class _Parser:
         self.depth += 1
         term = self.syntax(node, self.source.span(node))
         self.depth -= 1
+        return self.unhidden(node, term)
+
+    def unhidden(self, node: ast.expr, term: Term) -> Term:
+        """The term, unless it would be printed as a name that means something else here."""
+        match node:
+            case ast.Name(name) | ast.Call(ast.Name(name)) if name not in self.bound:
+                spelt = spelling(name)
+                hiding = [each for each in self.bound if spelling(each) == spelt]
+                if spelt != name.lower() and spelt in self.definitions:
+                    hiding.append(spelt)
+                if hiding and (shown := re.split(r"\W", printing.text(term))[0]) in hiding:
+                    raise self.source.span(node).error(
+                        f"{name} is another spelling of {shown}, which your own {shown} hides "
+                        f"here; write {shown} for yours, or give yours another name"
+                    )
         return term
 
     # Syntax
@@ -625,7 +641,8 @@ class _Parser:
         if entry.takes_terms:
             self.enclosing = entry.name
         arguments = [
-            self.argument(entry, entry.argument(i), a) if a else None for i, a in enumerate(given)
+            self.unhidden(a, self.argument(entry, entry.argument(i), a)) if a else None
+            for i, a in enumerate(given)
         ]
         self.enclosing = outer
         if entry.name in ("argmin", "argmax") and _is_by_guess(arguments[0]):

@@ -351,6 +351,8 @@ class Reading:
         if pattern is None:
             may_hold = isinstance(entries, Unknown) or decided(self.case, entries)
             return self._clauses(term, rest) if may_hold else set()
+        if isinstance(entries, tuple) and not entries:  # the body names no size then
+            return set()
         if isinstance(pattern, Local) and isinstance(entries, tuple) and _has_ends_to_find(term):
             self._turns += len(entries)
             if self._turns <= MAX_TURNS:

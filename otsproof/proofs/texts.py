@@ -1,5 +1,6 @@
 """A claim's terms, definitions and defined learners, as the text that the verifier reads."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
@@ -101,6 +102,9 @@ def text_of(term: Term, parameters: Mapping[str, Num]) -> str:
 
 def _in_ascii(text: str) -> str:
     """Only a name in quotes may hold other characters, and there they can be escaped."""
+    for name in re.findall(r"""'[^']*'|"[^"]*"|(\w+)""", text):
+        if not name.isascii():
+            raise InputError(f"the verifier reads only ASCII names, so rename {name}")
     return text.encode("ascii", "backslashreplace").decode()
 
 

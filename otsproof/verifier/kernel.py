@@ -34,7 +34,7 @@ from .reading import (
 )
 from .rules import ProofChecker
 from .sizes import Along, check_from
-from .terms import Apply, Comparison, Junction, Use, inside, printed, renamed
+from .terms import Apply, Comparison, Junction, Use, hyphenated, inside, printed, renamed
 
 Check = Callable[[object, object], str]
 """A function that checks a statement and its proof, and returns in words what was shown."""
@@ -268,9 +268,10 @@ def _definitions(statement: Statement, problems: list[Problem]) -> str:
     for definition in [*statement.definitions.values(), *prelude().values()]:
         if label_of(definition, statement.declared) in used:
             sides = as_written(definition, statement.declared)
-            own = (
-                {} if definition.earlier is None else marked
-            )  # the prelude calls no user's learner
+            hidden = set(map(hyphenated, definition.parameters))
+            if definition.earlier is None:  # the prelude calls no user's learner
+                hidden = set(marked)
+            own = {name: mark for name, mark in marked.items() if name not in hidden}
             texts.append(" = ".join(printed(renamed(side, own)) for side in sides))
     return f" Here {'; and '.join(texts)}." if texts else ""
 

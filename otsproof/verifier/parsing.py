@@ -369,7 +369,8 @@ class _Parser:
                 if self.is_measure(name, first) or (name, len(rest)) in terms.VARIABLES:
                     return None
                 is_function = len(arguments) in terms.FUNCTIONS.get(name, ())
-                if self.is_learner(name) and not (is_function and rest):
+                is_listed = isinstance(first, ast.GeneratorExp | ast.ListComp | ast.List)
+                if self.is_learner(name) and not (is_function and (rest or is_listed)):
                     return self.of_learner(terms.hyphenated(name), arguments)
                 if is_function and name in terms.REDUCERS:
                     return terms.Apply(name, (self.reduced(first),))

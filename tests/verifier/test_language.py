@@ -10,6 +10,7 @@ import pytest
 from otsproof import Conjecture, Problem, curve, verifier
 from otsproof.conjectures.conjecture import space_of
 from otsproof.language.definitions import prelude_text
+from otsproof.model.errors import InputError
 from otsproof.proofs.sizes import all_sizes_certificate
 from otsproof.proofs.statements import counterexample_certificate
 from otsproof.proofs.texts import middle_of
@@ -347,6 +348,42 @@ def test_the_sentence_shows_each_definition_that_is_used_and_marks_those_that_hi
         " Here rule(d) = votes(d, 1) > 0; and defined[bayes](k) = learner[sqrt](k); and "
         "defined[m] = 7; and votes(d, g) = sum(y == g for (x, y) in d)."
     )
+
+
+def test_a_parameter_is_not_printed_as_the_learner_that_it_hides():
+    made = false("f(bayes) > 2", "f(e) = E(risk(e, 1))", problem=defining(e="0"))
+    assert verifier.verify(made).endswith(" Here f(e) = E(risk(e, 1)).")
+
+
+@pytest.mark.parametrize(
+    ("term", "let"),
+    [
+        ("sum(M for m in range(3))", []),
+        ("sum(H(2) for h in hypotheses)", ["h = hypotheses[0]"]),
+        ("f(bayes)", ["f(erm) = E(risk(ERM, m))"]),
+        ("sum(max(Prior) for prior in [[1]])", []),
+        ("memorizer(1) + memoriser(1)", ["memoriser(k) = 5"]),
+    ],
+)
+def test_no_name_is_written_in_a_spelling_that_means_something_else(term, let):
+    with pytest.raises(InputError, match="is another spelling of"):
+        made_for(f"{term} < 0", 2, **BASE, let=let)
+
+
+def test_a_greek_name_is_given_as_the_reason_for_no_certificate():
+    with pytest.raises(InputError, match="only ASCII names, so rename ε"):
+        made_for("all(ε < 0 for ε in [1])", 0, **BASE)
+
+
+def test_a_loop_with_no_turn_names_no_size():
+    term = "E(sum(len(sample(m - 1)) for i in range(m)))"
+    assert curve(Problem(**BASE), of=term, upto=0)[0] == 0
+    assert has_value(term, 0, 0, **BASE)
+
+
+def test_a_learner_named_mean_leaves_the_mean_of_a_list():
+    learners = {"mean": {"predict": "mean(y for x, y in d) > 0.5"}}
+    assert has_value("mean(1) + mean([1, 2])", "35/18", 0, **BASE, learners=learners)
 
 
 def test_a_definition_does_not_reach_into_the_prelude():
