@@ -27,6 +27,7 @@ from tests.oracles.lean_questions import data, exact, fraction, nested
 pytestmark = [
     pytest.mark.skipif(not shutil.which("lake"), reason="Lean is absent: no `lake` on the path"),
     pytest.mark.xdist_group("lean"),  # so that it is built once
+    pytest.mark.slow,
 ]
 DRAWING = {"sampling": "any", "test": "any-kind", "size": "any"}
 NOISY = {"prior": "any-stochastic", "noise": "any-by-input", "test_noise": "any-by-input"}
