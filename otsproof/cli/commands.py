@@ -246,7 +246,7 @@ def search(options: Namespace) -> int:
                 lambda: space_of(Conjecture.load(options.file, learners, let=options.let)),
                 **settings,
             )
-    _print(_text(found, options, options.certificate or ""), found, options)
+    _print(_text(found, options, options.certificate or "certificate.json"), found, options)
     if found.counterexample is None:
         for path in filter(None, [options.out, options.plot]):
             _not_written(path, "counterexample")
@@ -254,7 +254,7 @@ def search(options: Namespace) -> int:
     elif options.out:
         found.counterexample.save(options.out)
         _tell(f"Wrote {options.out}")
-    if found.certified:
+    if options.certificate and found.certified:
         found.save_certificate(options.certificate)
         _tell(f"Wrote {options.certificate}")
     elif options.certificate:

@@ -19,7 +19,7 @@ def test_a_quick_run_prints_a_table_of_the_manual(part):
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
     title, _, header, _, *rows = printed.strip().splitlines()
     assert f"{title}\n\n{header}" in (ROOT / "docs" / "performance.md").read_text("utf-8")
-    assert "×" in rows[-1] or "needs a clone" in rows[-1]
+    assert any(figure in rows[-1] for figure in ("×", "| proved |", "needs a clone"))
 
 
 def test_it_stops_if_a_baseline_disagrees(monkeypatch):

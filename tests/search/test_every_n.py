@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.every_n import CLAIMS, EVERY, OPEN, SETTINGS
 from otsproof import Conjecture, InputError, curve, falsify, verifier
+from otsproof.cli import main
 
 VOTE_RISES = "vote(m + 1) <= vote(m)"
 TWICE = "gibbs(m) <= 2 * bayes(m)"
@@ -59,13 +60,18 @@ def test_a_vote_rises_iid_on_thirteen_inputs():
     [
         ({"test": "iid", "noise": "any"}, 1),
         ({"test": "iid", "inputs": "14.."}, 17),
-        pytest.param({"test": "iid", "m": "1..", "sampling": "any"}, 14, marks=pytest.mark.slow),
     ],
 )
 def test_a_chord_is_built_within_the_scope(keys, n):
     found = search(VOTE_RISES, **keys)
     assert (found.verdict, found.certified) == ("refuted", True)
     assert len(found.counterexample.inputs) == n
+
+
+@pytest.mark.slow
+def test_one_more_input_moves_a_rise_to_a_later_size():
+    found = search(VOTE_RISES, test="iid", m="1..", sampling="any")
+    assert (found.verdict, len(found.counterexample.inputs), found.m) == ("refuted", 14, 1)
 
 
 @pytest.mark.parametrize(("keys", "n", "m"), [({"inputs": "40.."}, 40, 0), ({"m": "2.."}, 2, 2)])
@@ -160,3 +166,12 @@ def test_inputs_without_an_end_are_read_as_sizes_are():
     assert search(TWICE, inputs=" 2 .. ").scope.startswith("2 or more inputs")
     with pytest.raises(InputError, match='inputs: for every number of inputs write "any"'):
         Conjecture(inputs="all", claim=TWICE)
+
+
+@pytest.mark.parametrize("flags", [[], ["--latex"], ["--json"]])
+def test_the_command_proves_without_being_asked_for_a_certificate(flags, tmp_path, capsys):
+    file = tmp_path / "twice.toml"
+    file.write_text(f'inputs = "any"\nprior = "any"\nclaim = "{TWICE}"\n')
+    assert main(["search", str(file), *flags]) == 0
+    assert "proved" in capsys.readouterr().out
+    assert list(tmp_path.iterdir()) == [file]
