@@ -55,7 +55,7 @@ WHOLE_CURVE = {"m": 0}
 
 
 @dataclass(frozen=True)
-class Draws:
+class Generation:
     """How a claim's cases are generated, as far as its premises leave that open."""
 
     inputs: int | str = "1..5"
@@ -64,7 +64,7 @@ class Draws:
     """The keys that the conclusion reads. Varying another would count the same case twice."""
     affordable: Callable[[Model], bool] = lambda model: True
     steps: tuple[Step, ...] = ()
-    """They draw the other parts of the case, such as its learner, before the premises do."""
+    """Steps that draw the other parts of the case, such as its learner, before the premises."""
     sizes: Sizes | None = None
     """None if the claim does not read m, or a step draws it."""
     extra: st.SearchStrategy[Case] | None = None
@@ -131,7 +131,7 @@ class Claim:
     corollaries: tuple[Corollary, ...] = ()
     """Inequalities that follow from a conclusion that is written in Python."""
 
-    draws: Draws = Draws()
+    draws: Generation = Generation()
     tested_on: str = ""
     """What the cases range over, if their numbers of inputs and labels do not tell."""
     side: Callable[[Case], bool] | None = None

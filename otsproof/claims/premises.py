@@ -136,7 +136,7 @@ def any_refinement(draw: st.DrawFn, case: Case) -> Case:
     r = case.model.r
     rows = draw(st.lists(weights(r) | st.just((0,) * r), min_size=2, max_size=8))
     mass = sum(map(sum, rows)) or 1
-    fine: table.Table = {
+    fine: table.JointTable = {
         ((), i): tuple(Fraction(p, mass) for p in row) for i, row in enumerate(rows)
     }
     image = {cell: ((), draw(st.integers(0, 2))) for cell in fine}.__getitem__

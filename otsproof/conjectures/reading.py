@@ -39,7 +39,7 @@ MOST_GROWN = 32
 
 
 @dataclass(frozen=True)
-class Reading:
+class ConjectureKeys:
     """What a conjecture's keys say."""
 
     statement: Statement
@@ -56,7 +56,7 @@ class Reading:
     """Under inputs = "any": the n that stands for itself and all larger ones."""
 
 
-def read(given: Json) -> Reading:
+def read(given: Json) -> ConjectureKeys:
     for key in given:
         if key not in (*KEYS, *CONJECTURE_KEYS):
             known = suggestion(key, [*CONJECTURE_KEYS, *KEYS])
@@ -110,7 +110,7 @@ def read(given: Json) -> Reading:
     statement = Statement((*holes.items(), *ranges.items()), assumptions, conclusion)
     if not statement.uses_m:
         sizes, start = sizes[:1], None
-    return Reading(statement, keys, bases, sizes, in_python, start is not None, last_n)
+    return ConjectureKeys(statement, keys, bases, sizes, in_python, start is not None, last_n)
 
 
 def _check_parameter_names(names: Iterable[str], holes: dict[str, Hole]) -> None:

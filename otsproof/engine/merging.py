@@ -12,9 +12,9 @@ class Merging(IntEnum):
 
     NOTHING = 0
     ORDER = 1
-    """They hold the same pairs, equally often."""
+    """The two sets hold the same pairs, equally often."""
     REPEATS = 2
-    """They hold the same pairs, however often."""
+    """The two sets hold the same pairs, however often."""
 
 
 def may_merge(model: Model, learners: Iterable[Learner], counts_pairs: bool = False) -> Merging:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from otsproof.engine.table import Cell, Table, add_row, joint_table
+from otsproof.engine.table import Cell, JointTable, add_row, joint_table
 from otsproof.model.core import Model
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import nonzero
@@ -27,8 +27,8 @@ class Difference:
         )
 
 
-def merge(table: Table, where: Callable[[Cell], Cell]) -> Table:
-    merged: Table = {}
+def merge(table: JointTable, where: Callable[[Cell], Cell]) -> JointTable:
+    merged: JointTable = {}
     for cell, row in table.items():
         add_row(merged, where(cell), row)
     return merged
@@ -38,8 +38,8 @@ def merge(table: Table, where: Callable[[Cell], Cell]) -> Table:
 class Refinement:
     """The statement that `fine` refines `coarse` through `map`, the paper's T."""
 
-    fine: Table
-    coarse: Table
+    fine: JointTable
+    coarse: JointTable
     map: Callable[[Cell], Cell]
 
     def first_difference(self) -> Difference | None:

@@ -33,7 +33,7 @@ from otsproof.model.priors import Dirichlet, Mixture, Radial
 
 Cell: TypeAlias = tuple[Training, int]
 """A training set and a test point, which together name one row."""
-Table: TypeAlias = dict[Cell, Vector]
+JointTable: TypeAlias = dict[Cell, Vector]
 
 
 def tested_samples(model: Model, size: int, merging: Merging) -> Iterator[Sample]:
@@ -54,16 +54,16 @@ def rows(model: Model, found: Iterable[Sample]) -> Iterator[tuple[Cell, Num, Vec
             yield (d, q), sample.chance * asked, row
 
 
-def joint_table(model: Model, size: int, merging: Merging = Merging.NOTHING) -> Table:
+def joint_table(model: Model, size: int, merging: Merging = Merging.NOTHING) -> JointTable:
     """P(d, q, y), given that a test point exists. It is empty if none can."""
-    total, table = total_chance(model, size, size), Table()
+    total, table = total_chance(model, size, size), JointTable()
     for cell, factor, row in rows(model, tested_samples(model, size, merging)):
         chance = ratio(factor, total)
         table[cell] = tuple(chance * p for p in row)
     return table
 
 
-def add_row(table: Table, cell: Cell, row: Vector) -> None:
+def add_row(table: JointTable, cell: Cell, row: Vector) -> None:
     before = table.get(cell)
     table[cell] = row if before is None else tuple(a + b for a, b in zip(before, row, strict=True))
 
@@ -95,7 +95,7 @@ def row_cost(model: Model, learner: Learner, cell: Cell, row: Sequence[Num]) -> 
     return expected_loss(model, learner.guess(model, *cell), row)
 
 
-def table_cost(model: Model, learner: Learner, table: Table) -> Num:
+def table_cost(model: Model, learner: Learner, table: JointTable) -> Num:
     """The learner's expected cost on a given table."""
     return balanced_sum(row_cost(model, learner, cell, row) for cell, row in table.items())
 

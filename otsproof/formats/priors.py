@@ -92,8 +92,9 @@ def _target(reader: ValueReader, spec: object) -> Target:
 
 def _single_word(reader: ValueReader, spec: object) -> Word:
     """The word that is a prior's only target. A list of words, as ["00", "01"], is refused."""
+    entries = spec if isinstance(spec, list) else []
     try:
-        for part in spec if isinstance(spec, list) else ():
+        for part in entries:
             if (
                 isinstance(part, str)
                 and part not in reader.labels.names

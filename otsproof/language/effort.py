@@ -64,7 +64,7 @@ def _power(base: float, exponent: float) -> float:
     return round(exp(logarithm)) if logarithm < log(OUT_OF_REACH) else OUT_OF_REACH
 
 
-class Estimator:
+class WorkCounter:
     """Goes through a term once, with a typical value for each bound name."""
 
     def __init__(self, case: Instance) -> None:
@@ -267,7 +267,7 @@ def _arithmetic(term: Term, operands: list[Effort]) -> float:
 
 def of_term(term: Term, case: Instance) -> float:
     """The microseconds for a term that is not random, beside the `analysis.needs` that it has."""
-    estimator = Estimator(case)
+    estimator = WorkCounter(case)
     return min(estimator.effort(term).microseconds + estimator.once, OUT_OF_REACH)
 
 
@@ -276,8 +276,8 @@ def of_learner(term: Term, case: Instance, size: int) -> float:
     return _for_learner(case, size).per_outcome([term])
 
 
-def _for_learner(case: Instance, size: int) -> Estimator:
-    estimator = Estimator(case)
+def _for_learner(case: Instance, size: int) -> WorkCounter:
+    estimator = WorkCounter(case)
     estimator.case.slots[0] = Effort(size=size)
     return estimator
 

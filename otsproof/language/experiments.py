@@ -166,7 +166,7 @@ class Experiment:
 
     def work(self, power: int) -> float:
         """The microseconds for the mean of this power of the term, beside those for its `needs`."""
-        estimator = effort.Estimator(self.case)
+        estimator = effort.WorkCounter(self.case)
         each = estimator.per_outcome(self.terms)
         if self.is_trivial:
             return estimator.once + each

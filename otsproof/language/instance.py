@@ -50,7 +50,7 @@ class Instance:
 
         # Within an experiment, the outcome at hand:
         self.chance: Num | None = None
-        """Its probability. Where that is 0, a divisor may be 0 too."""
+        """The probability of the outcome. Where that is 0, a divisor may be 0 too."""
         self.target: Matrix = ()
         self.samples: dict[int, Pairs] = {}
         """The first pairs of the training set, by their number."""

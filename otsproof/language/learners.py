@@ -11,7 +11,7 @@ from otsproof.language import effort, printing
 from otsproof.language.drawing import law_on_outcome
 from otsproof.language.evaluation import Compiled, compiled
 from otsproof.language.instance import Instance
-from otsproof.language.reading import Part, Reading
+from otsproof.language.reading import Reading, SamplePart
 from otsproof.language.registry import ENTRIES, is_random
 from otsproof.language.terms import (
     LearnerName,
@@ -81,7 +81,7 @@ class Defined(Learner):
         reading = Reading(
             Instance(model, 0, dict(self.learners)), knows_the_problem=size is not None
         )
-        reading.slots[0] = Part(0, size)
+        reading.slots[0] = SamplePart(0, size)
         reading.read(self.term)
         return reading
 

@@ -66,7 +66,7 @@ UNKNOWN = Unknown()
 
 
 @dataclass(frozen=True)
-class Part:
+class SamplePart:
     """A sequence with one entry for each of some training pairs, from `start` up to `end`."""
 
     start: int
@@ -95,7 +95,7 @@ class Reading:
         """Whether the terms can tell how often a pair was drawn."""
         self.learners: list[Learner] = []
         """The learners that get a part of the training set. Each of them ignores order."""
-        self.selections: dict[str, set[tuple[Term, Part]]] | None = None
+        self.selections: dict[str, set[tuple[Term, SamplePart]]] | None = None
         """If this is set to {}: for each random name, the lists of positions that it settles, each
         with the part that they pick from. The caller must then add their cuts."""
         self.names_read: set[str] = set()
@@ -103,7 +103,7 @@ class Reading:
         self._own_experiment, self._turns = True, 0
         self._draws_are_fixed = False
         """Whether the terms' values count for each outcome of the draws, and not just their law."""
-        self._partners: dict[str, set[Part | None]] = defaultdict(set)
+        self._partners: dict[str, set[SamplePart | None]] = defaultdict(set)
         """For each named list of independent draws: the parts that it is zipped with, or None."""
 
     def read(self, term: Term) -> None:
@@ -126,7 +126,7 @@ class Reading:
 
     def _whole(self, value: Value) -> Value:
         """Note that everything about this value may matter."""
-        if not isinstance(value, Part):
+        if not isinstance(value, SamplePart):
             return value
         self.counts_pairs = True
         if value.end is None:
@@ -136,7 +136,7 @@ class Reading:
         return UNKNOWN
 
     def _value(self, term: Term) -> Value:
-        """A value that the tree shows, or a `Part`, or `UNKNOWN`."""
+        """A value that the tree shows, or a `SamplePart`, or `UNKNOWN`."""
         match term:
             case Number(value):
                 return simplest(value)
@@ -163,7 +163,7 @@ class Reading:
                 return self._call(term, [self._value(t) if t else t for t, _ in operands_of(term)])
             case Operation("+", operands):
                 left_value, right_value = map(self._value, operands)
-                if isinstance(left_value, Part) or isinstance(right_value, Part):
+                if isinstance(left_value, SamplePart) or isinstance(right_value, SamplePart):
                     return self._joined([left_value, right_value])
                 return self._computed(term, [left_value, right_value])
             case Comparison((entry, entries), ("in" | "not in",)):
@@ -199,7 +199,7 @@ class Reading:
 
     def _inner_experiment(self, term: Call) -> Value:
         """An inner statistic has its own training set, but may be handed parts of this one."""
-        if any(isinstance(self.slots[slot], Part) for slot in free_slots(term)):
+        if any(isinstance(self.slots[slot], SamplePart) for slot in free_slots(term)):
             own, self._own_experiment = self._own_experiment, False
             for child in children(term):
                 self._whole(self._value(child))
@@ -212,7 +212,7 @@ class Reading:
             return self._of_the_outcome(term, [self._whole(value) for value in values])
         place = 1 if term.name in (CHOICE, GUESS) else 0
         part = values[place] if values else None
-        if not isinstance(part, Part):
+        if not isinstance(part, SamplePart):
             return self._computed(term, values)
         others = [self._whole(value) for i, value in enumerate(values) if i != place]
         if term.name in (CHOICE, GUESS, "predictive"):
@@ -229,7 +229,7 @@ class Reading:
             self._whole(part)
         return UNKNOWN
 
-    def _given_to(self, learner: Learner, part: Part) -> None:
+    def _given_to(self, learner: Learner, part: SamplePart) -> None:
         if learner.ignores_order:
             self.learners.append(learner)
             self.counts_pairs |= not part.as_drawn
@@ -256,9 +256,9 @@ class Reading:
         size *= self.case.model.design.step
         self.sizes.add(size)
         self.cuts.add(size)
-        return Part(0, size)
+        return SamplePart(0, size)
 
-    def _cut(self, term: Call, part: Part, ends: list[Value]) -> Value:
+    def _cut(self, term: Call, part: SamplePart, ends: list[Value]) -> Value:
         """A slice of a part, or one of its entries."""
         if not part.as_drawn or part.end is None or any(isinstance(end, Unknown) for end in ends):
             return self._whole(part)
@@ -270,18 +270,18 @@ class Reading:
         if term.name == SLICE:
             kept = places[whole_ends[0] : whole_ends[1]]
             self.cuts |= {kept.start, kept.start + len(kept)}
-            return Part(kept.start, kept.start + len(kept))
+            return SamplePart(kept.start, kept.start + len(kept))
         with suppress(IndexError):
             place = places[whole_ends[0] or 0]
             self.cuts |= {place, place + 1}
         return UNKNOWN
 
-    def _joined(self, values: list[Value]) -> Part:
+    def _joined(self, values: list[Value]) -> SamplePart:
         """A sequence that is made from these parts, entry by entry."""
-        parts = [value for value in values if isinstance(value, Part)]
+        parts = [value for value in values if isinstance(value, SamplePart)]
         ends = [part.end for part in parts if part.end is not None]
         end = max(ends) if len(ends) == len(parts) else None
-        return Part(min(part.start for part in parts), end, as_drawn=False)
+        return SamplePart(min(part.start for part in parts), end, as_drawn=False)
 
     def _zip(self, left: Term, right: Term) -> Value:
         """Independent draws that are paired with the pairs do not tell one order from another."""
@@ -293,7 +293,7 @@ class Reading:
             turns, part = self._value(binder.clauses[0].term), self._value(other)
             self._whole(self._value(binder))
             covered = (
-                isinstance(part, Part)
+                isinstance(part, SamplePart)
                 and part.as_drawn
                 and part.end is not None
                 and isinstance(turns, tuple)
@@ -311,7 +311,7 @@ class Reading:
         self._whole(self._value(right))
         return UNKNOWN
 
-    def _selection(self, term: Binder) -> Part | None:
+    def _selection(self, term: Binder) -> SamplePart | None:
         """`[s[…] for …]`, where s is a part, and one random name settles the positions."""
         selection = as_selection(term)
         if selection is None or self.selections is None or not self._own_experiment:
@@ -321,7 +321,7 @@ class Reading:
         if len(names) != 1 or free_slots(positions) or reads_outcome(positions) or draws(term):
             return None
         part = self._value(source)
-        if not (isinstance(part, Part) and part.as_drawn):
+        if not (isinstance(part, SamplePart) and part.as_drawn):
             return None
         (name,) = names
         self.selections.setdefault(name, set()).add((positions, part))
@@ -341,7 +341,7 @@ class Reading:
             self._whole(self._joined(list(ranges)))
         return self._joined(list(ranges)) if term.reducer == LIST else UNKNOWN
 
-    def _clauses(self, term: Binder, clauses: tuple[Clause, ...]) -> set[Part]:
+    def _clauses(self, term: Binder, clauses: tuple[Clause, ...]) -> set[SamplePart]:
         """Read the rest of a binder, and give the parts that its loops range over."""
         if not clauses:
             self._whole(self._value(term.body))
@@ -356,14 +356,14 @@ class Reading:
         if isinstance(pattern, Local) and isinstance(entries, tuple) and _has_ends_to_find(term):
             self._turns += len(entries)
             if self._turns <= MAX_TURNS:
-                found: set[Part] = set()
+                found: set[SamplePart] = set()
                 for entry in entries:
                     self.slots[pattern.slot] = entry
                     found |= self._clauses(term, rest)
                 return found
         for name in names_in(pattern):
             self.slots[name.slot] = UNKNOWN
-        return self._clauses(term, rest) | ({entries} if isinstance(entries, Part) else set())
+        return self._clauses(term, rest) | ({entries} if isinstance(entries, SamplePart) else set())
 
 
 @per_term
@@ -388,7 +388,7 @@ def _is_independent_draws(term: Term) -> bool:
 def blocks_of_name(term: Term, name: Local, length: int, case: Instance) -> list[int]:
     """The runs within which a term ignores the order of a sequence that is bound to this name."""
     reading = Reading(case)
-    reading.slots[name.slot] = Part(0, length)
+    reading.slots[name.slot] = SamplePart(0, length)
     reading._own_experiment, reading._draws_are_fixed = False, is_random(term)
     reading.read(term)
     return reading.blocks(length)

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from otsproof.language.drawing import law_on_outcome
 from otsproof.language.instance import Instance
-from otsproof.language.reading import Part, Reading
+from otsproof.language.reading import Reading, SamplePart
 from otsproof.language.registry import random_names
 from otsproof.language.terms import LIST, Call, Term
 from otsproof.language.values import WrongValue, whole
@@ -39,7 +39,7 @@ Picks = list[tuple[Num, list[list[int]]]]
 """For each value of a random name: its chance, and the places that each selection then picks."""
 
 
-def _picks(case: Instance, name: str, selections: Collection[tuple[Term, Part]]) -> Picks:
+def _picks(case: Instance, name: str, selections: Collection[tuple[Term, SamplePart]]) -> Picks:
     lists = [positions for positions, _ in selections]
     ranges = [range(part.start, part.end or 0) for _, part in selections]
     together = Call(LIST, (random_names(lists[0])[name], *lists))

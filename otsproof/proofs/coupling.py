@@ -18,12 +18,12 @@ from otsproof.formats.schema import Json
 from otsproof.model.number_types import Num
 from otsproof.model.numbers import integers, multinomial, normalised, ratio
 
-Pattern = tuple[int, ...]
-Flow = dict[Pattern, dict[Pattern, int]]
+CountPattern = tuple[int, ...]
+Flow = dict[CountPattern, dict[CountPattern, int]]
 """For each pattern, the amount of it that grows into each larger pattern."""
 
 
-def pattern_law(n: int, m: int) -> dict[Pattern, Num]:
+def pattern_law(n: int, m: int) -> dict[CountPattern, Num]:
     """The probability of each pattern in m draws from n inputs, given an unseen test point."""
     weights = {}
     for parts in partitions(m, m=n - 1):
@@ -33,7 +33,7 @@ def pattern_law(n: int, m: int) -> dict[Pattern, Num]:
     return dict(sorted(zip(weights, normalised(weights.values()), strict=True), reverse=True))
 
 
-def grown(pattern: Pattern, n: int) -> Iterator[Pattern]:
+def grown(pattern: CountPattern, n: int) -> Iterator[CountPattern]:
     """The patterns after one more draw, not of the test point: a new input, then each repeat."""
     if len(pattern) < n - 1:
         yield (*pattern, 1)
@@ -42,7 +42,7 @@ def grown(pattern: Pattern, n: int) -> Iterator[Pattern]:
         yield (*pattern[:i], part + 1, *pattern[i + 1 :])
 
 
-def couple(before: dict[Pattern, Num], after: dict[Pattern, Num], n: int) -> Flow | None:
+def couple(before: dict[CountPattern, Num], after: dict[CountPattern, Num], n: int) -> Flow | None:
     """A flow with these two distributions as its marginals, up to scale; None if there is none."""
     amounts, total = integers([*before.values(), *after.values()])
     network = nx.DiGraph()

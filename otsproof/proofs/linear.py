@@ -16,7 +16,7 @@ from itertools import product
 
 from otsproof import verifier
 from otsproof.formats.schema import Json
-from otsproof.proofs.programs import SLACK, Form, Program, Solved, Unknown
+from otsproof.proofs.programs import SLACK, LinearForm, Program, ProgramVariable, Solved
 from otsproof.proofs.statements import numbers
 from otsproof.verifier import Poly, ProofChecker
 
@@ -164,7 +164,7 @@ class Leaf:
         mass = sum(weights)
         return None, {word: w / mass for word, w in zip(words, weights, strict=True) if w}
 
-    def units(self) -> Callable[[Unknown], Fraction]:
+    def units(self) -> Callable[[ProgramVariable], Fraction]:
         """How large each variable is likely to be, from the sizes of the loss, goal and facts."""
         loss, goal = _largest_loss(self.checker), _size(self.checker, self.goal)
         facts: Solved = {
@@ -191,23 +191,23 @@ class Leaf:
             strategy[row] = {w: numbers(r) for w, r in plan.items() if any(map(any, r))}
         return {"multipliers": numbers(multipliers), "strategy": strategy}
 
-    def coefficient(self, name: str, scale: Fraction | int = 1) -> Form:
+    def coefficient(self, name: str, scale: Fraction | int = 1) -> LinearForm:
         """What the goal, less multiples of the facts, has of a row or a word; times `scale`."""
-        form: Form = {("multiplier", k): -scale * f[name] for k, f in enumerate(self.facts)}
+        form: LinearForm = {("multiplier", k): -scale * f[name] for k, f in enumerate(self.facts)}
         return {None: scale * self.goal[name], **{key: c for key, c in form.items() if c}}
 
     def program(self, strict: bool) -> Program:
         """The verifier's conditions, with a "floor" under each row's gains. The bounds are last."""
         one, minima, program = Fraction(1), self.checker.minima, Program()
         program.nonnegative.append({SLACK: -one, None: self.units()(SLACK) if strict else 0 * one})
-        bounds: dict[str, Form] = {}
+        bounds: dict[str, LinearForm] = {}
         for word in self.checker.words():
             bounds[word] = {None: self.goal.constant + self.goal[word], SLACK: -one}
             for k, fact in enumerate(self.facts):
                 bounds[word]["multiplier", k] = -fact.constant - fact[word]
-        gains: dict[tuple[str, str], list[Form]] = {}
+        gains: dict[tuple[str, str], list[LinearForm]] = {}
 
-        def gain(row: str, word: str, best: int) -> Form:
+        def gain(row: str, word: str, best: int) -> LinearForm:
             if not row:
                 return bounds[word]
             if (row, word) not in gains:
@@ -224,13 +224,15 @@ class Leaf:
                 gain(row, word, 0)
         for row, watched_rows in self.watches.items():
             options = _options(self.checker, row)
-            firsts: Form = {("reply", row, w, 0, b): one for w in watched_rows for b in options}
+            firsts: LinearForm = {
+                ("reply", row, w, 0, b): one for w in watched_rows for b in options
+            }
             program.zero.append(self.coefficient(row) | firsts)
             for watched in watched_rows:
                 for a in _options(self.checker, watched):
                     replies = [("reply", row, watched, a, b) for b in options]
                     if a:
-                        first: Form = {("reply", row, watched, 0, b): -one for b in options}
+                        first: LinearForm = {("reply", row, watched, 0, b): -one for b in options}
                         program.zero.append(first | dict.fromkeys(replies, one))
                     for reply, form in zip(replies, minima[row], strict=True):
                         for (word,), c in form.terms.items():

@@ -20,12 +20,12 @@ from otsproof.engine.highs import solved
 from otsproof.language.numerals import long_numerals
 from otsproof.model.numbers import fraction, show
 
-Unknown = tuple[str | int, ...]
+ProgramVariable = tuple[str | int, ...]
 """A variable of a program: its kind, and then what it belongs to."""
-SLACK: Unknown = ("slack",)
-Solved = dict[Unknown, Fraction]
+SLACK: ProgramVariable = ("slack",)
+Solved = dict[ProgramVariable, Fraction]
 """A value for each variable that is not 0."""
-Form = dict[Unknown | None, Fraction]
+LinearForm = dict[ProgramVariable | None, Fraction]
 """A linear form in a program's variables; the key None holds its constant."""
 TOLERANCE = 1e-7
 LARGEST = Fraction(10**9)
@@ -42,11 +42,11 @@ class Program:
     The slack and each "floor" may be negative, and no other variable.
     """
 
-    zero: list[Form] = field(default_factory=list)
-    nonnegative: list[Form] = field(default_factory=list)
+    zero: list[LinearForm] = field(default_factory=list)
+    nonnegative: list[LinearForm] = field(default_factory=list)
 
     def solve(
-        self, unit: Callable[[Unknown], Fraction], strict: bool
+        self, unit: Callable[[ProgramVariable], Fraction], strict: bool
     ) -> tuple[Iterator[Solved], list[Fraction]]:
         """Points to try, for a slack that is not negative or, if `strict`, 0; and dual prices."""
         forms = self.zero + self.nonnegative
@@ -63,14 +63,16 @@ class Program:
         return ({k: x * units[k] for k, x in point.items()} for point in points), prices
 
 
-def _is_free(name: Unknown) -> bool:
+def _is_free(name: ProgramVariable) -> bool:
     return name[0] in ("floor", "slack")
 
 
 class _Scaled:
     """A program of which HiGHS has a copy. The first rows are the equations."""
 
-    def __init__(self, names: list[Unknown], rows: list[Form], equations: int) -> None:
+    def __init__(
+        self, names: list[ProgramVariable], rows: list[LinearForm], equations: int
+    ) -> None:
         self.names, self.rows, self.equations = names, rows, equations
 
     def optimise(self) -> bool:

@@ -22,7 +22,7 @@ from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError
 from otsproof.model.numbers import show
 from otsproof.proofs.linear import Prover
-from otsproof.proofs.programs import SLACK, Form, Program, Solved
+from otsproof.proofs.programs import SLACK, LinearForm, Program, Solved
 from otsproof.verifier import Poly
 from otsproof.verifier.holes import FUNCTIONS
 from otsproof.verifier.model import Cell
@@ -245,7 +245,7 @@ class Subdivider:
             if all(sum(x in goal.minima for x in monomial) <= 1 for monomial in fact.terms)
         ]
         multipliers: Solved | None = {}
-        needs: list[Form] = []
+        needs: list[LinearForm] = []
         for _ in range(ROUNDS):
             if multipliers is None:
                 break
@@ -290,7 +290,7 @@ class Subdivider:
 
     def needs(
         self, goal: Goal, usable: list[int], degrees: Degrees, point: Assignment
-    ) -> list[Form]:
+    ) -> list[LinearForm]:
         """Each coefficient of the goal less the facts, as a form in the multipliers."""
         facts = {k: self.numbers(goal.facts[k][0], goal, degrees, point) for k in usable}
         return [
@@ -363,7 +363,7 @@ def _less(times: Fraction, chosen: list[int], then: Json) -> Json:
     return {"less": chosen, "times": show(times), "then": then}
 
 
-def _meeting(needs: list[Form], strict: bool) -> Solved | None:
+def _meeting(needs: list[LinearForm], strict: bool) -> Solved | None:
     """Multipliers with which no form is negative, and with as much to spare as can be had."""
     scale = max(abs(form[None]) for form in needs) or Fraction(1)
     bounds = [form | {SLACK: Fraction(-1)} for form in needs]

@@ -42,7 +42,7 @@ def _costs_by_target(model: Model, targets: Iterable[Target]) -> Document:
     return [Grid(header, [*rows, ["average", "", *map(show, case.curve())]])]
 
 
-def _rows(model: Model, rows: table.Table) -> tuple[list[str], list[list[str]]]:
+def _rows(model: Model, rows: table.JointTable) -> tuple[list[str], list[list[str]]]:
     """The header and the lines that show these rows of a joint table."""
     header = ["training set d", "test point q", *(f"P(d, q, y = {y})" for y in model.labels.names)]
     return header, [
@@ -50,7 +50,7 @@ def _rows(model: Model, rows: table.Table) -> tuple[list[str], list[list[str]]]:
     ]
 
 
-def _with_costs(model: Model, example: Example, rows: table.Table) -> Grid:
+def _with_costs(model: Model, example: Example, rows: table.JointTable) -> Grid:
     """Rows of a joint table, with what each of the example's learners pays on each."""
     header, lines = _rows(model, rows)
     for learner in example.named_learners():
@@ -64,7 +64,7 @@ def _joint_table(model: Model, example: Example) -> Document:
     return [_with_costs(model, example, table.joint_table(model, example.upto or 0))]
 
 
-def _one_merge(model: Model, example: Example) -> tuple[table.Table, table.Table]:
+def _one_merge(model: Model, example: Example) -> tuple[table.JointTable, table.JointTable]:
     """The rows at size m + 1 that merge into the first row at size m, and that row."""
     tables = one_more_pair(model, example.upto or 0)
     first = min(tables.coarse)
@@ -207,7 +207,7 @@ def _defect(model: Model, example: Example) -> Document:
     return [_cube_diagram(model, center), Grid(["edge", "P(u) − P(v)"], rows), total]
 
 
-def _pattern_text(pattern: coupling.Pattern) -> str:
+def _pattern_text(pattern: coupling.CountPattern) -> str:
     return " + ".join(map(str, pattern)) or "(none)"
 
 

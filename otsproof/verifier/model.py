@@ -187,7 +187,7 @@ class Problem:
     test_noise: tuple[Matrix, ...] | None = None
     test_labels: Vector | None = None
     query: Learner | None = None
-    """Its term gives the next training input."""
+    """A learner whose term gives the next training input."""
     laws: dict[object, Mapping[Datum, Fraction]] = field(default_factory=dict, init=False)
     merged: dict[object, bool] = field(default_factory=dict, init=False)
     """What has been found out about defined learners. A changed copy starts afresh."""

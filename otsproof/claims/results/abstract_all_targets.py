@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, is_constant, rises
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, Generation
 from otsproof.model.priors import all_words
 
 
@@ -19,7 +19,7 @@ claim = Claim(
     setting=premises.CUBE_SETTING,
     premises=(*premises.CUBE_PREMISES, premises.ties_to_center),
     conclusion=lambda case: _some_function_rises(case) == _average_falls(case),
-    draws=Draws(inputs="2..4", varies=(), steps=(cases.any_prior_on_the_cube,)),
+    draws=Generation(inputs="2..4", varies=(), steps=(cases.any_prior_on_the_cube,)),
     side=_average_falls,
     searched=WHOLE_CURVE,
     variants=cases.with_each_tie_rule,

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.engine.merging import Merging
 from otsproof.engine.training_sets import training_inputs
 
@@ -22,7 +22,7 @@ claim = Claim(
     setting=(*premises.BAXTER_SETTING, premises.fixed_test),
     premises=(premises.uniform_prior, premises.some_data),
     conclusion=_disjoint_supports,
-    draws=Draws(steps=(cases.often_disjoint, cases.any_learner), sizes=Sizes(work=4000)),
+    draws=Generation(steps=(cases.often_disjoint, cases.any_learner), sizes=Sizes(work=4000)),
     side=premises.disjoint,
     searched={"inputs": "1..3", "sampling": "any"},
     rests_on=("baxter-theorem-1",),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.model.core import Model
 from otsproof.model.learners import anti_majority, majority, memoriser
 
@@ -33,7 +33,7 @@ claim = Claim(
         premises.some_data,
     ),
     conclusion=_small_gain,
-    draws=Draws(varies=(), sizes=Sizes(), extra=_bayes_on_many_inputs()),
+    draws=Generation(varies=(), sizes=Sizes(), extra=_bayes_on_many_inputs()),
     tested_on="any fitting learner on 1 to 5 inputs; Bayes on up to 990 inputs and 60 draws",
     searched={"inputs": "1..3"},
     variants=cases.with_each_of(memoriser, majority, anti_majority),

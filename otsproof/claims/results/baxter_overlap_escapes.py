@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.model.learners import anti_majority, majority, memoriser
 
 
@@ -22,7 +22,7 @@ claim = Claim(
     setting=(*premises.BAXTER_SETTING, premises.fixed_test),
     premises=(premises.uniform_prior, premises.fits_the_data),
     conclusion=_overlap_escapes,
-    draws=Draws(steps=(cases.often_disjoint,), sizes=Sizes(work=4000)),
+    draws=Generation(steps=(cases.often_disjoint,), sizes=Sizes(work=4000)),
     side=premises.disjoint,
     searched={"inputs": "1..3", "sampling": "any"},
     variants=cases.with_each_of(memoriser, majority, anti_majority),

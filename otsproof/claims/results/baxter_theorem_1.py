@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.engine import reference
 from otsproof.engine.table import joint_table
@@ -109,7 +109,7 @@ claim = Claim(
         Premise("test-avoids-training", "No training input is ever tested.", _avoids_training),
     ),
     conclusion=_error_is_half,
-    draws=Draws(varies=("sampling",), steps=(cases.any_learner,)),
+    draws=Generation(varies=("sampling",), steps=(cases.any_learner,)),
     tested_on="1 to 5 inputs, adaptive samplers, and up to 5 draws",
     variants=_some_designs,
     rests_on=("cost-formula",),

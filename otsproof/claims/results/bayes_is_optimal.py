@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Corollary, Draws, Example
+from otsproof.claims.claim import Claim, Corollary, Example, Generation
 from otsproof.claims.results._examples import IID_THRESHOLDS
 from otsproof.model.learners import bayes, gibbs
 
@@ -21,7 +21,7 @@ claim = Claim(
     premises=(premises.true_prior,),
     conclusion=_bayes_is_optimal,
     corollaries=(Corollary("bayes(m) <= A(m)", (premises.among_the_guesses,)),),
-    draws=Draws(steps=(cases.any_learner,), sizes=Sizes(work=2500)),
+    draws=Generation(steps=(cases.any_learner,), sizes=Sizes(work=2500)),
     searched={"inputs": "1..2", "m": "0..1"},
     rests_on=("cost-formula",),
     argument="""

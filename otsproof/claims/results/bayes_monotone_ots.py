@@ -2,7 +2,7 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 
@@ -11,7 +11,7 @@ claim = Claim(
     setting=(premises.ots_test,),
     premises=(premises.uniform_sampling, premises.true_prior),
     conclusion=says("bayes(m + 1) <= bayes(m)"),
-    draws=Draws(inputs="2..5", sizes=Sizes(ahead=1)),
+    draws=Generation(inputs="2..5", sizes=Sizes(ahead=1)),
     rests_on=("lemma-2", "theorem-1"),
     argument=r"""
 In distinct inputs, and in draws while m + 1 < n, dropping the last pair is a refinement by

@@ -6,7 +6,7 @@ import networkx as nx
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, Generation
 from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube, table
 from otsproof.model.learners import Constant, bayes
@@ -46,7 +46,7 @@ claim = Claim(
     setting=(*premises.CUBE_SETTING, premises.uniform_sampling, premises.binary_g),
     premises=(premises.zero_one_loss, premises.no_noise),
     conclusion=_chain_argument,
-    draws=Draws(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
+    draws=Generation(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
     searched=WHOLE_CURVE,
     variants=cases.with_each_g,
     argument="""

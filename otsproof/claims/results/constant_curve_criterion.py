@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, is_constant
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, Generation
 from otsproof.model.number_types import Num
 
 
@@ -28,7 +28,7 @@ claim = Claim(
     ),
     premises=(premises.uniform_sampling, premises.no_noise),
     conclusion=lambda case: is_constant(case.curve()) == one_guess_serves(case),
-    draws=Draws(
+    draws=Generation(
         inputs="2..5", varies=("prior", "guesses", "loss"), steps=(cases.helpful_or_useless_data,)
     ),
     side=one_guess_serves,

@@ -2,14 +2,14 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import is_constant
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, Generation
 
 claim = Claim(
     source="§4.2, Corollary 1",
     setting=premises.CUBE_SETTING,
     premises=(*premises.CUBE_PREMISES, premises.relative_ideal, premises.ties_to_center),
     conclusion=lambda case: all(map(is_constant, case.target_curves())),
-    draws=Draws(inputs="2..5", varies=()),
+    draws=Generation(inputs="2..5", varies=()),
     tested_on="2 to 5 inputs, with at most 16 targets",
     searched=WHOLE_CURVE,
     variants=cases.with_each_tie_rule,

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.engine import reference, table
 from otsproof.model.core import Model, Training
 from otsproof.model.learners import Guess, Learner, bayes, gibbs, is_gibbs
@@ -92,7 +92,7 @@ claim = Claim(
     source="§2.1, Eq. 8",
     setting=(premises.finite_priors, premises.one_noise),
     conclusion=_cost_formula,
-    draws=Draws(
+    draws=Generation(
         affordable=lambda model: model.prior.count <= 9,
         steps=(cases.learner_from(_often_gibbs_or_bayes),),
         sizes=Sizes(work=1200, ordered=True, allowed=_few_training_sets),

@@ -2,14 +2,14 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.claims.results._examples import IID_THRESHOLDS
 
 claim = Claim(
     premises=(premises.two_labels, premises.zero_one_loss, premises.true_prior),
     conclusion=says("bayes(m) <= gibbs(m) <= 2 * bayes(m) * (1 - bayes(m))"),
-    draws=Draws(sizes=Sizes()),
+    draws=Generation(sizes=Sizes()),
     searched={"inputs": "1..2"},
     rests_on=("bayes-is-optimal",),
     argument="""

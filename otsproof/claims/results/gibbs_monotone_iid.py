@@ -2,7 +2,7 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 
@@ -11,7 +11,7 @@ claim = Claim(
     setting=(premises.in_draws, premises.guesses_are_labels),
     premises=(premises.iid_test, premises.of_negative_type, premises.true_prior),
     conclusion=says("gibbs(m + 1) <= gibbs(m)"),
-    draws=Draws(sizes=Sizes(work=4000, ahead=1)),
+    draws=Generation(sizes=Sizes(work=4000, ahead=1)),
     searched={"sampling": "any"},
     rests_on=("lemma-1", "theorem-3"),
     argument="""

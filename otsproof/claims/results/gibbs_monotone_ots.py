@@ -2,7 +2,7 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.claims.results._examples import BALL
 
@@ -11,7 +11,7 @@ claim = Claim(
     setting=(premises.ots_test, premises.guesses_are_labels),
     premises=(premises.uniform_sampling, premises.of_negative_type, premises.true_prior),
     conclusion=says("gibbs(m + 1) <= gibbs(m)"),
-    draws=Draws(inputs="2..5", sizes=Sizes(work=4000, ahead=1)),
+    draws=Generation(inputs="2..5", sizes=Sizes(work=4000, ahead=1)),
     rests_on=("lemma-2", "theorem-3", "bayes-monotone-ots"),
     argument="""
 In distinct inputs, and in draws while m + 1 < n, Lemma 2 gives a refinement and Theorem 3 applies.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.claims.results._examples import BALL
 from otsproof.engine import cube
@@ -40,7 +40,7 @@ claim = Claim(
         ),
     ),
     conclusion=_ball_is_ideal,
-    draws=Draws(inputs="1..6", varies=()),
+    draws=Generation(inputs="1..6", varies=()),
     searched=None,
     argument="""
 If u differs from g everywhere that v does, then v is at most as far from g as u is. So if u is in

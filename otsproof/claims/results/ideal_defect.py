@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.engine import cube
@@ -40,7 +40,7 @@ claim = Claim(
     conclusion=lambda case: (
         case.cost(bayes, 0) - case.cost(bayes, case.model.n - 1) == defect(case)
     ),
-    draws=Draws(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
+    draws=Generation(inputs="1..5", varies=(), steps=(cases.any_prior_on_the_cube,)),
     searched=WHOLE_CURVE,
     variants=cases.with_each_g,
     rests_on=("lemma-3",),

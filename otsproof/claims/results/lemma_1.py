@@ -2,7 +2,7 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 from otsproof.proofs import identities
 
@@ -11,7 +11,7 @@ claim = Claim(
     setting=(premises.in_draws,),
     premises=(premises.iid_test,),
     conclusion=lambda case: case.one_more_pair().holds(),
-    draws=Draws(
+    draws=Generation(
         varies=("prior", "truth", "noise", "test_noise", "sampling"),
         sizes=Sizes(work=4000, ahead=1, ordered=True),
     ),

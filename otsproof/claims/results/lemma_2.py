@@ -4,7 +4,7 @@ import sympy
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise, says
 from otsproof.proofs import identities
 
@@ -38,7 +38,7 @@ claim = Claim(
         ),
     ),
     conclusion=lambda case: case.one_more_pair().holds(),
-    draws=Draws(
+    draws=Generation(
         inputs="2..5",
         varies=("prior", "truth", "noise", "test_noise", "size"),
         sizes=Sizes(ahead=1, ordered=True),

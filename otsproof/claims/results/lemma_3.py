@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, is_constant
-from otsproof.claims.claim import WHOLE_CURVE, Claim, Corollary, Draws, Example
+from otsproof.claims.claim import WHOLE_CURVE, Claim, Corollary, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.model.learners import Constant, majority
 from otsproof.model.priors import all_words
@@ -31,7 +31,7 @@ claim = Claim(
     ),
     conclusion=lambda case: is_constant(case.curve(case.learner)),
     corollaries=(Corollary("A(m + 1) == A(m) and A(m) == A(0)"),),
-    draws=Draws(inputs="2..5"),
+    draws=Generation(inputs="2..5"),
     searched=WHOLE_CURVE,
     variants=_with_each_fixed_guess_and_majority,
     rests_on=("lemma-2",),

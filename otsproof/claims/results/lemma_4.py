@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.engine import table
 from otsproof.engine.merging import Merging
@@ -30,7 +30,7 @@ claim = Claim(
     setting=(premises.ots_test, premises.distinct_inputs, premises.true_prior),
     premises=(premises.uniform_sampling,),
     conclusion=lambda case: _no_gain(case) == _a_fixed_guess_matches(case),
-    draws=Draws(
+    draws=Generation(
         inputs="2..5", steps=(cases.helpful_or_useless_data,), sizes=Sizes(allowed=says("m >= 1"))
     ),
     side=_no_gain,

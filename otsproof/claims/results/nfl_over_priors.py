@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Corollary, Draws, Example
+from otsproof.claims.claim import Claim, Corollary, Example, Generation
 from otsproof.model.learners import majority, memoriser
 from otsproof.model.number_types import Num
 from otsproof.model.priors import Mixture, Target, all_words
@@ -36,7 +36,7 @@ claim = Claim(
     corollaries=(
         Corollary("A(m) == 1 - 1/r", (premises.uniform_prior, premises.among_the_guesses)),
     ),
-    draws=Draws(
+    draws=Generation(
         affordable=lambda model: model.r**model.n <= 32,
         steps=(cases.any_learner,),
         sizes=Sizes(work=1000),

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise, says
 from otsproof.engine import reference, table
 from otsproof.engine.merging import Merging
@@ -57,7 +57,7 @@ claim = Claim(
         ),
     ),
     conclusion=_learners_fit,
-    draws=Draws(
+    draws=Generation(
         varies=("prior", "sampling", "loss", "ties"),
         steps=(lambda case: st.just(case.but(test="iid")),),
         sizes=Sizes(work=2500, allowed=says("m >= 1")),

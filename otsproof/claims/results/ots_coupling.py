@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises, stored
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example, Proof
+from otsproof.claims.claim import Claim, Example, Generation, Proof
 from otsproof.claims.premises import Premise, says
 from otsproof.engine.merging import Merging
 from otsproof.engine.training_sets import training_inputs
@@ -16,9 +16,9 @@ from otsproof.model.numbers import normalised
 from otsproof.proofs import coupling
 
 
-def _engine_pattern_law(case: Case, size: int) -> dict[coupling.Pattern, Num]:
+def _engine_pattern_law(case: Case, size: int) -> dict[coupling.CountPattern, Num]:
     """P(pattern | q = 0), from the engine's own draws."""
-    law: dict[coupling.Pattern, Num] = {}
+    law: dict[coupling.CountPattern, Num] = {}
     for xs, drawn in training_inputs(case.model, size, Merging.ORDER):
         pattern = tuple(sorted(Counter(xs).values(), reverse=True))
         if asked := dict(case.model.design.test_points(xs)).get(0):
@@ -49,7 +49,7 @@ claim = Claim(
         Premise("two-inputs", "There are at least two inputs.", says("n >= 2")),
     ),
     conclusion=_can_be_coupled,
-    draws=Draws(inputs="2..14", labels=2, varies=(), steps=(_any_size,)),
+    draws=Generation(inputs="2..14", labels=2, varies=(), steps=(_any_size,)),
     tested_on="2 to 14 inputs, and m ≤ 15",
     proof=Proof({"inputs": stored.FLOW_INPUTS, "size": stored.FLOW_SIZE}, stored.flows),
     searched=None,

@@ -2,7 +2,7 @@
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import says
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 
@@ -10,7 +10,7 @@ claim = Claim(
     setting=(premises.log_loss,),
     premises=(premises.monotone_design, premises.true_prior),
     conclusion=says("bayes(m + 1) <= bayes(m)"),
-    draws=Draws(inputs="2..4", sizes=Sizes(ahead=1)),
+    draws=Generation(inputs="2..4", sizes=Sizes(ahead=1)),
     searched={"loss": "log"},
     rests_on=("rules-concave",),
     argument="""

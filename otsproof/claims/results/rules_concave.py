@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.claims.results._examples import RULES, shy, vote
 from otsproof.model.learners import bayes, gibbs
@@ -36,7 +36,7 @@ claim = Claim(
         premises.true_prior,
     ),
     conclusion=_does_not_rise,
-    draws=Draws(inputs="2..4", sizes=Sizes(work=4000, ahead=1)),
+    draws=Generation(inputs="2..4", sizes=Sizes(work=4000, ahead=1)),
     variants=cases.with_each_of(shy, vote),
     rests_on=("lemma-1", "lemma-2", "bayes-monotone-ots"),
     argument="""

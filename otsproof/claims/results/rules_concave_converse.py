@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.claims.results._examples import RULES, shy, vote
 from otsproof.model.learners import bayes, gibbs
@@ -68,7 +68,7 @@ claim = Claim(
         premises.true_prior,
     ),
     conclusion=lambda case: [case.cost(case.learner, m) for m in (0, 1)] == price_and_chord(case),
-    draws=Draws(inputs="1..4", varies=("loss", "sampling", "test", "size", "ties")),
+    draws=Generation(inputs="1..4", varies=("loss", "sampling", "test", "size", "ties")),
     searched=None,
     rests_on=("rules-concave",),
     argument="""

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise, says
 from otsproof.model.alphabets import Alphabet
 from otsproof.model.losses import named_loss
@@ -35,7 +35,7 @@ claim = Claim(
         ),
     ),
     conclusion=says("negative_type(loss)"),
-    draws=Draws(inputs=1, labels="2..6", varies=()),
+    draws=Generation(inputs=1, labels="2..6", varies=()),
     tested_on="2 to 6 labels with rational values",
     searched={"inputs": 1, "labels": "2..3", "prior": None, "m": 0},
     argument=r"""

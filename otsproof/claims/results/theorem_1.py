@@ -1,7 +1,7 @@
 """Refinement never hurts Bayes."""
 
 from otsproof.claims import cases, premises
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 from otsproof.model.learners import bayes
 
@@ -9,7 +9,7 @@ claim = Claim(
     source="§4, Theorem 1",
     premises=(premises.refines,),
     conclusion=lambda case: case.finer_costs_no_more(bayes),
-    draws=Draws(inputs=1, varies=("guesses", "loss")),
+    draws=Generation(inputs=1, varies=("guesses", "loss")),
     tested_on="tables of 2 to 8 rows, 2 to 4 labels, and any map",
     variants=cases.as_refinement,
     rests_on=("bayes-is-optimal",),

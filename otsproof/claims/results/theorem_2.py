@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case, Sizes, is_constant
-from otsproof.claims.claim import Claim, Corollary, Draws, Example
+from otsproof.claims.claim import Claim, Corollary, Example, Generation
 from otsproof.claims.premises import Premise, says
 from otsproof.claims.results._examples import NO_IDEAL
 from otsproof.model.arithmetic import Undefined
@@ -34,7 +34,7 @@ claim = Claim(
             without=("all-sizes",),
         ),
     ),
-    draws=Draws(inputs="2..5", varies=(), steps=(cases.any_prior_on_the_cube,), sizes=Sizes()),
+    draws=Generation(inputs="2..5", varies=(), steps=(cases.any_prior_on_the_cube,), sizes=Sizes()),
     tested_on="2 to 5 inputs",
     side=premises.is_ideal,
     searched={"m": "1..2"},

@@ -2,7 +2,7 @@
 
 from otsproof.claims import cases, premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.results._examples import NOISY_OPPOSITES
 from otsproof.model.learners import gibbs
 from otsproof.proofs import identities
@@ -23,7 +23,7 @@ claim = Claim(
     setting=(premises.guesses_are_labels,),
     premises=(premises.refines, premises.of_negative_type),
     conclusion=_theorem_3,
-    draws=Draws(inputs=1, varies=()),
+    draws=Generation(inputs=1, varies=()),
     tested_on="tables of 2 to 8 rows, 2 to 4 labels, and any map",
     identities=lambda: {
         "The sum-of-squares identity holds for a symbolic loss and symbolic rows: two rows of two "

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise, says
 from otsproof.claims.results._examples import CUBIC_LOSS
 from otsproof.engine.negative_type import quadratic_form
@@ -84,7 +84,7 @@ claim = Claim(
         ),
     ),
     conclusion=_gibbs_rises_by_the_formula,
-    draws=Draws(varies=("loss", "size")),
+    draws=Generation(varies=("loss", "size")),
     searched={
         "inputs": 2,
         "labels": "2..3",

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from otsproof.claims import premises
 from otsproof.claims.cases import Case
-from otsproof.claims.claim import Claim, Draws, Example
+from otsproof.claims.claim import Claim, Example, Generation
 from otsproof.claims.premises import Premise
 from otsproof.model.alphabets import flip
 from otsproof.model.learners import bayes
@@ -51,7 +51,7 @@ claim = Claim(
         ),
     ),
     conclusion=_the_coin_makes_bayes_rise,
-    draws=Draws(inputs="2..7", varies=("sampling", "size")),
+    draws=Generation(inputs="2..7", varies=("sampling", "size")),
     searched={"sampling": "any", "prior": None, "m": 0},
     argument=r"""
 Let p be the least positive probability of an input. The cost is half the chance that the coin's

@@ -101,7 +101,9 @@ def run(request: Request) -> list[Num]:
     right = dict.fromkeys(sizes, mpq(0))
     for votes in range(min(rows[-1], sizes[-1]) + 1):
         for (i, one), (j, other) in product(*(half.tallies().items() for half in halves)):
-            for m in sizes if i + j else ():
+            if i + j == 0:
+                continue
+            for m in sizes:
                 losers = m - votes * (i + j)
                 hits = _coefficient(one.right, other.sets, losers) if i else 0
                 hits += _coefficient(one.sets, other.right, losers) if j else 0

@@ -81,11 +81,12 @@ def _given_test_point(model: Model, d: Training, q: int) -> Belief | None:
     if not isinstance(posterior, FiniteBelief) or model.design.independent:
         return posterior
     asked = []
-    for weight, f in posterior.terms if model.design.test_is_evidence else ():
-        test = model.design.test_pair(f, d)
-        row = [test.get((q, y), 0) for y in range(model.r)]
-        if any(row):
-            asked.append((weight * sum(row), (normalised(row),) * model.n))
+    if model.design.test_is_evidence:
+        for weight, f in posterior.terms:
+            test = model.design.test_pair(f, d)
+            row = [test.get((q, y), 0) for y in range(model.r)]
+            if any(row):
+                asked.append((weight * sum(row), (normalised(row),) * model.n))
     return FiniteBelief(tuple(asked or ((w, as_tested(f)) for w, f in posterior.terms)), model.r)
 
 

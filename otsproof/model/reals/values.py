@@ -54,7 +54,7 @@ Atom: TypeAlias = int | Applied
 """An integer stands for its log₂."""
 Product: TypeAlias = frozenset[tuple[Atom, int]]
 """Each atom with its power. The power of an integer, a root or `exp` is positive."""
-Terms: TypeAlias = dict[Product, Fraction]
+Products: TypeAlias = dict[Product, Fraction]
 """A sparse sum of products."""
 ONE: Product = frozenset()
 LN_2 = Applied("log", Fraction(2))
@@ -79,10 +79,10 @@ class Real(Irrational):
     A `Real` mixes with `Fraction`s and integers. A comparison that cannot be settled raises.
     """
 
-    def __init__(self, terms: Terms) -> None:
+    def __init__(self, terms: Products) -> None:
         self._terms = terms
 
-    def __reduce__(self) -> tuple[type[Real], tuple[Terms]]:
+    def __reduce__(self) -> tuple[type[Real], tuple[Products]]:
         return Real, (self._terms,)  # a hash does not carry over to another process
 
     @cached_property
@@ -176,12 +176,12 @@ class Real(Irrational):
         return math.prod(inverses, start=fraction(1 / multiple))
 
 
-def number(terms: Terms) -> ExactNum:
+def number(terms: Products) -> ExactNum:
     """The number with these terms, whose integers must be odd and coprime."""
     return Real(terms) if any(terms) else fraction(terms.get(ONE, 0))
 
 
-def terms_of(value: ExactNum) -> Terms:
+def terms_of(value: ExactNum) -> Products:
     if isinstance(value, Real):
         return value._terms
     return {ONE: mpq(value)} if value else {}
@@ -235,7 +235,7 @@ def _large_in(product: Product) -> list[int]:
     return [atom for atom, _ in product if isinstance(atom, int) and atom > SMALL]
 
 
-def _over_one_basis(left: ExactNum, right: ExactNum) -> tuple[Terms, Terms]:
+def _over_one_basis(left: ExactNum, right: ExactNum) -> tuple[Products, Products]:
     """The terms of two numbers, rewritten so that all their integers are coprime."""
     if not (isinstance(left, Real) and isinstance(right, Real)):
         return terms_of(left), terms_of(right)
@@ -244,7 +244,7 @@ def _over_one_basis(left: ExactNum, right: ExactNum) -> tuple[Terms, Terms]:
     return left._terms, right._terms
 
 
-def _rewritten(terms: Terms, split: dict[int, Factors]) -> Terms:
+def _rewritten(terms: Products, split: dict[int, Factors]) -> Products:
     """The terms, with the logarithm of each integer that splits written as a sum."""
     kept = {p: c for p, c in terms.items() if not any(b in split for b in _large_in(p))}
     expanded: list[tuple[Product, Fraction]] = []
@@ -252,14 +252,14 @@ def _rewritten(terms: Terms, split: dict[int, Factors]) -> Terms:
         found = {frozenset(pair for pair in product if pair[0] not in split): terms[product]}
         for atom, power in product:
             if isinstance(atom, int) and atom in split:
-                logarithm: Terms = {frozenset([(b, 1)]): mpq(k) for b, k in split[atom].items()}
+                logarithm: Products = {frozenset([(b, 1)]): mpq(k) for b, k in split[atom].items()}
                 for _ in range(power):
                     found = multiplied(found, logarithm, monomial_product)
         expanded += found.items()
     return added(kept, collected(expanded))
 
 
-def _simplified(terms: Terms) -> ExactNum:
+def _simplified(terms: Products) -> ExactNum:
     """The number with these terms, written with no root squared and one `exp` to a product."""
     rest: list[ExactNum] = []
     for product in list(terms):
@@ -276,7 +276,7 @@ def _simplified(terms: Terms) -> ExactNum:
     return sum(rest, number(terms))
 
 
-def _bracketed(value: Real) -> Terms:
+def _bracketed(value: Real) -> Products:
     """The number as a single term, in brackets if it has several."""
     single = len(value._terms) == 1
     return value._terms if single else {frozenset([(Applied("", value), 1)]): mpq(1)}

@@ -91,7 +91,7 @@ class ConditionCircuit:
         return answers, work
 
 
-Compiled: TypeAlias = dict[tuple[Shape, frozenset[int]], list[ConditionCircuit] | None]
+CircuitsByShape: TypeAlias = dict[tuple[Shape, frozenset[int]], list[ConditionCircuit] | None]
 
 
 class BatchJudge:
@@ -108,7 +108,7 @@ class BatchJudge:
             for row in range(rows.start, rows.stop)
         ]
         """The rows of the sampling's weights, where a 0 changes the engine's steps."""
-        self._compiled: Compiled = vars(space).setdefault(__name__, {})
+        self._compiled: CircuitsByShape = vars(space).setdefault(__name__, {})
         """The circuits are kept on the space, so that one compilation serves many tasks."""
 
     @cached_property

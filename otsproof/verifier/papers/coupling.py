@@ -11,11 +11,11 @@ from ..polynomials import ZERO
 from ..reading import entry, listed, part, require, weights
 from .scopes import down_from, scope_of
 
-Pattern = tuple[int, ...]
+CountPattern = tuple[int, ...]
 """How often each seen input was drawn, falling."""
 
 
-def patterns(m: int, parts: int, largest: int) -> Iterator[Pattern]:
+def patterns(m: int, parts: int, largest: int) -> Iterator[CountPattern]:
     """The partitions of m into at most so many parts."""
     if m == 0:
         yield ()
@@ -24,7 +24,7 @@ def patterns(m: int, parts: int, largest: int) -> Iterator[Pattern]:
             yield from ((first, *rest) for rest in patterns(m - first, parts - 1, first))
 
 
-def pattern_law(n: int, m: int) -> dict[Pattern, Fraction]:
+def pattern_law(n: int, m: int) -> dict[CountPattern, Fraction]:
     """P(pattern of repeats | q): draws avoid q, and P(q | d) is 1 over the inputs unseen."""
     law = {}
     for pattern in patterns(m, n - 1, m):
@@ -34,7 +34,7 @@ def pattern_law(n: int, m: int) -> dict[Pattern, Fraction]:
     return {pattern: weight / mass for pattern, weight in law.items()}
 
 
-def grown(pattern: Pattern, n: int) -> Iterator[Pattern]:
+def grown(pattern: CountPattern, n: int) -> Iterator[CountPattern]:
     """The patterns after one more draw that avoids q: a new input, then a repeat of each count."""
     if len(pattern) < n - 1:
         yield (*pattern, 1)
