@@ -48,6 +48,7 @@ from otsproof.language.terms import (
     children,
     free_slots,
     names_in,
+    parts,
     per_term,
 )
 from otsproof.language.values import TooMuch, Value, WrongValue, simplest, whole
@@ -278,10 +279,10 @@ class Reading:
 
     def _joined(self, values: list[Value]) -> SamplePart:
         """A sequence that is made from these parts, entry by entry."""
-        parts = [value for value in values if isinstance(value, SamplePart)]
-        ends = [part.end for part in parts if part.end is not None]
-        end = max(ends) if len(ends) == len(parts) else None
-        return SamplePart(min(part.start for part in parts), end, as_drawn=False)
+        pieces = [value for value in values if isinstance(value, SamplePart)]
+        ends = [part.end for part in pieces if part.end is not None]
+        end = max(ends) if len(ends) == len(pieces) else None
+        return SamplePart(min(part.start for part in pieces), end, as_drawn=False)
 
     def _zip(self, left: Term, right: Term) -> Value:
         """Independent draws that are paired with the pairs do not tell one order from another."""
@@ -368,11 +369,19 @@ class Reading:
 
 @per_term
 def _has_ends_to_find(term: Term) -> bool:
-    """Whether a size, or the end of a slice, depends on a bound name."""
+    """Whether a bound name may settle a size or the end of a slice, or whether a size is named."""
+    if any(map(_branches, parts(term))) and reads_outcome(term):
+        return True
     return any(
         free_slots(call) and (call.name in (SLICE, INDEX) or ENTRIES[call.name].reads_outcome)
         for call in calls(term)
     )
+
+
+def _branches(term: Term) -> bool:
+    if isinstance(term, Binder):
+        return any(clause.pattern is None for clause in term.clauses)
+    return isinstance(term, Operation) and term.operator == "if"
 
 
 def _is_independent_draws(term: Term) -> bool:

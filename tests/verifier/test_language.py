@@ -375,8 +375,15 @@ def test_a_greek_name_is_given_as_the_reason_for_no_certificate():
         made_for("all(ε < 0 for ε in [1])", 0, **BASE)
 
 
-def test_a_loop_with_no_turn_names_no_size():
-    term = "E(sum(len(sample(m - 1)) for i in range(m)))"
+@pytest.mark.parametrize(
+    "term",
+    [
+        "E(sum(len(sample(m - 1)) for i in range(m)))",
+        "E(sum(len(sample(m - 1)) for i in range(2) if i < m))",
+        "E(sum(len(sample(m - 1)) if i < m else 0 for i in range(2)))",
+    ],
+)
+def test_a_loop_with_no_turn_names_no_size(term):
     assert curve(Problem(**BASE), of=term, upto=0)[0] == 0
     assert has_value(term, 0, 0, **BASE)
 
