@@ -56,8 +56,10 @@ def build(
     """A counterexample from a row that fails, or near which a learner's price is not concave."""
     if space.holes.get("prior") not in ("any", "any-stochastic") or space.any_class:
         return None
+    if space.keys_with_parameters(space.all_shapes[0]):
+        return None
     names = space.parameters.ranges if space.parameters else {}
-    builder = _Builder(space, len(row), dict(zip(names, values, strict=False)), deadline)
+    builder = _Builder(space, len(row), dict(zip(names, values, strict=True)), deadline)
     near = _reduced(integers(row)[0])
     problems = builder.from_chords(learner, near) if learner else builder.from_row(near)
     return next(filter(None, map(builder.refuting, problems)), None)

@@ -1,11 +1,12 @@
 """Claims for every number of inputs: a proof from rows, or else a search on growing n."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 
 from otsproof.conjectures.space import Space
 from otsproof.formats.schema import Json
-from otsproof.model.errors import InputError
+from otsproof.model.errors import InputError, LimitError
 from otsproof.proofs.every_n import Unproved, check_setting, every_n_certificate, failing_systems
 from otsproof.search import smallest
 from otsproof.search.evidence import Built, ValueSets
@@ -54,10 +55,11 @@ def _settled(space: Space, deadline: Deadline) -> Iterator[Json | str | ValueSet
         from otsproof.search.building import build
 
         yield str(failure)
-        if sets := _value_sets(space):
-            yield sets
-        if built := build(space, failure.row, failure.learner, failure.values, deadline):
-            yield built
+        with suppress(LimitError):  # the search on growing n follows in any case
+            if sets := _value_sets(space):
+                yield sets
+            if built := build(space, failure.row, failure.learner, failure.values, deadline):
+                yield built
     except InputError as error:
         yield str(error)
 

@@ -149,7 +149,8 @@ class Evidence:
 
     @property
     def met(self) -> int:
-        return sum(known.met for known in (*self.coverage.values(), *(self.sweeps or ())))
+        searched = (*self.coverage.values(), *(self.sweeps or ()))
+        return sum(known.met for known in searched) + (self.built is not None)
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

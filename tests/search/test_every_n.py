@@ -78,6 +78,7 @@ def test_one_more_input_moves_a_rise_to_a_later_size():
 def test_a_row_is_built_within_the_scope(keys, n, m):
     found = search("gibbs(m) <= 19/10 * bayes(m)", **keys)
     assert (found.verdict, len(found.counterexample.inputs), found.m) == ("refuted", n, m)
+    assert found.cases > 0
 
 
 @pytest.mark.parametrize(
@@ -116,6 +117,11 @@ def test_other_claims_on_rules_are_proved(claim, keys, tmp_path):
     found = search(claim, **keys)
     assert found.verdict == "proved"
     assert "every number of inputs" in sentence(found, tmp_path)
+
+
+def test_a_parameter_in_the_noise_is_left_to_the_search():
+    found = search(VOTE_RISES, cases=None, m=0, noise="e", parameters={"e": "0..1/10"})
+    assert (found.verdict, len(found.counterexample.inputs)) == ("refuted", 2)
 
 
 def test_a_claim_that_holds_on_rows_is_refuted_by_their_mixture():
