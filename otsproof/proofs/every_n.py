@@ -8,6 +8,7 @@ from otsproof.conjectures.space import Space
 from otsproof.formats.problem import model_of
 from otsproof.formats.schema import Json
 from otsproof.model.errors import InputError
+from otsproof.model.learners import spelling
 from otsproof.model.numbers import show
 from otsproof.proofs.statements import case_spec, certificate, numbers
 from otsproof.proofs.texts import conditions_of
@@ -31,16 +32,20 @@ class Unproved(InputError):
         self.row, self.learner, self.values = row, learner, values
 
 
+def _keyword(value: object) -> str | None:
+    return spelling(value) if isinstance(value, str) else None
+
+
 def check_setting(space: Space) -> None:
     """Raise an input error if the conjecture's problems are not all within the rules."""
     if "truth" in space.given:
         raise InputError("it needs the prior to be true, and there is a truth")
-    if space.keys.get("size", "draws") not in ("draws", "distinct"):
-        raise InputError(f'it does not cover size = "{space.keys["size"]}"')
+    if (size := model_of(space.first).size) not in ("draws", "distinct"):
+        raise InputError(f'it does not cover size = "{size}"')
     if unknown := sorted(space.given.keys() - KNOWN_KEYS):
         raise InputError(f"it does not cover the key {unknown[0]}")
     prior = space.keys.get("prior", "uniform")
-    if (prior.get("family") if isinstance(prior, dict) else prior) not in KNOWN_FAMILIES:
+    if _keyword(prior.get("family") if isinstance(prior, dict) else prior) not in KNOWN_FAMILIES:
         raise InputError("it does not cover this prior")
     if space.users_code or not space.statement.all_in_text:
         raise InputError("it needs the claim and the learners in text, and not in Python")
@@ -69,7 +74,8 @@ def _statement(space: Space) -> Json:
     kept = {key: space.given[key] for key in _STATED if key in space.given}
     single = Space(kept | {"inputs": 1, "test": "iid"})
     model, ranges = model_of(space.first), single.parameters.ranges if single.parameters else {}
-    is_uniform = "sampling" not in space.holes and space.keys.get("sampling") in (None, "uniform")
+    sampling = space.given.get("sampling")
+    is_uniform = sampling is None or _keyword(sampling) == "uniform"
     is_fixed = "test" in space.holes or not isinstance(model.test, str)
     left_open = OPEN | {
         "sampling": "uniform" if is_uniform else "any",
