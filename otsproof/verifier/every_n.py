@@ -30,7 +30,6 @@ from .reading import (
     NotLinear,
     count,
     fields,
-    listed,
     mapping,
     numbers,
     one_of,
@@ -67,8 +66,7 @@ def read_cases(spec: object, budget: Budget) -> tuple[Statement, list["Rows"]]:
     ranges = {name: numbers(ends, 2) for name, ends in mapping(part(spec, "parameters")).items()}
     require(all(re.fullmatch(r"[A-Za-z_]\w*", x, re.ASCII) for x in ranges), "a name is malformed")
     require(all(low < high for low, high in ranges.values()), "a parameter's range is empty")
-    let = [*(f"{name} = 0" for name in ranges), *listed(mapping(spec).get("let", []))]
-    statement = read_statement(mapping(spec) | {"let": let})
+    statement = read_statement(spec, parameters=list(ranges))
     ranges = {label_of(statement.definitions[x], statement.declared): ranges[x] for x in ranges}
     first = count(part(spec, "from"), 0, 10 * MAX_SIZE)
     settings = (fields(case, "problem")[0] for case in some(part(spec, "cases")))

@@ -7,6 +7,7 @@ term sees all that the term does. Versions 1 and 2 have only the terms of `_Pars
 from __future__ import annotations
 
 import ast
+import math
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -43,6 +44,8 @@ class Definition:
     source: ast.expr
     earlier: Definitions | None
     """The user's definitions that this one may use; None if it belongs to the prelude."""
+    is_parameter: bool = False
+    """Whether it is only the name of a statement's parameter, with a stand-in for its value."""
 
 
 Definitions = Mapping[str, Definition]
@@ -65,12 +68,14 @@ class Statement:
     has_cost: bool
 
 
-def read_statement(statement: object, version: int = 3) -> Statement:
+def read_statement(
+    statement: object, version: int = 3, parameters: Sequence[str] = ()
+) -> Statement:
     """The `condition`, `assume` and `let` of a certificate's statement."""
     given = [part(statement, "condition"), *listed(part(statement, "assume"))]
     texts = [_line(text, version) for text in given]
     declared = {name for p in problems_in(statement) for name in mapping(p.get("learners", {}))}
-    definitions = read_definitions(mapping(statement).get("let", []), declared)
+    definitions = read_definitions(mapping(statement).get("let", []), declared, parameters)
     parser = _Parser(declared, definitions, version)
     conditions = list(map(parser.whole_condition, texts))
     nodes = list(inside(tuple(conditions)))
@@ -131,10 +136,13 @@ def _tree(text: str) -> ast.expr:
         raise Rejected(f"{MALFORMED}: a condition cannot be parsed") from None
 
 
-def read_definitions(spec: object, declared: Collection[str]) -> Definitions:
+def read_definitions(
+    spec: object, declared: Collection[str], parameters: Sequence[str] = ()
+) -> Definitions:
     """A statement's `let`. Each definition must be a term, whether or not it is used."""
-    found: dict[str, Definition] = {}
-    require(len(listed(spec)) <= MAX_DEFINITIONS, "it has too many definitions", Unreadable)
+    found = {name: Definition(name, (), ast.Constant(0), {}, True) for name in parameters}
+    length = len(found) + len(listed(spec))
+    require(length <= MAX_DEFINITIONS, "it has too many definitions", Unreadable)
     for text in listed(spec):
         definition = _definition(_line(text, 3), dict(found))
         require(definition.name not in found, "a name is defined twice")
@@ -174,7 +182,11 @@ def as_written(definition: Definition, declared: Collection[str]) -> tuple[Term,
 def label_of(definition: Definition, declared: Collection[str]) -> str:
     """A definition's name in print. A user's name that would mislead is marked: defined[bayes]."""
     name, spelt = definition.name, terms.hyphenated(definition.name.lower())
-    misleads = is_familiar(name) or spelt in KINDS or spelt in declared
+    is_taken = spelt in KINDS or spelt in declared
+    if definition.is_parameter:  # the sentence binds it, so it may be called e or gamma
+        misleads = is_taken or (is_familiar(name) and not hasattr(math, name.lower()))
+        return f"parameter[{name}]" if misleads else name
+    misleads = is_taken or is_familiar(name)
     return f"defined[{name}]" if misleads and definition.earlier is not None else name
 
 

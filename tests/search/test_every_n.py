@@ -41,6 +41,13 @@ def test_each_verdict_has_a_certificate(setting, claim, verdict, tmp_path):
     assert ("Ots.rules_concave" in said) == (verdict == "proved" and "m + 1" in claim)
 
 
+def test_a_parameter_is_marked_only_if_its_name_would_mislead(tmp_path):
+    search(f"{TWICE} + e", parameters={"e": "0..1"}).save_certificate(path := tmp_path / "e.json")
+    proof = json.loads(path.read_text())
+    proof["statement"]["parameters"]["n"] = [0, 1]
+    assert "+ e: at every e from 0 to 1, every parameter[n] from" in verifier.verify(proof)
+
+
 def test_a_vote_rises_off_the_training_set_on_two_inputs():
     problem = search(VOTE_RISES, cases=None).counterexample
     assert sorted(problem.to_dict()["prior"].values()) == [1, 1, 3]
@@ -104,6 +111,8 @@ def test_the_exact_range_of_a_parameter(claim, span, keys, holds):
         ("bayes(m) <= gibbs(m) <= min(2 * bayes(m), random(m))", {"labels": "2..3"}),
         ("bayes(m + 1) <= bayes(m)", {"size": "distinct", "prior": "thresholds"}),
         ("bayes(m + 1) <= bayes(m)", {"test": "any", "inputs": "20.."}),
+        ("bayes(m + 1) <= bayes(m)", {"size": "Draws", "prior": "Thresholds"}),
+        ("bayes(m + 1) <= bayes(m)", {"sampling": "Uniform"}),
         ("bayes(m - 1) <= 1/2", {}),
         (TWICE, {"assume": "bayes(m) > 0"}),
         (
