@@ -18,6 +18,7 @@ from otsproof.engine import paths, quantities, training_sets
 from otsproof.engine.merging import Merging
 from otsproof.engine.paths import subcubes
 from otsproof.formats.problem import model_of
+from otsproof.model.arithmetic import Undefined
 from otsproof.model.learners import Memoriser
 from otsproof.model.priors import Dirichlet
 from tests.oracles import features
@@ -91,6 +92,16 @@ def drawn(seed):
     return model_of(problem), resolve(problem, learner)
 
 
+def costs(model, learner, sizes, path, quantity):
+    """`paths.costs`, with None at each size where a defined learner may have no guess."""
+    try:
+        return paths.costs(model, learner, sizes, path, quantity)
+    except Undefined:
+        if len(sizes) == 1:
+            return [None]
+        return [costs(model, learner, [size], path, quantity)[0] for size in sizes]
+
+
 @cache
 def standard_values(seed, quantity, standard):
     """The quantity at the sizes from 0, for as long as the standard path is quick."""
@@ -98,7 +109,7 @@ def standard_values(seed, quantity, standard):
     slow, end = model.but(engine=standard), 1
     while end < 9 and paths.plan(slow, learner, range(end + 1), quantity)[1].microseconds < 10_000:
         end += 1
-    return paths.costs(slow, learner, range(end), None, quantity)
+    return costs(slow, learner, range(end), None, quantity)
 
 
 def check_path(path, wanted=lambda model, learner: True, cases=CASES):
@@ -117,12 +128,12 @@ def check_path(path, wanted=lambda model, learner: True, cases=CASES):
             continue
         for standard in sorted({"reference", "table"} - {path.name}):
             expected = standard_values(seed, quantity, standard)
-            found = paths.costs(model, learner, range(len(expected)), path, quantity)
+            found = costs(model, learner, range(len(expected)), path, quantity)
             assert found == expected, (seed, standard)
             if quantity == quantities.MEAN_COST and not model.loss.is_log:
                 assert {type(value) for value in found} <= {Fraction, type(None)}, seed
             last = max((m for m in sizes if m < len(expected)), default=0)
-            assert paths.costs(model, learner, [last], path, quantity) == [expected[last]], seed
+            assert costs(model, learner, [last], path, quantity) == [expected[last]], seed
         estimate = path.estimate(request)
         assert estimate.microseconds > 0 and estimate.bytes > 0, seed
         served += 1

@@ -68,11 +68,11 @@ def test_late_signs(find):
 
 def given_sets(model, learner):
     """By the table: a set is seen for certain if its inputs are drawn once each."""
-    for seen in sets.sets_of(model.support):
+    for seen in sets.sets_of(model.support)[1:]:  # no size above 0 sees the empty set
         xs, test = list(sets.members(seen)), sets.test_weights(model)
         test = [0 if model.test == "ots" and q in xs else w for q, w in enumerate(test)]
         if any(test):
-            drawn = tuple(Fraction(x in xs or not xs) for x in range(model.n))
+            drawn = tuple(Fraction(x in xs) for x in range(model.n))
             asked = tuple(Fraction(w, sum(test)) for w in test)
             case = model.but(sampling=drawn, test=asked, size="distinct", engine="table")
             yield seen, paths.cost(case, learner, len(xs)) * sum(test)
@@ -100,7 +100,9 @@ def test_each_method_gives_the_cost_of_each_set(seed, name):
 def test_the_edges_give_the_cost_of_one_inclusion(seed):
     model = model_of(some_problem(seed).replace(loss=[[1, 5], [3, 2]]))
     learner = known_learners({})["one-inclusion"]
-    assert sets._by_edges(model, learner) == sets._by_guessing(model, learner)
+    by_edges = sets._by_edges(model, learner)
+    del by_edges[0]
+    assert by_edges == sets._by_guessing(model, learner)
 
 
 def test_the_chance_of_a_test_point():

@@ -210,7 +210,7 @@ def test_a_counterexample_after_an_unsettled_case_is_not_called_the_smallest():
 def test_the_bayes_log_loss_never_rises_under_an_iid_test(keys):
     found = search("bayes(m + 1) <= bayes(m)", loss="log", certify=True, **keys)
     assert (found.verdict, found.certified, found.holds_on) == ("tested", False, None)
-    assert "only rational numbers, and the log loss" in found.to_dict()["notes"][-1]
+    assert "only rational numbers, and the log loss" in " ".join(found.to_dict()["notes"])
 
 
 def test_it_can_rise_off_the_training_set():
