@@ -33,6 +33,7 @@ def test_the_command_gives_every_known_answer(cli, name):
         assert found.json["curves"] == {learner: expected}
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=list(HealthCheck))
 @given(problems(), st.sampled_from(LEARNERS))
 def test_the_command_the_api_and_the_reference_engine_agree(cli, keys, name):

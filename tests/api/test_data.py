@@ -41,6 +41,7 @@ def generated(seed, n=6):
     return rows, np.array(one_hot, float), rng.sample(["x", "y", "z"] * (n // 3), n)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "estimator",
@@ -167,6 +168,7 @@ def test_an_estimator_is_fitted_on_each_set_in_the_tables_order():
     assert len(of_four) == 70 + 8  # eight are fitted again, to check them
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("estimator", "undefined", "reason"),
     [(LogisticRegression(), [1, 2, 3], "class"), (KNeighborsClassifier(3), [1, 2], "n_neighbors")],

@@ -71,6 +71,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_an_estimator_gets_the_users_own_columns(name):
     estimator, X = CASES[name]
@@ -101,6 +102,7 @@ def test_counts_are_no_feature():
     assert curve(problem, on([0]), 2) == curve(problem, "nearest", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["by name", "by position"])
 def test_a_file_keeps_its_columns(tmp_path, name):
     estimator, _ = CASES[name]

@@ -223,6 +223,7 @@ def python(code, folder, **environment):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("backend", ["module://matplotlib_inline.missing", "no-such-backend"])
 def test_a_plot_is_the_same_under_any_backend_and_settings(backend, tmp_path):
     (tmp_path / "matplotlibrc").write_text(

@@ -15,6 +15,7 @@ from tests.oracles.problems import LEARNERS, problems
 PAIR = 'inputs = 2\nprior = { "00" = 2, "01" = 1 }\n'
 
 
+@pytest.mark.slow
 @given(problems(listed=True), st.sampled_from(LEARNERS), st.integers(0, 2))
 def test_each_spread_has_the_curves_mean_and_the_finest_has_the_most_variance(keys, name, size):
     problem = Problem(**keys)

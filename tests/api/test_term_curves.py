@@ -66,6 +66,7 @@ def test_a_term_takes_parameters(keys):
     assert formula.at(e=0, **rest) is None
 
 
+@pytest.mark.slow
 def test_terms_take_the_fast_paths_and_the_guard():
     big = Problem(inputs=200, prior="thresholds")
     assert curve(big, of="bayes(m + 1)", start=40, upto=41)[41] == curve(big, upto=42)[42]

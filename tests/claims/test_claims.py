@@ -72,11 +72,13 @@ def holds_whenever_its_hypotheses_do(claim, examples):
     test()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim", TRUE, ids=lambda claim: claim.id)
 def test_the_hypotheses_are_complete(claim):
     holds_whenever_its_hypotheses_do(claim, settings().max_examples)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "forgotten"),
     [

@@ -134,6 +134,7 @@ KEYS = {
 TEXTS = [FALLS, GIBBS_FALLS, SANDWICH, FLAT, "bayes(m) <= majority(m)", "memoriser(m) == 1 - 1/r"]
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.fixed_dictionaries({k: st.sampled_from(v) for k, v in KEYS.items()}), st.data())
 def test_what_is_called_an_instance_is_true(keys, data):

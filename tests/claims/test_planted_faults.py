@@ -58,6 +58,7 @@ def no_faulty_cube_is_kept():
     cube.oriented.cache_clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("home", "name", "fault", "prop"), FAULTS, ids=[fault.__name__ for _, _, fault, _ in FAULTS]
 )

@@ -29,6 +29,7 @@ def altered(monkeypatch):
     )
 
 
+@pytest.mark.slow
 def test_verdicts_in_json(cli):
     run = cli("check", "OTS_coupling", "theorem-1", "gibbs-any-loss", "--json")
     found = [(c["id"], c["verdict"], c["expected"], c["cases"]) for c in run.json["claims"]]
@@ -57,6 +58,7 @@ def test_a_claim_that_fails_shows_its_counterexample_and_the_others_still_run(cl
         assert part in run.out
 
 
+@pytest.mark.slow
 def test_only_cases_that_meet_the_hypotheses_count(cli, altered):
     altered("hamming-ball-is-ideal", premises=(Premise("never", "", lambda case: False),))
     run = cli("check", "hamming-ball-is-ideal", "--json")

@@ -38,6 +38,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", COMMANDS)
 def test_a_closed_pipe_changes_neither_the_code_nor_the_files(run, tmp_path, arguments):
     reading, writing = os.pipe()

@@ -68,6 +68,7 @@ def value(world, term, **changes):
     return curve(Problem(**asdict(world) | changes), of=term, upto=0)[0]
 
 
+@pytest.mark.slow
 @settings(max_examples=2 * settings.default.max_examples)
 @given(worlds(), st.data())
 def test_means_variances_and_chances(world, data):

@@ -68,11 +68,13 @@ def test_the_default_engine_equals_the_reference():
     assert min(compared[term] for term in features.TERMS) >= 3, compared
 
 
+@pytest.mark.slow
 def test_the_default_engine_equals_the_reference_under_every_design():
     compared = Counter(term for seed in range(CASES) for term in check_default_engine(seed, True))
     assert min(compared[term] for term in features.TERMS) >= 1, compared
 
 
+@pytest.mark.slow
 def test_that_property_finds_repeats_merged_on_equal_rows(monkeypatch):
     monkeypatch.setattr(Memoriser, "sees_values", False)
     with pytest.raises(AssertionError, match="data"):
@@ -142,6 +144,7 @@ def check_path(path, wanted=lambda model, learner: True, cases=CASES):
     assert served >= FEWEST, "too few problems of tests/oracles/features.py suit this path"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in paths.PATHS if name != "reference"])
 def test_every_path_equals_the_reference(name):
     check_path(paths.PATHS[name], cases=CASES // 3 if name == "forecasts" else CASES)

@@ -34,6 +34,7 @@ among = ["anti-majority", "memoriser"]
 """
 
 
+@pytest.mark.slow
 @given(problems())
 def test_saving_and_loading_round_trip(tmp_path_factory, keys):
     problem, path = Problem(**keys), tmp_path_factory.getbasetemp() / "saved.toml"

@@ -109,6 +109,7 @@ FORMS = st.sampled_from(
 TERMS = st.recursive(ATOMS, lambda term: st.builds(str.format, FORMS, term, term), max_leaves=4)
 
 
+@pytest.mark.slow
 @settings(max_examples=10 * settings.default.max_examples)
 @given(st.builds("{} <= {}".format, TERMS, TERMS) | TERMS | st.text(max_size=20))
 def test_any_text_is_judged_or_refused(claim):

@@ -220,6 +220,7 @@ def test_it_can_rise_off_the_training_set():
     assert (found.counterexample, found.m) == (expected, 0) and found.smallest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "verdict"),
     [

@@ -47,6 +47,7 @@ PAIRS["gibbs(m)"] = "as_gibbs(m)"  # its definition gives each guess, and not th
 del PAIRS["Var(risk(gibbs, m))"]
 
 
+@pytest.mark.slow
 def test_the_native_code_equals_the_prelude():
     compared, definitions = Counter(), list(copied_prelude())
     for seed in range(settings().max_examples // 2):

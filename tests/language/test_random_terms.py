@@ -32,6 +32,7 @@ def check_statistic(seed):
     return "undefined" if expected is None else "defined"
 
 
+@pytest.mark.slow
 def test_a_random_statistic_has_the_value_of_brute_force():
     seen = Counter(map(check_statistic, range(2 * len(SEEDS))))
     assert seen["defined"] > len(SEEDS) and seen["undefined"] > 5, seen
@@ -73,6 +74,7 @@ def check_learner(seed):
     return "repeats"
 
 
+@pytest.mark.slow
 def test_what_a_learner_is_seen_to_ignore_changes_no_value():
     merged = Counter(map(check_learner, SEEDS))
     assert min(merged[kind] for kind in ("repeats", "order", "blocks", "nothing")) >= 5, merged

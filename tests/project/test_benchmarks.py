@@ -13,6 +13,7 @@ from benchmarks.measure import Measured
 ROOT = Path(__file__).parents[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", PARTS)
 def test_a_quick_run_prints_a_table_of_the_manual(part):
     command = [sys.executable, "-m", "benchmarks", "--quick", "--only", part]

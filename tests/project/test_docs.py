@@ -37,6 +37,7 @@ def run_console(block):
             assert doctest.OutputChecker().check_output(shown, printed, FLAGS), (command, printed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_snippets_run(page, tmp_path, monkeypatch):
     for folder in ("examples", "reports", "otsproof", "benchmarks"):

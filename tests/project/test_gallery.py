@@ -96,6 +96,7 @@ def held_out(loss, d):
     return mean(Fraction(loss(d[:i] + d[i + 1 :], *d[i])) for i in range(len(d)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", VERDICT_OF)
 def test_verdict(name):
     verdict = VERDICT_OF[name]
@@ -211,6 +212,7 @@ def test_erm_not_optimal(entry):
     assert entry.value("one_inclusion(3)") <= Fraction(1, 4)
 
 
+@pytest.mark.slow
 def test_density(entry):
     """The 4-cube has 402 subsets up to its symmetries, and one is empty."""
     assert entry.outputs[0]["cases"] == 401
@@ -371,6 +373,7 @@ def test_nearest_neighbour(entry):
     assert "9/50, 1449/8000, 50751/320000: a second example raises it by 9/8000" in entry.result
 
 
+@pytest.mark.slow
 def test_led(script):
     assert script.error == Fraction(3249719, 12500000)
     assert round(script.error, 2) == Fraction(26, 100)  # published
@@ -422,6 +425,7 @@ def settled(page):
     )
 
 
+@pytest.mark.slow
 def test_pages_are_current(tmp_path):
     build.write(list(map(run, PATHS)), tmp_path)
     assert {path.name for path in tmp_path.iterdir()} == {path.name for path in PAGES.iterdir()}
@@ -431,6 +435,7 @@ def test_pages_are_current(tmp_path):
         assert ElementTree.parse(picture).getroot().tag.endswith("svg")
 
 
+@pytest.mark.slow
 def test_the_index_says_what_each_page_says():
     index = (PAGES / "README.md").read_text("utf-8").replace(r"\|", "|")
     for entry in map(run, PATHS):

@@ -36,6 +36,7 @@ def column(html, number):
     return [row[number] for row in rows if row]
 
 
+@pytest.mark.slow
 def test_every_result_is_a_table_with_a_picture(shown):
     calls = re.compile(r"\b(curves|spread|explain|falsify)\(")
     cells = [source for source in shown if calls.search(source) and ".plot()" not in source]

@@ -86,6 +86,7 @@ def test_help_loads_no_heavy_library(arguments):
     assert loaded & (HEAVY | {"otsproof"}) == {"otsproof"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments", [["check", "hamming-ball-is-ideal"], ["search", "in.toml", "--seconds", "4"]]
 )

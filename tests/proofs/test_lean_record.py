@@ -41,6 +41,7 @@ def test_the_theorem_of_a_false_claim_is_a_negation():
         assert negated == (CLAIMS[name].expected == "refuted")
 
 
+@pytest.mark.slow
 def test_a_verdict_says_that_it_is_from_the_record(cli):
     run = cli("check", "theorem-1", "gibbs-any-loss", "ots-coupling", "--json")
     proved, refuted, coupling = run.json["claims"]

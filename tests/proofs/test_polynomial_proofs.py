@@ -33,6 +33,7 @@ def sentence(cli, text):
     return " ".join(checked.out.split()).removeprefix("c.json: valid. ")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "ties", "definition"),
     [

@@ -20,6 +20,7 @@ def search(cli, text, *flags):
     return run.json
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "claim"),
     [
@@ -77,6 +78,7 @@ def test_false_conjectures_get_no_proof(claim, keys):
         proved(claim, **keys)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(-2, 2), min_size=4, max_size=4), st.sampled_from([0, "1/4"]))
 def test_what_is_proved_is_true_by_the_reference_engine(factors, noise):
     claim = "{} * bayes(0) + {} * bayes(1) + {} * majority(1) <= {} / 2".format(*factors)

@@ -38,6 +38,7 @@ def certified(claim, keys=T3, **more):
     return verifier.verify(json.loads(json.dumps(made)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "keys", "m"),
     [

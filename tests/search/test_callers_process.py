@@ -107,6 +107,7 @@ def python(folder, *arguments):
     return subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "code"),
     [
@@ -243,6 +244,7 @@ print([(old, new) for old, new in zip(before, settings()) if old != new])
 """
 
 
+@pytest.mark.slow
 def test_the_callers_settings_are_left_as_they_were(tmp_path):
     done = python(tmp_path, "-c", SETTINGS)
     assert (done.stdout, done.stderr) == ("[]\n", "")

@@ -30,6 +30,7 @@ def notes(found):
 IID = [("any sampling and noise, iid", *rest) for _, *rest in CLAIMS[:6]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "claim", "verdict"), CLAIMS + IID)
 def test_each_verdict_has_a_certificate(setting, claim, verdict, tmp_path):
     found = search(claim, cases=None, **SETTINGS[setting])
@@ -54,6 +55,7 @@ def test_a_vote_rises_off_the_training_set_on_two_inputs():
     assert list(curve(problem, "vote", 1)) == [Fraction(164, 625), Fraction(21, 80)]
 
 
+@pytest.mark.slow
 def test_a_vote_rises_iid_on_thirteen_inputs():
     problem = search(VOTE_RISES, test="iid").counterexample
     assert len(problem.inputs) == 13
@@ -62,6 +64,7 @@ def test_a_vote_rises_iid_on_thirteen_inputs():
     assert before < after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "n"),
     [
@@ -88,6 +91,7 @@ def test_a_row_is_built_within_the_scope(keys, n, m):
     assert found.cases > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "span", "keys", "holds"),
     [
@@ -103,6 +107,7 @@ def test_the_exact_range_of_a_parameter(claim, span, keys, holds):
     assert (found.verdict, found.holds_on) == ("refuted", holds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "keys"),
     [
@@ -138,6 +143,7 @@ def test_a_claim_that_holds_on_rows_is_refuted_by_their_mixture():
     assert (found.verdict, len(found.counterexample.inputs)) == ("refuted", 2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("claim", "keys", "reason"),
     [

@@ -234,6 +234,7 @@ def lies_in(text, value):
     return text != "no value" and any(map(in_part, text.split(" or ")))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("subject", [*NAMES, "prior", "truth"])
 @pytest.mark.parametrize(("hole", "percent"), [("p", 4), ("pq", 1), ("prior", 1)])
 def test_tight_conjectures_agree_with_brute_force(hole, percent, subject, request):

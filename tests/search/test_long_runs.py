@@ -15,6 +15,7 @@ from otsproof.search.runner import Deadline, Job, Runner
 TRUE = {"inputs": "2..3", "prior": "any", "m": "0..1", "claim": "gibbs(m + 1) <= gibbs(m)"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "claim",
     [
@@ -141,6 +142,7 @@ def interrupted(folder, *arguments):
     return out, err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_prints_what_a_search_covered(tmp_path, jobs):
     (tmp_path / "in.toml").write_text('inputs = "2..5"\nprior = "any"\nclaim = "gibbs(m) <= 1/2"')
@@ -149,6 +151,7 @@ def test_ctrl_c_prints_what_a_search_covered(tmp_path, jobs):
     assert "Verdict: tested" in out
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_a_curve_cleanly(tmp_path):
     (tmp_path / "in.toml").write_text("inputs = 5\nnoise = 0.1")
     slow = "--engine", "reference", "--upto", "9", "--force", "--plot", "c.png"

@@ -185,6 +185,7 @@ def test_inline_the_time_is_kept_between_the_calls_of_a_learner(capsys, no_proce
     assert 0 < len(calls) < 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("library", "said"),
     [
@@ -217,6 +218,7 @@ def command(folder, *arguments):
     )
 
 
+@pytest.mark.slow
 def test_a_learners_prints_stay_out_of_the_results(tmp_path):
     (tmp_path / "in.toml").write_text(TRUE)
     (tmp_path / "mine.py").write_text(

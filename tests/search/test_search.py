@@ -58,6 +58,7 @@ FALSE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FALSE)
 def test_false_conjectures_are_refuted(name):
     keys, learner, breaks = FALSE[name]

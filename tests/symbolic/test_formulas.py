@@ -29,6 +29,7 @@ def by_reference(problem, learner, size, **values):
     return curve(problem.at(**values), learner, size, engine="reference")[size]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hole", HOLES)
 @settings(max_examples=settings().max_examples // 4)
 @given(

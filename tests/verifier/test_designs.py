@@ -54,6 +54,7 @@ TERMS = [
 ]
 
 
+@pytest.mark.slow
 def test_the_verifier_agrees_with_the_engine():
     compared = set()
     for seed in range(120):

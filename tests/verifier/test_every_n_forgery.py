@@ -154,6 +154,7 @@ def test_no_certificate_is_made_for_another_design(keys):
         every_n_certificate(Space({"inputs": "any", "prior": "any", "claim": TWICE} | keys))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", ["split", "last"])
 @pytest.mark.parametrize(
     "own",

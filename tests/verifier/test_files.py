@@ -116,6 +116,7 @@ def alone(folder, *names, stdout=subprocess.PIPE, **keys):
     return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8", **keys)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["verifier", "json", "my checker-1.0"])
 def test_it_runs_when_copied_out_alone(name):
     for key, made in EVERY.items():

@@ -117,6 +117,7 @@ def forged_once(draw, made):
     return altered(made, *draw(st.one_of(options)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "family",
     [PAPERS, CONJECTURES, COUNTEREXAMPLES],
@@ -164,6 +165,7 @@ def test_the_oracle_tells_a_false_forgery(name, path, value):
     assert not accepts(forged)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("home", "name"),
     [

@@ -46,6 +46,7 @@ def has_value(term, value, m, **keys):
 UNIFORM = "E(max(gap(h, sample(m)) for h in hypotheses))"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("term", "m", "value", "keys"),
     [

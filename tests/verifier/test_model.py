@@ -34,6 +34,7 @@ def both_ways(keys, name, size, over=None):
     return found, expected
 
 
+@pytest.mark.slow
 @given(problems(), st.integers(0, 2))
 def test_costs(keys, size):
     for name in LEARNERS:

@@ -136,6 +136,7 @@ BASES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", TERMS)
 @settings(max_examples=settings().max_examples // 2)
 @given(
@@ -272,6 +273,7 @@ def test_the_originals_use_every_step():
     assert all(f'"{key}"' in text for key in ("less", "cut", "least", "expand", "strategy"))
 
 
+@pytest.mark.slow
 @settings(max_examples=8 * settings().max_examples)
 @given(st.sampled_from(sorted(ORIGINALS)).flatmap(lambda name: forged(ORIGINALS[name])))
 def test_a_forgery_is_rejected_or_true(made):
@@ -369,6 +371,7 @@ def test_what_is_given_is_refused_by_two_checks(monkeypatch):
 # The prover
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.integers(-2, 2), min_size=4, max_size=4),
     st.sampled_from(["bayes(1)", "max(sampling)", "memoriser(2)", "noise * bayes(0)"]),

@@ -424,6 +424,7 @@ def test_rejection_of_a_planted_fault(reason, tmp_path):
     assert str(planted(reason, tmp_path)) == reason
 
 
+@pytest.mark.slow
 def test_every_rejection_is_reached(tmp_path):
     """A new `require` or `raise` in the verifier fails this, until a case above reaches it."""
     errors = [rejection(case.values[2], tmp_path) for case in CASES]
