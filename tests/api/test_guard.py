@@ -247,6 +247,7 @@ def test_or_are_refused_long_before_the_limit(slow_formulas, clock):
     assert clock.now < 30
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_alarm", [True, False])
 def test_a_formula_that_never_ends_is_interrupted(monkeypatch, has_alarm):
     def formula(parameters, model, learner, size):

@@ -150,6 +150,7 @@ def test_every_path_equals_the_reference(name):
     check_path(paths.PATHS[name], cases=CASES // 3 if name == "forecasts" else CASES)
 
 
+@pytest.mark.slow
 def test_the_compiled_kernel_equals_the_reference(monkeypatch):
     monkeypatch.setattr(subcubes, "COMPILE_FROM", 1)
     check_path(subcubes.PATH, subcubes.suits_kernel, CASES // 4)

@@ -120,6 +120,7 @@ def test_it_prints_as_it_parses_and_is_guarded(term):
         curve(T3.replace(noise="1/10"), of=term, upto=100)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("problem", [NOISY, NOISY.replace(noise=0), NOISY.replace(test="ots")])
 @pytest.mark.parametrize(
     "term",

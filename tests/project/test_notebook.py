@@ -48,6 +48,7 @@ def test_every_result_is_a_table_with_a_picture(shown):
         assert base64.b64decode(picture).startswith(PNG)
 
 
+@pytest.mark.slow
 def test_the_tables_say_what_the_text_says(shown):
     assert column(displayed(shown, "def mine"), 1) == ["1/2"] * 4
     assert column(displayed(shown, "[memoriser, random]"), 1)[:4] == [
@@ -63,10 +64,12 @@ def test_the_tables_say_what_the_text_says(shown):
     assert re.findall(r"&quot;(\d+)&quot; = 1", search) == ["00", "01"]
 
 
+@pytest.mark.slow
 def test_a_figure_shows_itself(shown):
     assert base64.b64decode(displayed(shown, ".plot()", "image/png")).startswith(PNG)
 
 
+@pytest.mark.slow
 def test_it_is_committed_with_its_current_outputs(shown):
     """The pictures' pixels depend on matplotlib's version, so only their captions are compared."""
 

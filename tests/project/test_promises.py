@@ -67,6 +67,7 @@ def test_released_problems_and_conjectures_open(cli, path):
     assert {key: found[key] for key in json.loads(expected)} == json.loads(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(RELEASED.glob("*/*.json")), ids=lambda path: path.name)
 def test_released_certificates_are_valid(path):
     assert otsproof.verify(path).reason is None
