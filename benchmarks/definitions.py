@@ -51,8 +51,8 @@ IDEAS = {
     ),
     "Conditional mutual information": (
         plain.conditional_mutual_information,
-        4,
-        4,
+        3,
+        5,
         {
             "let": [
                 "z = sample(2*m)",

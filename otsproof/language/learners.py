@@ -144,20 +144,22 @@ class Defined(Learner):
     def _law(self, model: Model, d: Training, q: int | None) -> ValueLaw:
         """The law of the term's value. The engine asks on one training set at each q in turn."""
         case = self._case(model)
-        if case.slots[0] is None or case.slots[0].training != d:
-            case.slots[0] = case.vocabulary.pairs(d)
+        slots = case.slots
+        if slots[0] is None or (slots[0].training is not d and slots[0].training != d):
+            slots[0] = case.vocabulary.pairs(d)
         elif not self._reads_q and (last := case.memo.get("law")) and last[0] == d:
             return cast(ValueLaw, last[1])
         case.begin()
-        case.slots[1] = None if q is None else case.vocabulary.inputs[q]
-        if isinstance(model.arithmetic, Symbolic):
+        slots[1] = None if q is None else case.vocabulary.inputs[q]
+        if not case.has_plain_truths and isinstance(model.arithmetic, Symbolic):
             weighs_q = q is not None and not isinstance(model.test, str)
             law = self._symbolic_law(case, bool(d) or weighs_q)
         elif self._without_draws:
             law = {self._without_draws(case): 1}
         else:
             law = law_on_outcome(case, self.term, None, 1)
-        case.memo["law"] = d, law
+        if not self._reads_q:
+            case.memo["law"] = d, law
         return law
 
     def _symbolic_law(self, case: Instance, may_have_no_chance: bool) -> ValueLaw:

@@ -80,6 +80,7 @@ class SeenSetCosts:
             by_training_set[packed & mask].append((f, weight))
         total: Num = 0
         for targets in by_training_set.values():
+            d = () if risk else tuple((x, targets[0][0][x]) for x in seen)
             for q, chance in asked.items():
                 row = [0] * r
                 for f, weight in targets:
@@ -87,7 +88,6 @@ class SeenSetCosts:
                 if risk:
                     total += chance * risk.of(row)
                 else:
-                    d = tuple((x, targets[0][0][x]) for x in seen)
                     guess = self.learner.guess(model, d, q)
                     total += chance * quick(expected_loss(model, guess, row))
         return quick(total) / (self.scale * divisor)
