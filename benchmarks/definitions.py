@@ -3,10 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 from math import prod
-from time import process_time
 
 from benchmarks.baselines import plain_ideas as plain
-from benchmarks.measure import agree, measure, ratio, row, table
+from benchmarks.measure import agree, cpu_measure, ratio, row, table
 
 LEARNERS = {
     "soft": {"choose": "draw({h: 2**-mistakes(h, d) for h in hypotheses})"},
@@ -97,22 +96,11 @@ def by_otsproof(n, m, keys, term):
     return curve(problem(n, **keys), of=term, start=m, upto=m)[m]
 
 
-def in_cpu_time(function, *arguments):
-    start = process_time()
-    return function(*arguments), process_time() - start
-
-
-def timed(function, *arguments):
-    measured = measure(in_cpu_time, function, *arguments)
-    answer, seconds = measured.answer
-    return measured._replace(answer=answer, seconds=seconds)
-
-
 def ideas(quick):
     table("Terms with binders", "Idea", "n", "m", "`plain_ideas.py`", "otsproof", "Speed")
     for idea, (script, n, m, keys, term) in list(IDEAS.items())[: 1 if quick else None]:
         size = (3, 2) if quick else (n, m)
-        theirs, ours = timed(script, *size), timed(by_otsproof, *size, keys, term)
+        theirs, ours = cpu_measure(script, *size), cpu_measure(by_otsproof, *size, keys, term)
         if isinstance(theirs.answer, float):
             agree(round(theirs.answer, 9), round(float(ours.answer), 9))
         else:
@@ -175,6 +163,8 @@ def learners(quick):
     table("Defined learners", "Learner", "n", "m", "In Python", "Defined", "Speed")
     for name, (n, m, keys) in list(LEARNER_JOBS.items())[: 1 if quick else None]:
         size = (3, 2) if quick else (n, m)
-        theirs, ours = (timed(cost_of, name, defined, *size, keys) for defined in (False, True))
+        theirs, ours = (
+            cpu_measure(cost_of, name, defined, *size, keys) for defined in (False, True)
+        )
         agree(theirs.answer, ours.answer)
         row(f"`{name}`", *size, theirs, ours, ratio(theirs.seconds / ours.seconds))

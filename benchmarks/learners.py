@@ -2,14 +2,13 @@
 
 import random
 import re
-import time
 from contextlib import redirect_stderr, redirect_stdout
 from importlib.util import find_spec
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import agree, measure, ratio, row, table
+from benchmarks.measure import agree, cpu_measure, ratio, row, table
 
 TAILS = ["P(risk(erm, m) > 1/10)", "Var(risk(erm, m))"]
 LEARNERS = {"map": {"kind": "map"}, "5-NN": {"kind": "nearest", "k": 5}}
@@ -91,15 +90,6 @@ PEERS = {"`majority`": ("majority", None, 15), "5-NN": ("5-NN", 5, 14)}
 
 def declared(learner):
     return {name: keys for name, keys in LEARNERS.items() if name == learner}
-
-
-def in_cpu_seconds(function, *arguments):
-    return function(*arguments), time.process_time()
-
-
-def cpu_measure(function, *arguments):
-    found = measure(in_cpu_seconds, function, *arguments)
-    return found._replace(answer=found.answer[0], seconds=found.answer[1])
 
 
 def by_command(name, size):

@@ -34,6 +34,15 @@ def measure(function, *arguments):
         return fresh.submit(_timed, function, arguments).result()
 
 
+def _in_cpu_seconds(function, *arguments):
+    return function(*arguments), time.process_time()
+
+
+def cpu_measure(function, *arguments):
+    found = measure(_in_cpu_seconds, function, *arguments)
+    return found._replace(answer=found.answer[0], seconds=found.answer[1])
+
+
 def agree(*answers):
     if any(answer != answers[0] for answer in answers):
         raise SystemExit("the answers differ, so there is nothing to compare")
