@@ -4,7 +4,7 @@ A term that draws has a value only if each of its draws is certain; for its law,
 number is undefined if any part of it is.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, combinations_with_replacement, islice, product
@@ -148,6 +148,11 @@ def hoisted(function: Compiled, term: Term, around: Term) -> Compiled:
     reads_less = slots < free_slots(around) or names.keys() < random_names(around).keys()
     if _reads_outcome_itself(term) or not ((slots or names) and reads_less and _is_costly(term)):
         return function
+    return _by_identities(function, slots, names)
+
+
+def _by_identities(function: Compiled, slots: Collection[int], names: Collection[str]) -> Compiled:
+    """The function, remembered by the identities of the values in these slots and names."""
 
     def remembered(case: Instance) -> Value:
         if not case.has_plain_truths:
@@ -572,17 +577,16 @@ def _by_pairs(term: Binder, pattern: Pattern, otherwise: Compiled) -> Compiled:
         bind(case.slots, case.vocabulary.pairs((pair,))[0])
         return body(case)
 
+    truths = _by_identities(lambda case: cache(partial(at_pair, case)), outer, ())
+
     def quantified(case: Instance) -> Truth:
         sample = case.slots[slot]
         if type(sample) is not Pairs or not case.has_plain_truths:
             return otherwise(case)
-        read = [*map(case.slots.__getitem__, outer)]
-        known, key = case.cache(at_pair, MAX_REMEMBERED), (*map(id, read),)
-        if (found := known.get(key)) is None:
-            found = known[key] = cache(partial(at_pair, case)), read
+        truth_at = truths(case)
         case.steps += len(sample)
         try:
-            return reducer(map(found[0], sample.training))
+            return reducer(map(truth_at, sample.training))
         except Undefined:  # a later pair may still settle it
             return otherwise(case)
 

@@ -30,7 +30,8 @@ def cuts_of_selections(reading: Reading) -> set[int]:
         if reading.case.is_exact and name not in reading.names_read and max(own) <= MAX_PAIRS:
             with suppress(Undefined, InputError, WrongValue, IndexError):  # evaluation tells
                 picks = _picks(reading.case, name, selections)
-                own = {cut for cut in own if _swapped(picks, cut) != _swapped(picks, 0)}
+                unswapped = _swapped(picks, 0)
+                own = {cut for cut in own if _swapped(picks, cut) != unswapped}
         cuts |= own
     return cuts
 
